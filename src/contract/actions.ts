@@ -1,0 +1,154 @@
+import { type Static, Type } from '@sinclair/typebox'
+import { ActionStatus } from './action-status.js'
+import { ById, Id, idPaging, oneOf, Pseudonym, page, RISKS, TenantId, Time } from './common.js'
+import { endpoint } from './endpoint.js'
+import { ProblemCode } from './problem.js'
+
+export const Preview = Type.Object(
+  {
+    title: Type.String(),
+    details: Type.Array(Type.Object({ label: Type.String(), value: Type.String() })),
+    button: Type.Optional(Type.String({ description: 'The words on the confirm button.' }))
+  },
+  { $id: 'Preview', examples: [{ title: 'Cancel order 1042', details: [{ label: 'Refund', value: '€59.00' }] }] }
+)
+export type Preview = Static<typeof Preview>
+
+export const Action = Type.Object(
+  {
+    actionId: Id,
+    sessionId: Id,
+    tool: Type.String(),
+    risk: oneOf(RISKS),
+    status: ActionStatus,
+    preview: Preview,
+    input: Type.Unknown({ description: 'The exact request.' }),
+    locale: Type.String(),
+    digest: Type.Optional(Type.String({ description: 'What confirming sends. Never shown to an agent.' })),
+    requires: Type.Object({ stepUp: Type.Boolean(), approval: Type.Boolean() }),
+    output: Type.Optional(Type.Unknown()),
+    outputWithheld: Type.Optional(Type.Boolean({ description: 'It ran, but no valid output is known.' })),
+    error: Type.Optional(
+      Type.Object({ code: ProblemCode, reason: Type.Optional(Type.String()), detail: Type.String() })
+    ),
+    duplicateOf: Type.Optional(Id),
+    undoes: Type.Optional(Id),
+    undoneBy: Type.Optional(Id),
+    undoUntil: Type.Optional(Type.String({ format: 'date-time', description: 'Present while undo is on offer.' })),
+    replayed: Type.Optional(Type.Boolean()),
+    createdAt: Time,
+    updatedAt: Time,
+    expiresAt: Type.Optional(Type.String({ format: 'date-time', description: 'Present while it waits for a person.' })),
+    requester: Type.Optional(Pseudonym),
+    tenantId: Type.Optional(TenantId)
+  },
+  { $id: 'Action', description: 'A write. Staff also see its `requester` and `tenantId`.' }
+)
+export type Action = Static<typeof Action>
+export const ActionPage = page('ActionPage', Action)
+export type ActionPage = Static<typeof ActionPage>
+
+export const ActionFilter = Type.Object({
+  sessionId: Type.Optional(Id),
+  status: Type.Optional(ActionStatus),
+  ...idPaging
+})
+export type ActionFilter = Static<typeof ActionFilter>
+
+const Digest = Type.Object({ digest: Type.String({ minLength: 1, maxLength: 128 }) }, { $id: 'Digest' })
+export const RUN_REFUSALS = [
+  'not_found',
+  'denied',
+  'in_progress',
+  'target_busy',
+  'stale',
+  'not_pending',
+  'tool_failed',
+  'budget_exceeded',
+  'outcome_unknown',
+  'tool_error'
+] as const
+const tag = 'Actions'
+const onAction = { method: 'POST', tag, params: ById, responses: { 200: Action } } as const
+
+export const listActions = endpoint({
+  id: 'listActions',
+  method: 'GET',
+  path: '/actions',
+  who: 'agent-or-user',
+  tag,
+  summary: 'List the user’s actions, or the agent’s own, newest first',
+  query: ActionFilter,
+  responses: { 200: ActionPage }
+})
+
+export const getAction = endpoint({
+  ...onAction,
+  id: 'getAction',
+  method: 'GET',
+  path: '/actions/:id',
+  who: 'agent-or-user',
+  summary: 'Read an action',
+  refusals: ['not_found']
+})
+
+export const confirmAction = endpoint({
+  ...onAction,
+  id: 'confirmAction',
+  path: '/actions/:id/confirm',
+  who: 'user',
+  summary: 'Confirm a draft, and run it',
+  description: 'Answers 202 while it needs approval. Confirming again returns the known answer.',
+  body: Digest,
+  responses: { 200: Action, 202: Action },
+  refusals: [...RUN_REFUSALS, 'step_up_required', 'digest_mismatch', 'expired']
+})
+
+export const declineAction = endpoint({
+  ...onAction,
+  id: 'declineAction',
+  path: '/actions/:id/decline',
+  who: 'user',
+  summary: 'Decline a draft, or withdraw one that awaits approval',
+  refusals: ['not_found', 'not_pending', 'expired']
+})
+
+export const undoAction = endpoint({
+  ...onAction,
+  id: 'undoAction',
+  path: '/actions/:id/undo',
+  who: 'user',
+  summary: 'Undo an action',
+  description: 'Answers with the original action, now `undone`; `undoneBy` names the undo.',
+  refusals: [...RUN_REFUSALS, 'cannot_undo']
+})
+
+export const approveAction = endpoint({
+  ...onAction,
+  id: 'approveAction',
+  path: '/actions/:id/approve',
+  who: ['toolgate:approver'],
+  summary: 'Approve somebody else’s confirmed action, and run it',
+  body: Digest,
+  refusals: [...RUN_REFUSALS, 'digest_mismatch', 'expired']
+})
+
+export const rejectAction = endpoint({
+  ...onAction,
+  id: 'rejectAction',
+  path: '/actions/:id/reject',
+  who: ['toolgate:approver'],
+  summary: 'Reject an action that awaits approval',
+  refusals: ['not_found', 'not_pending', 'expired']
+})
+
+export const listApprovals = endpoint({
+  id: 'listApprovals',
+  method: 'GET',
+  path: '/staff/approvals',
+  who: ['toolgate:approver'],
+  tag,
+  summary: 'List the actions that await approval, oldest first',
+  query: Type.Object(idPaging),
+  responses: { 200: ActionPage }
+})

@@ -1,0 +1,111 @@
+import { type Static, Type } from '@sinclair/typebox'
+import {
+  Count,
+  Id,
+  oneOf,
+  PLAIN_TEXT,
+  Pseudonym,
+  page,
+  period,
+  serialPaging,
+  TenantId,
+  Time,
+  ToolName
+} from './common.js'
+import { endpoint } from './endpoint.js'
+
+const text = (description: string) => Type.Optional(Type.String({ description }))
+const Code = Type.Optional(Type.String({ maxLength: 64, pattern: PLAIN_TEXT }))
+export const Decision = oneOf(['allowed', 'refused', 'pending', 'replayed', 'shadowed', 'recorded'], {
+  $id: 'Decision',
+  description: '`recorded` marks a change that follows from an earlier decision, such as a result or an expiry.'
+})
+export type Decision = Static<typeof Decision>
+
+export const AuditEntry = Type.Object(
+  {
+    seq: Type.Integer(),
+    at: Time,
+    event: Type.String({ description: 'What was asked or happened: `call`, `confirm`, `result`, `mode`, …' }),
+    decision: Decision,
+    tenantId: Type.Optional(TenantId),
+    actor: Type.Optional(Pseudonym),
+    approver: Type.Optional(Pseudonym),
+    operator: Type.Optional(Pseudonym),
+    sessionId: Type.Optional(Id),
+    actionId: Type.Optional(Type.String({ ...Id, description: 'Also the id of its confirmation.' })),
+    idempotencyId: text('A keyed hash of the idempotency key.'),
+    tool: Type.Optional(Type.String()),
+    toolVersion: Type.Optional(Type.String()),
+    policyVersion: Type.Optional(Type.String()),
+    target: text('The target’s reference. Gone once its person is erased.'),
+    mode: text('Present unless `live`.'),
+    code: text('The refusal’s code.'),
+    reason: text('A finer code: the tool’s own, or the name of a limit or rule.'),
+    outcome: text('The status that it led to; in shadow mode, the one that it would have.'),
+    durationMs: Type.Optional(Type.Integer())
+  },
+  { $id: 'AuditEntry' }
+)
+export type AuditEntry = Static<typeof AuditEntry>
+
+const filters = {
+  ...period,
+  tool: Type.Optional(ToolName),
+  event: Code,
+  decision: Type.Optional(Decision),
+  code: Code,
+  actor: Type.Optional(Pseudonym),
+  sessionId: Type.Optional(Id),
+  actionId: Type.Optional(Id)
+}
+export const AuditFilter = Type.Object({ ...filters, ...serialPaging })
+export type AuditFilter = Static<typeof AuditFilter>
+
+export const Verification = Type.Object(
+  {
+    ok: Type.Boolean(),
+    rows: Count,
+    unsealedRows: Type.Integer({ description: 'The newest rows: an edit to one is found, its removal is not.' }),
+    head: text('A digest of the sealed log. Keep it elsewhere to detect a cut-off end.'),
+    faults: Type.Array(
+      Type.Object({
+        kind: oneOf(['edited', 'deleted', 'inserted', 'reordered', 'seal']),
+        seq: Type.Optional(Type.Integer()),
+        detail: Type.String()
+      })
+    )
+  },
+  { $id: 'Verification' }
+)
+export type Verification = Static<typeof Verification>
+
+const byAuditor = { method: 'GET', who: ['toolgate:auditor'], tag: 'Audit' } as const
+
+export const listAudit = endpoint({
+  ...byAuditor,
+  id: 'listAudit',
+  path: '/staff/audit',
+  summary: 'Read the audit log, newest first',
+  query: AuditFilter,
+  responses: { 200: page('AuditPage', AuditEntry) }
+})
+
+export const verifyAudit = endpoint({
+  ...byAuditor,
+  id: 'verifyAudit',
+  method: 'POST',
+  path: '/staff/audit/verify',
+  summary: 'Check that the audit log has not been altered',
+  responses: { 200: Verification }
+})
+
+export const exportAudit = endpoint({
+  ...byAuditor,
+  id: 'exportAudit',
+  path: '/staff/audit/export',
+  summary: 'Download the audit log, oldest first',
+  query: Type.Object({ ...filters, format: Type.Optional(oneOf(['jsonl', 'csv'])) }),
+  produces: ['application/x-ndjson', 'text/csv'],
+  responses: { 200: Type.String() }
+})

@@ -1,0 +1,61 @@
+import type { TArray, TObject, TOptional, TString } from '@sinclair/typebox'
+import { type SchemaOptions, type TSchema, type TUnsafe, Type } from '@sinclair/typebox'
+
+/** A string enum, in the spelling that SDK generators understand. */
+export function oneOf<const T extends readonly string[]>(values: T, options?: SchemaOptions): TUnsafe<T[number]> {
+  return Type.Unsafe<T[number]>({ type: 'string', enum: [...values], ...options })
+}
+
+export function page<T extends TSchema>($id: string, item: T): TObject<{ items: TArray<T>; next: TOptional<TString> }> {
+  const next = Type.Optional(Type.String({ description: 'Send as `cursor` for the next page. Absent on the last.' }))
+  return Type.Object({ items: Type.Array(item), next }, { $id })
+}
+
+/** For text that reaches a database column, which can hold neither NUL nor half a surrogate pair. */
+export const PLAIN_TEXT = '^[^\\u0000-\\u001f\\ud800-\\udfff]*$'
+export const UUID = '^[0-9a-f]{8}-[0-9a-f]{4}-[0-9a-f]{4}-[0-9a-f]{4}-[0-9a-f]{12}$'
+export const TOOL_NAME = '^[A-Za-z_][A-Za-z0-9_-]{0,63}$'
+
+export const Id = Type.String({ pattern: UUID, examples: ['01943a6c-52d0-7c1e-9b5a-3f6e8d2c4a10'] })
+export const Time = Type.String({ format: 'date-time' })
+export const Count = Type.Integer({ minimum: 0 })
+export const UserId = Type.String({ minLength: 1, maxLength: 256, description: 'The user’s id in the host.' })
+export const TenantId = Type.String({ minLength: 1, maxLength: 256, pattern: PLAIN_TEXT })
+export const ToolName = Type.String({ pattern: TOOL_NAME })
+export const Pseudonym = Type.String({ pattern: UUID, description: 'The random pseudonym of a person.' })
+export const Reason = Type.String({ minLength: 3, maxLength: 500, pattern: '\\S', description: 'Why. It is recorded.' })
+export const ById = Type.Object({ id: Id })
+
+export const DEFAULT_PAGE_SIZE = 50
+const limit = Type.Optional(Type.Integer({ minimum: 1, maximum: 1000, description: 'Items a page; 50 by default.' }))
+/** Paging over rows that are ordered by their time-ordered id. */
+export const idPaging = { limit, cursor: Type.Optional(Type.String({ pattern: UUID })) }
+/** Paging over rows that are ordered by a serial number. */
+export const serialPaging = { limit, cursor: Type.Optional(Type.String({ pattern: '^[0-9]{1,15}$' })) }
+export const period = {
+  from: Type.Optional(Type.String({ format: 'date-time', description: 'Inclusive.' })),
+  to: Type.Optional(Type.String({ format: 'date-time', description: 'Exclusive.' }))
+}
+
+export const RISKS = ['public', 'personal', 'reversible', 'critical'] as const
+export type Risk = (typeof RISKS)[number]
+
+/** From the loosest to the strictest. */
+export const MODES = ['live', 'shadow', 'read_only', 'off'] as const
+export type Mode = (typeof MODES)[number]
+
+export const ROLES = [
+  'toolgate:approver',
+  'toolgate:support',
+  'toolgate:quality',
+  'toolgate:auditor',
+  'toolgate:privacy',
+  'toolgate:operator',
+  'toolgate:admin',
+  'toolgate:analyst'
+] as const
+export type Role = (typeof ROLES)[number]
+export const OPERATORS = ['toolgate:operator', 'toolgate:admin'] as const
+
+export const FORMATS = ['openai', 'openai-responses', 'anthropic', 'gemini'] as const
+export type Format = (typeof FORMATS)[number]

@@ -1,0 +1,171 @@
+import { type Static, Type } from '@sinclair/typebox'
+import { ActionStatus } from './action-status.js'
+import { Preview } from './actions.js'
+import { Decision } from './audit.js'
+import {
+  ById,
+  Count,
+  Id,
+  idPaging,
+  oneOf,
+  Pseudonym,
+  page,
+  period,
+  Reason,
+  serialPaging,
+  Time,
+  UserId
+} from './common.js'
+import { endpoint } from './endpoint.js'
+
+const Label = Type.String({ minLength: 1, maxLength: 256 })
+
+export const Turn = Type.Object(
+  {
+    role: oneOf(['user', 'assistant', 'system', 'tool']),
+    text: Type.String({ description: 'At most 256 KiB. A system prompt is kept only as its hash.' }),
+    id: Type.Optional(Type.String({ ...Label, description: 'A turn with an id is stored once, however often sent.' })),
+    ts: Type.Optional(Time),
+    turn: Type.Optional(Count),
+    model: Type.Optional(Label),
+    promptHash: Type.Optional(Label),
+    params: Type.Optional(Type.Record(Type.String(), Type.Unknown(), { description: 'Generation parameters.' })),
+    sources: Type.Optional(
+      Type.Array(Type.Object({ docId: Label, version: Type.Optional(Label), updatedAt: Type.Optional(Label) }), {
+        maxItems: 100
+      })
+    )
+  },
+  { $id: 'Turn', examples: [{ role: 'user', text: 'Where is my order?', id: 'm1' }] }
+)
+export type Turn = Static<typeof Turn>
+
+export const TimelineItem = Type.Union(
+  [
+    Type.Object({
+      type: oneOf(['turn']),
+      at: Time,
+      ...Turn.properties,
+      spokenWhile: Type.Optional(
+        Type.Array(Type.Object({ actionId: Id, status: ActionStatus }), {
+          description: 'On an assistant turn: the actions that were pending or had just failed when it was spoken.'
+        })
+      )
+    }),
+    Type.Object({
+      type: oneOf(['decision']),
+      at: Time,
+      event: Type.String(),
+      decision: Decision,
+      tool: Type.Optional(Type.String()),
+      actionId: Type.Optional(Id),
+      code: Type.Optional(Type.String()),
+      reason: Type.Optional(Type.String()),
+      outcome: Type.Optional(Type.String())
+    }),
+    Type.Object({
+      type: oneOf(['action']),
+      at: Time,
+      actionId: Id,
+      tool: Type.String(),
+      preview: Preview,
+      status: ActionStatus,
+      undoes: Type.Optional(Id)
+    })
+  ],
+  { $id: 'TimelineItem' }
+)
+export type TimelineItem = Static<typeof TimelineItem>
+
+export const SessionSummary = Type.Object(
+  {
+    sessionId: Id,
+    startedAt: Time,
+    locale: Type.String(),
+    turns: Count,
+    actions: Count,
+    halted: Type.Boolean(),
+    closed: Type.Boolean(),
+    pseudonym: Type.Optional(Type.String({ ...Pseudonym, description: 'For support only.' }))
+  },
+  { $id: 'SessionSummary' }
+)
+export type SessionSummary = Static<typeof SessionSummary>
+
+export const SessionSearch = Type.Object(
+  {
+    reason: Reason,
+    userId: Type.Optional(UserId),
+    model: Type.Optional(Label),
+    promptHash: Type.Optional(Label),
+    docId: Type.Optional(Label),
+    ...period,
+    ...idPaging
+  },
+  { $id: 'SessionSearch', examples: [{ userId: 'alice', reason: 'Ticket 5821: refund dispute' }] }
+)
+export type SessionSearch = Static<typeof SessionSearch>
+
+export const AccessEntry = Type.Object(
+  {
+    seq: Type.Integer(),
+    at: Time,
+    staff: Type.Optional(Pseudonym),
+    access: Type.String({ description: '`search`, `timeline`, `identify`, `export`, `erase`, `hold`, …' }),
+    reason: Type.String(),
+    sessionId: Type.Optional(Id),
+    subject: Type.Optional(Pseudonym)
+  },
+  { $id: 'AccessEntry' }
+)
+export type AccessEntry = Static<typeof AccessEntry>
+
+const tag = 'Dialog log'
+const who = ['toolgate:support', 'toolgate:quality'] as const
+
+export const logTurns = endpoint({
+  id: 'logTurns',
+  method: 'POST',
+  path: '/dialog/turns',
+  who: 'agent',
+  tag,
+  summary: 'Append turns to the dialog log; they are redacted before they are stored',
+  body: Type.Object({ turns: Type.Array(Turn, { minItems: 1, maxItems: 100 }) }),
+  bodyLimit: 2 * 1024 * 1024,
+  responses: { 201: Type.Object({ stored: Count, duplicates: Count }, { $id: 'LoggedTurns' }) }
+})
+
+export const searchSessions = endpoint({
+  id: 'searchSessions',
+  method: 'POST',
+  path: '/staff/sessions/search',
+  who,
+  tag,
+  summary: 'Find chats, newest first: support by user id, quality by model, prompt hash or document',
+  body: SessionSearch,
+  responses: { 200: page('SessionPage', SessionSummary) }
+})
+
+export const getTimeline = endpoint({
+  id: 'getTimeline',
+  method: 'GET',
+  path: '/staff/sessions/:id/timeline',
+  who,
+  tag,
+  summary: 'Read a chat: turns, decisions and outcomes, in order',
+  params: ById,
+  query: Type.Object({ reason: Reason }),
+  responses: { 200: Type.Object({ items: Type.Array(TimelineItem) }, { $id: 'Timeline' }) },
+  refusals: ['not_found']
+})
+
+export const listAccess = endpoint({
+  id: 'listAccess',
+  method: 'GET',
+  path: '/staff/access',
+  who: ['toolgate:auditor'],
+  tag: 'Audit',
+  summary: 'Read who looked at personal data and why, newest first',
+  query: Type.Object({ ...period, ...serialPaging }),
+  responses: { 200: page('AccessPage', AccessEntry) }
+})

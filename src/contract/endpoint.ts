@@ -1,0 +1,36 @@
+import type { Static, TObject, TSchema } from '@sinclair/typebox'
+import type { Role } from './common.js'
+import type { ProblemCode } from './problem.js'
+
+/** Whose credential a route takes. `visitor` is a user or nobody; a list means staff with one of those roles. */
+export type Audience = 'agent' | 'user' | 'agent-or-user' | 'visitor' | readonly Role[]
+
+/** One HTTP operation. The routes, their validation and the OpenAPI document all come from these. */
+export interface Endpoint {
+  id: string
+  method: 'GET' | 'POST' | 'PUT' | 'DELETE'
+  path: string
+  who: Audience
+  tag: string
+  summary: string
+  description?: string
+  params?: TObject
+  query?: TObject
+  body?: TSchema
+  /** Bytes; 64 KiB by default. */
+  bodyLimit?: number
+  takesIdempotencyKey?: boolean
+  /** By status. The first is the usual answer. */
+  responses: Record<number, TSchema>
+  /** The answer's media types, if it is not JSON. */
+  produces?: readonly string[]
+  /** Beyond those that any route can answer. */
+  refusals?: readonly ProblemCode[]
+}
+
+export type Part<E extends Endpoint, K extends 'params' | 'query' | 'body'> = E[K] extends TSchema
+  ? Static<E[K]>
+  : undefined
+export type Answer<E extends Endpoint> = Static<Extract<E['responses'][keyof E['responses']], TSchema>>
+
+export const endpoint = <const E extends Endpoint>(definition: E): E => definition

@@ -1,0 +1,228 @@
+import { type Static, Type } from '@sinclair/typebox'
+import { Action, ActionPage, RUN_REFUSALS } from './actions.js'
+import {
+  ById,
+  Id,
+  idPaging,
+  MODES,
+  OPERATORS,
+  oneOf,
+  Pseudonym,
+  page,
+  period,
+  RISKS,
+  ROLES,
+  TenantId,
+  Time,
+  ToolName,
+  UserId
+} from './common.js'
+import { endpoint } from './endpoint.js'
+
+const scope = {
+  tenantId: Type.Optional(
+    Type.String({ ...TenantId, description: 'Your own by default. Another needs `toolgate:admin`.' })
+  )
+}
+
+export const ModeSetting = Type.Object(
+  {
+    mode: oneOf(MODES),
+    tool: Type.Optional(ToolName),
+    ...scope,
+    allTenants: Type.Optional(Type.Boolean({ description: 'Needs `toolgate:admin`.' }))
+  },
+  { $id: 'ModeSetting', examples: [{ mode: 'read_only' }] }
+)
+export type ModeSetting = Static<typeof ModeSetting>
+
+export const Modes = Type.Object(
+  {
+    items: Type.Array(
+      Type.Object({
+        ...ModeSetting.properties,
+        source: oneOf(['options', 'runtime'], {
+          description: 'A mode from the options cannot be loosened at run time.'
+        })
+      })
+    )
+  },
+  { $id: 'Modes' }
+)
+export type Modes = Static<typeof Modes>
+
+const Revocation = Type.Object(
+  { pseudonym: Pseudonym, revoked: Type.Boolean(), revokedAt: Type.Optional(Time), tenantId: Type.Optional(TenantId) },
+  { $id: 'Revocation' }
+)
+export type Revocation = Static<typeof Revocation>
+
+export const Settlement = Type.Object(
+  {
+    outcome: oneOf(['succeeded', 'failed'], { description: 'What the target system’s own records say.' }),
+    output: Type.Optional(Type.Unknown({ description: 'The tool’s output, if known.' }))
+  },
+  { $id: 'Settlement', examples: [{ outcome: 'failed' }] }
+)
+export type Settlement = Static<typeof Settlement>
+
+export const RollbackRequest = Type.Object(
+  {
+    tool: ToolName,
+    from: Time,
+    to: period.to,
+    dryRun: Type.Optional(Type.Boolean({ description: 'True by default: list only.' })),
+    ...scope,
+    ...idPaging
+  },
+  { $id: 'RollbackRequest' }
+)
+export type RollbackRequest = Static<typeof RollbackRequest>
+
+export const RollbackItem = Type.Object(
+  {
+    actionId: Id,
+    createdAt: Time,
+    result: oneOf(['can_undo', 'cannot_undo', 'undone', 'failed', 'unknown']),
+    reason: Type.Optional(Type.String()),
+    detail: Type.Optional(Type.String())
+  },
+  { $id: 'RollbackItem' }
+)
+export type RollbackItem = Static<typeof RollbackItem>
+
+const Need = oneOf(['always', 'sometimes', 'never'])
+export const CatalogueEntry = Type.Object(
+  {
+    name: Type.String(),
+    version: Type.String(),
+    policyVersion: Type.String(),
+    description: Type.String(),
+    risk: oneOf(RISKS),
+    mode: oneOf(MODES),
+    confirmation: Need,
+    stepUp: Need,
+    approval: Need,
+    roles: Type.Array(Type.String()),
+    limits: Type.Record(Type.String(), Type.Number()),
+    timeoutMs: Type.Integer(),
+    recovery: Type.Array(oneOf(['retry', 'reconcile', 'undo', 'handoff'])),
+    input: Type.Unknown(),
+    output: Type.Unknown()
+  },
+  { $id: 'CatalogueEntry' }
+)
+export type CatalogueEntry = Static<typeof CatalogueEntry>
+
+const tag = 'Operations'
+const byOperator = { who: OPERATORS, tag } as const
+
+export const whoAmI = endpoint({
+  id: 'whoAmI',
+  method: 'GET',
+  path: '/staff/me',
+  who: ROLES,
+  tag,
+  summary: 'The caller’s pseudonym, tenant and staff roles',
+  responses: {
+    200: Type.Object(
+      { pseudonym: Pseudonym, tenantId: Type.Optional(TenantId), roles: Type.Array(oneOf(ROLES)) },
+      { $id: 'StaffMember' }
+    )
+  }
+})
+
+export const listCatalogue = endpoint({
+  id: 'listCatalogue',
+  method: 'GET',
+  path: '/staff/tools',
+  who: ROLES,
+  tag,
+  summary: 'List every tool with its policy and its mode in your tenant',
+  responses: { 200: Type.Object({ items: Type.Array(CatalogueEntry) }, { $id: 'Catalogue' }) }
+})
+
+export const listModes = endpoint({
+  ...byOperator,
+  id: 'listModes',
+  method: 'GET',
+  path: '/staff/modes',
+  summary: 'List the modes that are not `live`',
+  responses: { 200: Modes }
+})
+
+export const setMode = endpoint({
+  ...byOperator,
+  id: 'setMode',
+  method: 'PUT',
+  path: '/staff/modes',
+  summary: 'Set a mode for a tool or all tools, in a tenant or all tenants',
+  body: ModeSetting,
+  responses: { 200: Modes },
+  refusals: ['unknown_tool']
+})
+
+export const listRevocations = endpoint({
+  ...byOperator,
+  id: 'listRevocations',
+  method: 'GET',
+  path: '/staff/revocations',
+  summary: 'List who is revoked',
+  query: Type.Object({ ...scope, ...idPaging }),
+  responses: { 200: page('RevocationPage', Revocation) }
+})
+
+export const setRevocation = endpoint({
+  ...byOperator,
+  id: 'setRevocation',
+  method: 'POST',
+  path: '/staff/revocations',
+  summary: 'Revoke a user or a staff member, or restore one with `revoked: false`',
+  body: Type.Object({ userId: UserId, revoked: Type.Optional(Type.Boolean()), ...scope }),
+  responses: { 200: Revocation }
+})
+
+export const listUnknown = endpoint({
+  ...byOperator,
+  id: 'listUnknown',
+  method: 'GET',
+  path: '/staff/unknown',
+  summary: 'List the actions whose outcome is unknown, oldest first',
+  query: Type.Object(idPaging),
+  responses: { 200: ActionPage }
+})
+
+export const settleAction = endpoint({
+  ...byOperator,
+  id: 'settleAction',
+  method: 'POST',
+  path: '/staff/actions/:id/settle',
+  summary: 'Settle an unknown outcome',
+  params: ById,
+  body: Settlement,
+  bodyLimit: 300 * 1024,
+  responses: { 200: Action },
+  refusals: ['not_found', 'not_pending']
+})
+
+export const undoAsOperator = endpoint({
+  ...byOperator,
+  id: 'undoAsOperator',
+  method: 'POST',
+  path: '/staff/actions/:id/undo',
+  summary: 'Undo a user’s action, in any mode',
+  params: ById,
+  responses: { 200: Action },
+  refusals: [...RUN_REFUSALS, 'cannot_undo']
+})
+
+export const rollBack = endpoint({
+  ...byOperator,
+  id: 'rollBack',
+  method: 'POST',
+  path: '/staff/rollback',
+  summary: 'Undo a tool’s actions over a period, newest first, a page at a time',
+  body: RollbackRequest,
+  responses: { 200: page('RollbackPage', RollbackItem) },
+  refusals: ['unknown_tool']
+})

@@ -1,0 +1,71 @@
+import { Type } from '@sinclair/typebox'
+import { Action } from './actions.js'
+import { AuditEntry } from './audit.js'
+import { Count, Id, idPaging, Pseudonym, page, Reason, Time, UserId } from './common.js'
+import { TimelineItem } from './dialog.js'
+import { endpoint } from './endpoint.js'
+import { Handoff } from './handoffs.js'
+
+const Subject = Type.Object({ userId: UserId, reason: Reason }, { $id: 'SubjectRequest' })
+const Hold = Type.Object({ pseudonym: Pseudonym, held: Type.Boolean(), heldAt: Type.Optional(Time) }, { $id: 'Hold' })
+const byPrivacy = { method: 'POST', who: ['toolgate:privacy'], tag: 'Privacy', refusals: ['not_found'] } as const
+
+export const identifySubject = endpoint({
+  ...byPrivacy,
+  id: 'identifySubject',
+  path: '/staff/subjects/identify',
+  summary: 'Learn who is behind a pseudonym',
+  body: Type.Object({ pseudonym: Pseudonym, reason: Reason }),
+  responses: { 200: Type.Object({ pseudonym: Pseudonym, userId: UserId }, { $id: 'Identity' }) }
+})
+
+export const exportSubject = endpoint({
+  ...byPrivacy,
+  id: 'exportSubject',
+  path: '/staff/subjects/export',
+  summary: 'Export what is stored about one person',
+  body: Subject,
+  responses: {
+    200: Type.Object(
+      {
+        userId: UserId,
+        pseudonym: Pseudonym,
+        sessions: Type.Array(Type.Object({ sessionId: Id, startedAt: Time, items: Type.Array(TimelineItem) })),
+        actions: Type.Array(Action),
+        handoffs: Type.Array(Handoff),
+        audit: Type.Array(AuditEntry)
+      },
+      { $id: 'SubjectExport' }
+    )
+  }
+})
+
+export const eraseSubject = endpoint({
+  ...byPrivacy,
+  id: 'eraseSubject',
+  path: '/staff/subjects/erase',
+  summary: 'Erase one person; the audit keeps rows that no longer lead to them',
+  description: 'Refused as `denied` under a legal hold, or while one of their writes is running or unknown.',
+  body: Subject,
+  responses: { 200: Type.Object({ sessions: Count, turns: Count, actions: Count }, { $id: 'Erasure' }) },
+  refusals: ['not_found', 'denied']
+})
+
+export const setHold = endpoint({
+  ...byPrivacy,
+  id: 'setHold',
+  path: '/staff/holds',
+  summary: 'Put one person’s records under legal hold, or release them with `held: false`',
+  body: Type.Object({ ...Subject.properties, held: Type.Optional(Type.Boolean()) }),
+  responses: { 200: Hold }
+})
+
+export const listHolds = endpoint({
+  ...byPrivacy,
+  id: 'listHolds',
+  method: 'GET',
+  path: '/staff/holds',
+  summary: 'List the legal holds',
+  query: Type.Object(idPaging),
+  responses: { 200: page('HoldPage', Hold) }
+})

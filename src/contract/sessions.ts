@@ -1,0 +1,62 @@
+import { type Static, Type } from '@sinclair/typebox'
+import { ById, Id, oneOf, Time, ToolName } from './common.js'
+import { endpoint } from './endpoint.js'
+
+export const SessionRequest = Type.Object(
+  {
+    locale: Type.Optional(Type.String({ maxLength: 35, description: 'A BCP 47 tag. By default the user’s, or `en`.' })),
+    // The list travels in the agent token, which has to fit in a header.
+    tools: Type.Optional(Type.Array(ToolName, { maxItems: 128, description: 'Narrows the chat to these tools.' })),
+    anonymous: Type.Optional(Type.Boolean({ description: 'No login; `public` tools only.' }))
+  },
+  { $id: 'SessionRequest', examples: [{ locale: 'en' }] }
+)
+export type SessionRequest = Static<typeof SessionRequest>
+
+export const SessionToken = Type.Object(
+  { sessionId: Id, token: Type.String({ description: 'The agent token.' }), expiresAt: Time },
+  { $id: 'SessionToken' }
+)
+export type SessionToken = Static<typeof SessionToken>
+
+const tag = 'Chat sessions'
+
+export const openSession = endpoint({
+  id: 'openSession',
+  method: 'POST',
+  path: '/sessions',
+  who: 'visitor',
+  tag,
+  summary: 'Open a chat session',
+  body: SessionRequest,
+  responses: { 201: SessionToken },
+  refusals: ['login_required']
+})
+
+export const renewToken = endpoint({
+  id: 'renewToken',
+  method: 'POST',
+  path: '/sessions/:id/token',
+  who: 'visitor',
+  tag,
+  summary: 'Renew the agent token, or bind an anonymous chat session',
+  description:
+    'Send an anonymous chat session’s current `token` with a login to bind it to that user, which voids its earlier ' +
+    'tokens, or without a login to renew it.',
+  params: ById,
+  body: Type.Object({ token: Type.Optional(Type.String({ maxLength: 16_384 })) }, { examples: [{}] }),
+  responses: { 200: SessionToken },
+  refusals: ['not_found']
+})
+
+export const closeSession = endpoint({
+  id: 'closeSession',
+  method: 'DELETE',
+  path: '/sessions/:id',
+  who: 'user',
+  tag,
+  summary: 'Close a chat session; its unconfirmed drafts lapse',
+  params: ById,
+  responses: { 200: Type.Object({ sessionId: Id, status: oneOf(['closed']) }, { $id: 'ClosedSession' }) },
+  refusals: ['not_found']
+})
