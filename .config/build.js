@@ -1,12 +1,17 @@
-// Transpiles the source into dist/. Type declarations come from tsc, in the `prepare` script.
+// Transpiles the source into dist/ and bundles each browser/main.ts.
+// Type declarations come from tsc, in the `prepare` script.
 import { cpSync, readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { build } from 'esbuild'
 
-const isServerSource = (file) => file.endsWith('.ts') && !file.endsWith('.d.ts') && !/[\\/]browser[\\/]/.test(file)
-const entryPoints = ['plugins', 'src', 'db', 'openapi', 'examples']
-  .flatMap((folder) => readdirSync(folder, { recursive: true }).map((file) => join(folder, file)))
-  .filter(isServerSource)
+const files = ['plugins', 'src', 'db', 'openapi', 'examples'].flatMap((folder) =>
+  readdirSync(folder, { recursive: true }).map((file) => join(folder, file).replaceAll('\\', '/'))
+)
+const server = files.filter((file) => file.endsWith('.ts') && !file.endsWith('.d.ts') && !file.includes('/browser/'))
+const browser = files.filter((file) => /\/browser\/main\.tsx?$/.test(file))
+const assets = files.filter((file) => /\.(sql|html)$|_journal\.json$/.test(file))
 
-await build({ entryPoints, outbase: '.', outdir: 'dist', format: 'esm', platform: 'node', target: 'node20' })
-cpSync('db/migrations', 'dist/db/migrations', { recursive: true, filter: (file) => !file.endsWith('_snapshot.json') })
+const output = { outbase: '.', outdir: 'dist', logLevel: 'warning' }
+await build({ ...output, entryPoints: server, format: 'esm', platform: 'node', target: 'node20' })
+await build({ ...output, entryPoints: browser, bundle: true, minify: true, charset: 'utf8', target: 'es2022' })
+for (const file of assets) cpSync(file, join('dist', file))

@@ -1,4 +1,4 @@
-import type { Static, TObject, TSchema } from '@sinclair/typebox'
+import type { TObject, TSchema } from '@sinclair/typebox'
 import type { Role } from './common.js'
 import type { ProblemCode } from './problem.js'
 
@@ -28,9 +28,8 @@ export interface Endpoint {
   refusals?: readonly ProblemCode[]
 }
 
-export type Part<E extends Endpoint, K extends 'params' | 'query' | 'body'> = E[K] extends TSchema
-  ? Static<E[K]>
-  : undefined
-export type Answer<E extends Endpoint> = Static<Extract<E['responses'][keyof E['responses']], TSchema>>
+type Value<S> = S extends { static: infer T } ? T : undefined
+export type Part<E extends Endpoint, K extends 'params' | 'query' | 'body'> = Value<E[K]>
+export type Answer<E extends Endpoint> = Value<E['responses'][keyof E['responses']]>
 
 export const endpoint = <const E extends Endpoint>(definition: E): E => definition

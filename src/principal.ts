@@ -1,0 +1,57 @@
+/** Who is acting. It always comes from a credential, never from a tool's arguments. */
+export interface Principal {
+  userId: string
+  tenantId?: string | undefined
+  roles?: readonly string[] | undefined
+  /** When they last logged in, in seconds since 1970, as in a JWT's `auth_time`. */
+  authTime?: number | undefined
+  locale?: string | undefined
+}
+
+/** Tables hold '' for "no tenant", so that a tenant can be compared and indexed like any other value. */
+export const tenantOf = (principal: { tenantId?: string | undefined } | undefined): string => principal?.tenantId ?? ''
+
+/** An id as text. Hosts' ids are often integers; anything else, such as null or an object, is no id at all. */
+export function asId(value: unknown): string | undefined {
+  if (typeof value === 'string') return value || undefined
+  return Number.isSafeInteger(value) || typeof value === 'bigint' ? String(value) : undefined
+}
+
+export function canonicalLocale(tag: unknown): string | undefined {
+  if (typeof tag !== 'string' || tag.length > 35) return undefined
+  try {
+    return Intl.getCanonicalLocales(tag.replaceAll('_', '-'))[0]
+  } catch {
+    return undefined
+  }
+}
+
+const isTenant = (id: string | undefined): boolean =>
+  id !== undefined && id.length <= 256 && !/[\p{Cc}\p{Cs}]/u.test(id)
+
+/** Copies the known fields of a host's principal. Throws a TypeError that names the faulty one. */
+export function toPrincipal(given: Partial<Record<keyof Principal, unknown>>): Principal {
+  const userId = asId(given.userId)
+  if (!userId || userId.length > 256) throw new TypeError('`userId` must be a string of 1 to 256 characters')
+  const tenantId = asId(given.tenantId)
+  if (given.tenantId != null && !isTenant(tenantId)) {
+    throw new TypeError('`tenantId` must be absent or 1 to 256 printable characters')
+  }
+  // OAuth servers commonly send a space-separated string.
+  const roles: unknown = typeof given.roles === 'string' ? given.roles.split(' ') : (given.roles ?? [])
+  if (!Array.isArray(roles) || !roles.every((role) => typeof role === 'string')) {
+    throw new TypeError('`roles` must be a list of strings')
+  }
+  const authTime = given.authTime ?? undefined
+  if (authTime !== undefined && !(typeof authTime === 'number' && authTime < 1e11)) {
+    throw new TypeError('`authTime` must be a number of seconds since 1970, not milliseconds')
+  }
+  const locale = canonicalLocale(given.locale)
+  return Object.freeze({
+    userId,
+    ...(tenantId && { tenantId }),
+    roles: Object.freeze([...roles]),
+    ...(authTime !== undefined && { authTime }),
+    ...(locale && { locale })
+  })
+}
