@@ -1,0 +1,105 @@
+// A throw-away PostgreSQL cluster, for benchmarks and for runs that crash the database.
+import { execFile, execFileSync, spawn, spawnSync } from 'node:child_process'
+import { once } from 'node:events'
+import { chownSync, closeSync, mkdtempSync, openSync, readFileSync, rmSync } from 'node:fs'
+import { createServer } from 'node:net'
+import { constants, tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { promisify } from 'node:util'
+
+const HOST = '127.0.0.1'
+const START_TIMEOUT_MS = 120_000
+const SIGNALS = ['SIGINT', 'SIGTERM']
+
+const run = promisify(execFile)
+const output = (command, ...args) => execFileSync(command, args, { encoding: 'utf8' }).trim()
+
+/** The server refuses to run as root. */
+const serverAccount = () =>
+  process.getuid() === 0
+    ? { uid: Number(output('id', '-u', 'postgres')), gid: Number(output('id', '-g', 'postgres')) }
+    : {}
+
+async function freePort() {
+  const probe = createServer().listen(0, HOST)
+  await once(probe, 'listening')
+  const { port } = probe.address()
+  await once(probe.close(), 'close')
+  return port
+}
+
+/**
+ * Starts a cluster from the installed server binaries, on a free loopback port.
+ *
+ * `settings` are server settings, such as `{ shared_buffers: '256MB' }`.
+ * `crash()` stops it with no checkpoint, as a power cut would; `restart()` brings it back on the same port and data
+ * (after a clean shutdown if it is still up); `stop()` ends it and deletes the data, as does the end of this process.
+ */
+export async function startPostgres({ settings = {} } = {}) {
+  const bin = output('pg_config', '--bindir')
+  const account = serverAccount()
+  const port = await freePort()
+  const dir = mkdtempSync(join(tmpdir(), 'toolgate-postgres-'))
+  const data = join(dir, 'data')
+  const log = join(dir, 'server.log')
+  const asServer = { ...account, cwd: dir }
+  const flags = Object.entries({ listen_addresses: HOST, port, unix_socket_directories: '', ...settings }).flatMap(
+    ([name, value]) => ['-c', `${name}=${value}`]
+  )
+  let server
+
+  const isUp = () => server?.exitCode === null && server.signalCode === null
+  const isReady = () =>
+    run(join(bin, 'pg_isready'), ['-h', HOST, '-p', String(port), '-U', 'postgres']).then(
+      () => true,
+      () => false
+    )
+
+  async function start() {
+    const logFile = openSync(log, 'a')
+    // A child, not a daemon, so that killing this process group takes the server along.
+    server = spawn(join(bin, 'postgres'), ['-D', data, ...flags], { ...asServer, stdio: ['ignore', logFile, logFile] })
+    server.unref()
+    closeSync(logFile)
+    const deadline = Date.now() + START_TIMEOUT_MS
+    while (!(await isReady())) {
+      if (!isUp() || Date.now() > deadline) throw new Error(`PostgreSQL did not start:\n${readFileSync(log, 'utf8')}`)
+      await sleep(50)
+    }
+  }
+
+  async function halt(signal) {
+    if (!isUp()) return
+    server.ref()
+    server.kill(signal)
+    await once(server, 'exit')
+  }
+
+  // Synchronous, because nothing else runs during 'exit'.
+  function remove() {
+    if (isUp()) spawnSync(join(bin, 'pg_ctl'), ['stop', '-D', data, '-m', 'immediate'], asServer)
+    rmSync(dir, { recursive: true, force: true })
+    process.off('exit', remove)
+    for (const signal of SIGNALS) process.off(signal, exit)
+  }
+  const exit = (signal) => process.exit(128 + constants.signals[signal])
+
+  // To PostgreSQL, SIGQUIT means an immediate stop and SIGINT a clean one.
+  const crash = () => halt('SIGQUIT')
+  const restart = () => halt('SIGINT').then(start)
+  const stop = () => crash().then(remove)
+
+  process.on('exit', remove)
+  for (const signal of SIGNALS) process.on(signal, exit)
+  try {
+    if (account.uid) chownSync(dir, account.uid, account.gid)
+    const init = ['-D', data, '-U', 'postgres', '--auth=trust', '--encoding=UTF8', '--locale=C', '--no-sync']
+    await run(join(bin, 'initdb'), init, asServer)
+    await start()
+  } catch (error) {
+    await stop()
+    throw error
+  }
+  return { url: `postgres://postgres@${HOST}:${port}/postgres`, stop, crash, restart }
+}
