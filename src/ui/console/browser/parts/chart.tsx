@@ -1,0 +1,142 @@
+import type { VNode } from 'preact'
+import { useState } from 'preact/hooks'
+import { number } from '../format.js'
+import { Codes } from './text.js'
+
+interface Series {
+  name: string
+  colour: 'blue' | 'red' | 'green' | 'amber' | 'grey'
+  values: (number | undefined)[]
+}
+
+interface ChartProps {
+  label: string
+  kind: 'bars' | 'lines'
+  times: string[]
+  series: Series[]
+  format?: (value: number) => string
+}
+
+/** A round number at or above `value` whose half is round too. */
+function ceiling(value: number): number {
+  const magnitude = 10 ** Math.floor(Math.log10(Math.max(value, 2)))
+  return ([2, 4, 6, 8].find((step) => step * magnitude >= value) ?? 10) * magnitude
+}
+
+const sumAt = (series: Series[], index: number): number =>
+  series.reduce((sum, { values }) => sum + (values[index] ?? 0), 0)
+
+function barsPath({ values }: Series, below: Series[], y: (value: number) => number): string {
+  const bar = (value: number | undefined, x: number): string => {
+    const base = sumAt(below, x)
+    return value ? `M${x + 0.15} ${y(base)}V${y(base + value)}h.7V${y(base)}z` : ''
+  }
+  return values.map(bar).join('')
+}
+
+/** A bucket without a value breaks the line; a lone value is drawn as a dot. */
+function linePath({ values }: Series, y: (value: number) => number): string {
+  const point = (value: number | undefined, x: number): string =>
+    value === undefined ? '' : `${values[x - 1] === undefined ? 'M' : 'L'}${x + 0.5} ${y(value)}h0`
+  return values.map(point).join('')
+}
+
+/** Stacked bars or lines over time. It is a slider to the keyboard and to screen readers: each step reads a bucket. */
+export function Chart({ label, kind, times, series, format = number }: ChartProps): VNode {
+  const [picked, pick] = useState<number | undefined>(undefined)
+  const last = times.length - 1
+  const at = picked ?? last
+  const heights = kind === 'bars' ? times.map((_, x) => sumAt(series, x)) : series.flatMap(({ values }) => values)
+  const top = ceiling(Math.max(...heights.map((height) => height ?? 0)))
+  const y = (value: number): number => 100 - (100 * value) / top
+  const reading = ({ values }: Series): string => (values[at] === undefined ? '–' : format(values[at]))
+  const moveTo = (index: number): void => pick(Math.max(0, Math.min(last, index)))
+
+  const onKeyDown = (event: KeyboardEvent): void => {
+    const to = { ArrowLeft: at - 1, ArrowDown: at - 1, ArrowRight: at + 1, ArrowUp: at + 1, Home: 0, End: last }[
+      event.key
+    ]
+    if (to === undefined) return
+    event.preventDefault()
+    moveTo(to)
+  }
+  const onPointer = (event: PointerEvent): void => {
+    const { left, width } = (event.currentTarget as Element).getBoundingClientRect()
+    moveTo(Math.floor(((event.clientX - left) / width) * times.length))
+  }
+
+  return (
+    <div class="chart">
+      <div class="legend" aria-hidden="true">
+        {series.map((one) => (
+          <span class={one.colour}>
+            {one.name} {picked !== undefined && <b>{reading(one)}</b>}
+          </span>
+        ))}
+        {picked !== undefined && <b>{times[at]}</b>}
+      </div>
+      <div class="scale" aria-hidden="true">
+        {[top, top / 2, 0].map((value) => (
+          <span>{format(value)}</span>
+        ))}
+      </div>
+      <div
+        class="plot"
+        role="slider"
+        tabIndex={0}
+        aria-label={label}
+        aria-valuemin={0}
+        aria-valuemax={last}
+        aria-valuenow={at}
+        aria-valuetext={`${times[at]}: ${series.map((one) => `${one.name} ${reading(one)}`).join(', ')}`}
+        onKeyDown={onKeyDown}
+        onPointerMove={onPointer}
+        onPointerDown={onPointer}
+        onPointerLeave={(event) => event.pointerType === 'mouse' && pick(undefined)}
+        onFocus={() => pick((index) => index ?? last)}
+        onBlur={() => pick(undefined)}
+      >
+        <svg viewBox={`0 0 ${times.length} 100`} preserveAspectRatio="none" aria-hidden="true">
+          {picked !== undefined && <rect class="cursor" x={at} width="1" height="100" />}
+          <path class="grid" d={[0, 50, 100].map((line) => `M0 ${line}h${times.length}`).join('')} />
+          {series.map((one, index) => (
+            <path
+              class={`${kind} ${one.colour}`}
+              d={kind === 'bars' ? barsPath(one, series.slice(0, index), y) : linePath(one, y)}
+            />
+          ))}
+        </svg>
+      </div>
+      <div class="times" aria-hidden="true">
+        {[...new Set([0, Math.round(last / 2), last])].map((index) => (
+          <span>{times[index]}</span>
+        ))}
+      </div>
+    </div>
+  )
+}
+
+/** Counts by reason code, the largest first. */
+export function Ranking({
+  of,
+  colour
+}: {
+  of: { code?: string; reason?: string; count: number }[]
+  colour: string
+}): VNode {
+  const sorted = of.toSorted((a, b) => b.count - a.count)
+  const rest = sorted.splice(8).reduce((sum, { count }) => sum + count, 0)
+  const rows = rest ? [...sorted, { code: 'all others', count: rest }] : sorted
+  const most = Math.max(...rows.map(({ count }) => count))
+  return (
+    <ul class={`ranking ${colour}`}>
+      {rows.map(({ code, reason, count }) => (
+        <li>
+          <Codes code={code} reason={reason} />
+          <b>{number(count)}</b>
+          <i style={{ width: `${(100 * count) / most}%` }} />
+        </li>
+      ))}
+    </ul>
+  )
+}

@@ -1,0 +1,98 @@
+import type { VNode } from 'preact'
+import { useErrorBoundary, useLayoutEffect, useRef, useState } from 'preact/hooks'
+import { link, useAddress } from './address.js'
+import { TOKEN_KEY } from './api.js'
+import { type Entry, MENU } from './menu.js'
+import { Icon } from './parts/icon.js'
+import { Facts, focusHeading, Page } from './parts/layout.js'
+import { Failure } from './parts/load.js'
+import { ask, Prompts } from './parts/prompts.js'
+import { Id, Text } from './parts/text.js'
+import { may, type Staff, type ViewProps } from './staff.js'
+
+function signOut(): void {
+  sessionStorage.removeItem(TOKEN_KEY)
+  location.reload()
+}
+
+const Account = ({ me }: { me: Staff }): VNode => (
+  <div class="account">
+    <Facts
+      of={[
+        ['You', <Id>{me.pseudonym}</Id>],
+        ['Tenant', me.tenantId && <Text>{me.tenantId}</Text>],
+        ['Times in', Intl.DateTimeFormat().resolvedOptions().timeZone]
+      ]}
+    />
+    {sessionStorage.getItem(TOKEN_KEY) && <button onClick={signOut}>Sign out</button>}
+  </div>
+)
+
+function Content({ entry, allowed, ...props }: ViewProps & { entry: Entry | undefined; allowed: boolean }): VNode {
+  const [error, retry] = useErrorBoundary()
+  if (!entry) return <Page title="No such page" about="Choose a view from the menu." />
+  if (!allowed) {
+    const roles = entry.roles?.map((role) => `toolgate:${role}`).join(' or ')
+    return <Page title={entry.title} about={`This view needs the role ${roles}, which you do not have.`} />
+  }
+  return error ? <Failure error={error} retry={retry} /> : <entry.View {...props} />
+}
+
+export function Shell({ me }: { me: Staff }): VNode {
+  const address = useAddress()
+  const [menuOpen, setMenuOpen] = useState(false)
+  const allowed = ({ roles }: Entry): boolean => !roles || may(me, ...roles)
+  const entry = Object.values(MENU)
+    .flat()
+    .find((one) => (address.view ? one.path === address.view : allowed(one)))
+  const place = `${entry?.path}/${address.id}`
+  const arrived = useRef(false)
+
+  useLayoutEffect(() => {
+    document.title = `${entry?.title ?? 'No such page'} · Toolgate console`
+    if (entry && !address.view) location.replace(link(entry.path))
+    if (arrived.current) focusHeading()
+    arrived.current = true
+    // A question about the view that was left must not be answered from this one.
+    ask(undefined)
+    scrollTo(0, 0)
+  }, [place, address.view === ''])
+
+  return (
+    <div class="shell">
+      <header class={menuOpen ? 'side open' : 'side'}>
+        <button class="skip" onClick={focusHeading}>
+          Skip to content
+        </button>
+        <div class="brand">
+          <Icon name="gate" />
+          <strong>Toolgate</strong> console
+          <button class="toggle" aria-expanded={menuOpen} onClick={() => setMenuOpen(!menuOpen)}>
+            <Icon name="menu" /> Menu
+          </button>
+        </div>
+        <nav aria-label="Views" onClick={() => setMenuOpen(false)}>
+          {Object.entries(MENU).map(
+            ([group, entries]) =>
+              entries.some(allowed) && (
+                <div role="group" aria-label={group}>
+                  <small aria-hidden="true">{group}</small>
+                  {entries.filter(allowed).map((one) => (
+                    <a href={link(one.path)} aria-current={one === entry && 'page'}>
+                      <Icon name={one.icon} />
+                      {one.title}
+                    </a>
+                  ))}
+                </div>
+              )
+          )}
+        </nav>
+        <Account me={me} />
+      </header>
+      <main>
+        <Content key={place} entry={entry} allowed={!!entry && allowed(entry)} me={me} {...address} />
+      </main>
+      <Prompts />
+    </div>
+  )
+}

@@ -1,0 +1,188 @@
+import type { VNode } from 'preact'
+import { useState } from 'preact/hooks'
+import type { AuditEntry, Decision, Verification } from '../../../../contract/audit.js'
+import { link, type Values } from '../address.js'
+import { api, save, send } from '../api.js'
+import { count, duration, toInstant, toLocal, words } from '../format.js'
+import { Field, Form, PeriodFields, useTask } from '../parts/form.js'
+import { Badge, Empty, Facts, Note, Page } from '../parts/layout.js'
+import { Failure, useLoad } from '../parts/load.js'
+import { Paged } from '../parts/paged.js'
+import { announce, show } from '../parts/prompts.js'
+import { Table } from '../parts/table.js'
+import { Codes, Id, Text, Time } from '../parts/text.js'
+import type { ViewProps } from '../staff.js'
+
+const DECISIONS: Decision[] = ['allowed', 'refused', 'pending', 'replayed', 'shadowed', 'recorded']
+const MORE = { event: 'Event', code: 'Refusal code', actor: 'Actor', sessionId: 'Chat', actionId: 'Action' }
+
+function Filters({ filters, reload }: { filters: Values; reload: () => void }): VNode {
+  const apply = (values: Values): void => {
+    const next = link('audit', { ...values, from: toInstant(values.from), to: toInstant(values.to) })
+    if (next === location.hash) reload()
+    else location.hash = next
+  }
+  const buttons = (
+    <>
+      <button class="primary">Filter</button>
+      {Object.keys(filters).length > 0 && (
+        <a class="button" href={link('audit')}>
+          Clear
+        </a>
+      )}
+    </>
+  )
+  return (
+    <div class="panel" role="search">
+      <Form submit={apply} buttons={buttons}>
+        <Field label="Tool" name="tool" initial={filters.tool} />
+        <Field
+          label="Decision"
+          name="decision"
+          initial={filters.decision}
+          options={[['', 'Any'], ...DECISIONS.map((one) => [one, words(one)] as const)]}
+        />
+        <PeriodFields from={toLocal(filters.from)} to={toLocal(filters.to)} />
+        <details open={Object.keys(MORE).some((name) => filters[name])}>
+          <summary>More filters</summary>
+          <div class="fields">
+            {Object.entries(MORE).map(([name, label]) => (
+              <Field label={label} name={name} initial={filters[name]} />
+            ))}
+          </div>
+        </details>
+      </Form>
+    </div>
+  )
+}
+
+const Verdict = ({ of: { ok, rows, unsealedRows, head, faults } }: { of: Verification }): VNode => (
+  <Note tone={ok ? 'good' : 'bad'} role={ok ? 'status' : 'alert'}>
+    <strong>{ok ? 'The log is intact' : 'The log has been altered'}</strong>
+    <p>
+      {count(rows, 'row')} checked.
+      {unsealedRows > 0 && ` Not sealed yet: the newest ${count(unsealedRows, 'row')}, whose removal would not show.`}
+    </p>
+    {faults.map(({ kind, seq, detail }) => (
+      <p>
+        <strong>
+          {words(kind)}
+          {seq !== undefined && `, row ${seq}`}:
+        </strong>{' '}
+        <Text>{detail}</Text>
+      </p>
+    ))}
+    {head && (
+      <p>
+        Keep this digest elsewhere to detect a cut-off end: <code>{head}</code>
+      </p>
+    )}
+  </Note>
+)
+
+function showRow(row: AuditEntry): void {
+  const text = (value: string | undefined): VNode | undefined => (value ? <Codes code={value} /> : undefined)
+  const facts = (
+    <Facts
+      of={[
+        ['Time', text(row.at)],
+        ['Event', text(row.event)],
+        ['Decision', <Badge>{row.decision}</Badge>],
+        ['Outcome', row.outcome && <Badge>{row.outcome}</Badge>],
+        ['Code', text(row.code)],
+        ['Reason', text(row.reason)],
+        ['Mode', text(row.mode)],
+        ['Tool', text(row.tool)],
+        ['Tool version', text(row.toolVersion)],
+        ['Policy version', text(row.policyVersion)],
+        ['Target', text(row.target)],
+        ['Tenant', text(row.tenantId)],
+        ['Actor', text(row.actor)],
+        ['Approver', text(row.approver)],
+        ['Operator', text(row.operator)],
+        ['Chat', text(row.sessionId)],
+        ['Action', text(row.actionId)],
+        ['Idempotency id', text(row.idempotencyId)],
+        ['Duration', row.durationMs !== undefined && duration(row.durationMs)]
+      ]}
+    />
+  )
+  show(`Audit row ${row.seq}`, facts)
+}
+
+const filterBy = (name: 'actor' | 'sessionId' | 'actionId') => (row: AuditEntry) =>
+  row[name] && (
+    <a href={link('audit', { [name]: row[name] })}>
+      <Id>{row[name]}</Id>
+    </a>
+  )
+
+export function Audit({ query }: ViewProps): VNode {
+  const { cursor: _, ...filters } = query
+  const rows = useLoad(() => api('GET /staff/audit', { query }), query)
+  const [verification, setVerification] = useState<Verification | undefined>(undefined)
+  const verifying = useTask()
+  const exporting = useTask()
+  const failure = verifying.error ?? exporting.error
+
+  const verify = async (): Promise<void> => {
+    setVerification(undefined)
+    setVerification(await api('POST /staff/audit/verify'))
+  }
+  const download = async (format: 'csv' | 'jsonl'): Promise<void> => {
+    const response = await send('GET /staff/audit/export', { query: { ...filters, format } })
+    save(`audit-${new Date().toISOString().slice(0, 10)}.${format}`, await response.blob())
+    announce('Exported every row that matches the filters.')
+  }
+  const tools = (
+    <>
+      <button aria-busy={verifying.busy} onClick={() => verifying.run(verify)}>
+        {verifying.busy ? 'Verifying…' : 'Verify the log'}
+      </button>
+      {(['csv', 'jsonl'] as const).map((format) => (
+        <button aria-busy={exporting.busy} onClick={() => exporting.run(() => download(format))}>
+          Export {format.toUpperCase()}
+        </button>
+      ))}
+    </>
+  )
+
+  return (
+    <Page title="Audit log" about="Who asked for what, what was decided and how it ended, newest first." tools={tools}>
+      {failure !== undefined && <Failure error={failure} />}
+      {verification && <Verdict of={verification} />}
+      <Filters key={link('', filters)} filters={filters} reload={rows.reload} />
+      <Paged from={rows} empty={<Empty title="No rows match">Widen the period, or clear a filter.</Empty>}>
+        {(items) => (
+          <Table
+            label="Audit rows"
+            rows={items}
+            columns={[
+              [
+                'Time',
+                (row) => (
+                  <button class="link" aria-haspopup="dialog" onClick={() => showRow(row)}>
+                    <Time at={row.at} />
+                  </button>
+                ),
+                'wide'
+              ],
+              ['Event', (row) => words(row.event)],
+              ['Tool', (row) => row.tool && <Codes code={row.tool} />],
+              ['Decision', (row) => <Badge>{row.decision}</Badge>],
+              [
+                'Result',
+                (row) =>
+                  (row.code || row.reason || row.outcome) && (
+                    <Codes code={row.code ?? row.outcome} reason={row.reason} />
+                  )
+              ],
+              ['Actor', filterBy('actor')],
+              ['Action', filterBy('actionId')]
+            ]}
+          />
+        )}
+      </Paged>
+    </Page>
+  )
+}

@@ -1,0 +1,138 @@
+import type { VNode } from 'preact'
+import type { Values } from '../address.js'
+import { api, save } from '../api.js'
+import { count } from '../format.js'
+import { Field, Form, ReasonField } from '../parts/form.js'
+import { Empty, Facts, Page, Panel } from '../parts/layout.js'
+import { useLoad } from '../parts/load.js'
+import { Paged } from '../parts/paged.js'
+import { announce, ask, show } from '../parts/prompts.js'
+import { Table } from '../parts/table.js'
+import { Id, Text, Time } from '../parts/text.js'
+import type { ViewProps } from '../staff.js'
+
+interface Subject {
+  userId: string
+  reason: string
+}
+
+const Who = ({ userId, reason }: Subject): VNode => (
+  <div class="quoted">
+    <Facts
+      of={[
+        ['User id', <Text>{userId}</Text>],
+        ['Reason', <Text>{reason}</Text>]
+      ]}
+    />
+  </div>
+)
+
+async function download(body: Subject): Promise<void> {
+  const data = await api('POST /staff/subjects/export', { body })
+  // Named by pseudonym, as file names stay in the browser's list of downloads.
+  save(`person-${data.pseudonym}.json`, new Blob([JSON.stringify(data, null, 2)], { type: 'application/json' }))
+  announce(`Exported ${count(data.sessions.length, 'chat')} and ${count(data.actions.length, 'action')}.`)
+}
+
+const erase = (body: Subject): void =>
+  ask({
+    title: 'Erase this person?',
+    body: (
+      <>
+        <Who {...body} />
+        <p>Their chats and actions are destroyed for good. Audit rows stay, but no longer lead to them.</p>
+        <Field label="Type the user id again" name="again" required />
+      </>
+    ),
+    button: 'Erase for good',
+    danger: true,
+    run: async ({ again }) => {
+      if (again !== body.userId) throw new Error('The two user ids differ. Nothing was erased.')
+      const { sessions, turns, actions } = await api('POST /staff/subjects/erase', { body })
+      return `Erased ${count(sessions, 'chat')}, ${count(turns, 'turn')} and ${count(actions, 'action')}.`
+    }
+  })
+
+async function identify({ pseudonym = '', reason = '' }: Values): Promise<void> {
+  const { userId } = await api('POST /staff/subjects/identify', { body: { pseudonym, reason } })
+  show('Behind the pseudonym', <Who userId={userId} reason={reason} />)
+}
+
+export function Privacy({ query: { cursor } }: ViewProps): VNode {
+  const holds = useLoad(() => api('GET /staff/holds', { query: { cursor } }), cursor)
+
+  const hold = (subject: Subject, held: boolean): void =>
+    ask({
+      title: held ? 'Place a legal hold?' : 'Release the legal hold?',
+      body: (
+        <>
+          <Who {...subject} />
+          <p>
+            {held
+              ? 'Their records are kept past their retention period, and cannot be erased.'
+              : 'Records past their retention period will then be deleted, and the person can be erased.'}
+          </p>
+        </>
+      ),
+      button: held ? 'Place the hold' : 'Release the hold',
+      danger: !held,
+      after: holds.reload,
+      run: () =>
+        api('POST /staff/holds', { body: { ...subject, held } }).then(
+          () => `The hold is ${held ? 'placed' : 'released'}.`
+        )
+    })
+  const submit = ({ userId = '', reason = '', step }: Values): unknown => {
+    const subject = { userId, reason }
+    if (step === 'export') return download(subject)
+    return step === 'erase' ? erase(subject) : hold(subject, step === 'hold')
+  }
+  const steps = [
+    ['export', 'Export', 'primary'],
+    ['hold', 'Place hold'],
+    ['release', 'Release hold'],
+    ['erase', 'Erase', 'caution']
+  ].map(([step, label, kind]) => (
+    <button name="step" value={step} class={kind}>
+      {label}
+    </button>
+  ))
+
+  return (
+    <Page title="Privacy" about="Answer a person’s request for their data, or keep it for a dispute.">
+      <div class="columns">
+        <Panel title="One person’s records">
+          <Form submit={submit} buttons={steps}>
+            <Field label="User id" name="userId" hint="Their id in your application." required wide />
+            <ReasonField />
+          </Form>
+        </Panel>
+        <Panel title="Identify a pseudonym">
+          <Form submit={identify} buttons={<button>Identify</button>}>
+            <Field
+              label="Pseudonym"
+              name="pseudonym"
+              hint="Select one anywhere in the console to copy it whole."
+              required
+              wide
+            />
+            <ReasonField />
+          </Form>
+        </Panel>
+      </div>
+      <h2>Legal holds</h2>
+      <Paged from={holds} empty={<Empty title="Nobody is under a legal hold" />}>
+        {(items) => (
+          <Table
+            label="Legal holds"
+            rows={items}
+            columns={[
+              ['Pseudonym', (row) => <Id>{row.pseudonym}</Id>],
+              ['Since', (row) => row.heldAt && <Time at={row.heldAt} />, 'wide']
+            ]}
+          />
+        )}
+      </Paged>
+    </Page>
+  )
+}

@@ -1,0 +1,181 @@
+import type { VNode } from 'preact'
+import { useState } from 'preact/hooks'
+import type { ActionStatus } from '../../../../contract/action-status.js'
+import type { TimelineItem } from '../../../../contract/dialog.js'
+import { link } from '../address.js'
+import { api } from '../api.js'
+import { count, words } from '../format.js'
+import { Details } from '../parts/action.js'
+import { Form, ReasonField } from '../parts/form.js'
+import { Badge, Empty, Facts, focusHeading, Note, Page, Panel } from '../parts/layout.js'
+import { Loaded, useLoad } from '../parts/load.js'
+import { Codes, Id, Json, Text, Time } from '../parts/text.js'
+import { may, type Staff } from '../staff.js'
+
+type Item<T> = Extract<TimelineItem, { type: T }>
+
+const SPEAKERS = { user: 'Customer', assistant: 'Assistant', system: 'System prompt', tool: 'Tool result' }
+const LONG_TURN = 2000
+
+const MEANINGS: Record<ActionStatus, string> = {
+  needs_confirmation: 'It has not run: the customer has yet to confirm.',
+  needs_approval: 'It has not run: it waits for a second person.',
+  running: 'It is running now.',
+  unknown: 'It may or may not have happened.',
+  succeeded: 'It happened.',
+  failed: 'It failed, and nothing changed.',
+  undone: 'It happened, and was undone later.',
+  declined: 'It never ran: the customer declined.',
+  rejected: 'It never ran: the approver rejected it.',
+  expired: 'It never ran: nobody answered in time.',
+  superseded: 'It never ran: a newer draft replaced it.',
+  stale: 'It never ran: the facts changed after the draft.',
+  denied: 'It never ran: the last check refused it.'
+}
+
+function Turn({ turn, actions }: { turn: Item<'turn'>; actions: Item<'action'>[] }): VNode {
+  const [whole, setWhole] = useState(turn.text.length <= LONG_TURN)
+  return (
+    <div class={`turn ${turn.role}`}>
+      <p class="speaker">
+        <strong>{SPEAKERS[turn.role]}</strong> <Text>{turn.model}</Text>
+      </p>
+      <p class="words">
+        <Text>{whole ? turn.text : `${turn.text.slice(0, LONG_TURN)}…`}</Text>
+      </p>
+      {!whole && <button onClick={() => setWhole(true)}>Show all {count(turn.text.length, 'character')}</button>}
+      {turn.spokenWhile?.map(({ actionId, status }) => {
+        const action = actions.find((one) => one.actionId === actionId)
+        return (
+          <Note tone="warn">
+            When this was said, {action ? <Text>{`“${action.preview.title}”`}</Text> : <Id>{actionId}</Id>} stood at{' '}
+            <strong>{words(status).toLowerCase()}</strong>.
+          </Note>
+        )
+      })}
+      {((turn.promptHash || turn.sources?.length || turn.params) && (
+        <Json
+          label={turn.sources?.length ? `${count(turn.sources.length, 'source')} and settings` : 'Settings'}
+          value={{ sources: turn.sources, promptHash: turn.promptHash, params: turn.params }}
+        />
+      )) ||
+        null}
+    </div>
+  )
+}
+
+const Decision = ({ of }: { of: Item<'decision'> }): VNode => (
+  <p class="decision">
+    <span>{words(of.event)}</span>
+    {of.tool && <Codes code={of.tool} />}
+    {(of.decision === 'refused' || of.decision === 'shadowed' || of.decision === 'replayed' || !of.outcome) && (
+      <Badge>{of.decision}</Badge>
+    )}
+    {of.outcome && of.decision !== 'shadowed' && <Badge>{of.outcome}</Badge>}
+    {(of.code || of.reason) && <Codes code={of.code} reason={of.reason} />}
+  </p>
+)
+
+const Deed = ({ of }: { of: Item<'action'> }): VNode => (
+  <div class="deed">
+    <header class="heading">
+      <strong>
+        {of.undoes && 'Undo: '}
+        <Text>{of.preview.title}</Text>
+      </strong>
+      <Badge>{of.status}</Badge>
+    </header>
+    <Details of={of.preview} />
+    <p>
+      <strong>Outcome:</strong> {MEANINGS[of.status]}
+    </p>
+  </div>
+)
+
+const dayOf = (item: TimelineItem | undefined): string | undefined => item && new Date(item.at).toDateString()
+
+function Story({ me, sessionId, reason }: { me: Staff; sessionId: string; reason: string }): VNode {
+  const timeline = useLoad(() => api('GET /staff/sessions/:id/timeline', { id: sessionId, query: { reason } }), reason)
+  return (
+    <Loaded from={timeline}>
+      {({ items }) => {
+        if (!items.length) return <Empty title="Nothing is recorded for this chat" />
+        const actions = items.filter((item) => item.type === 'action')
+        return (
+          <div class="story">
+            <ol class="timeline panel" aria-label="Timeline">
+              {items.map((item, index) => (
+                <li class={`is-${item.type}`}>
+                  {dayOf(item) !== dayOf(items[index - 1]) && (
+                    <h2>
+                      <Time at={item.at} as="day" />
+                    </h2>
+                  )}
+                  <Time at={item.at} as="clock" />
+                  <div class="moment">
+                    {item.type === 'turn' && <Turn turn={item} actions={actions} />}
+                    {item.type === 'decision' && <Decision of={item} />}
+                    {item.type === 'action' && <Deed of={item} />}
+                  </div>
+                </li>
+              ))}
+            </ol>
+            <Panel title="What really happened" about="From the gate’s records, whatever was said.">
+              {!actions.length && <p>No action is on record for this chat.</p>}
+              {actions.map((action) => (
+                <div class="outcome">
+                  <strong>
+                    {action.undoes && 'Undo: '}
+                    <Text>{action.preview.title}</Text>
+                  </strong>
+                  <p>{MEANINGS[action.status]}</p>
+                  <p>
+                    <Badge>{action.status}</Badge> <Id>{action.actionId}</Id>
+                  </p>
+                </div>
+              ))}
+              <footer>
+                <Facts inline of={[['Your recorded reason', <Text>{reason}</Text>]]} />
+                {may(me, 'auditor') && <a href={link('audit', { sessionId })}>Its audit rows</a>}
+              </footer>
+            </Panel>
+          </div>
+        )
+      }}
+    </Loaded>
+  )
+}
+
+export function Timeline({ knownReason, ...chat }: { me: Staff; sessionId: string; knownReason?: string }): VNode {
+  const [reason, setReason] = useState(knownReason)
+  const give = (given = ''): void => {
+    if (given.length < 3) throw new Error('Give a reason of at least 3 characters.')
+    setReason(given)
+    focusHeading()
+  }
+  return (
+    <Page
+      title="Timeline"
+      about={
+        <>
+          Chat <Id>{chat.sessionId}</Id>. Personal data was redacted before it was stored.
+        </>
+      }
+      tools={
+        <a class="button" href={link('chats')}>
+          Back to the search
+        </a>
+      }
+    >
+      {reason ? (
+        <Story {...chat} reason={reason} />
+      ) : (
+        <Panel title="Why do you need to read this chat?">
+          <Form submit={(values) => give(values.reason)} buttons={<button class="primary">Read the chat</button>}>
+            <ReasonField />
+          </Form>
+        </Panel>
+      )}
+    </Page>
+  )
+}
