@@ -1,0 +1,69 @@
+import { parseArgs } from 'node:util'
+import { CONTENDERS } from '../contenders/index.js'
+import { FLOWS } from './flows.js'
+
+const FLAGS = {
+  contenders: { default: Object.keys(CONTENDERS).join(), help: 'which to run' },
+  flows: { default: Object.keys(FLOWS).join(), help: 'which to time' },
+  connections: { default: '1,64', help: 'numbers of connections' },
+  seconds: { default: '2', help: 'length of a round' },
+  rounds: { default: '3', help: 'rounds for each figure' },
+  warmup: { default: '3', help: 'untimed seconds for each contender and flow, before the first round' },
+  users: { default: '2000', help: 'users, each with a chat session' },
+  chart: { help: 'write an SVG bar chart to this file' },
+  profile: { help: 'write a CPU profile of each server to this folder' }
+}
+
+const USAGE = [
+  'Usage: npm run bench -- [flags]',
+  ...Object.entries(FLAGS).map(
+    ([name, flag]) => `  --${name.padEnd(12)} ${flag.help}${flag.default ? ` (${flag.default})` : ''}`
+  ),
+  'Set BENCH_DATABASE_URL to use an otherwise idle PostgreSQL server instead of a throw-away one.'
+].join('\n')
+
+function parse() {
+  const flags = Object.entries(FLAGS).map(([name, flag]) => [name, { type: 'string', default: flag.default }])
+  const { values } = parseArgs({ options: { ...Object.fromEntries(flags), help: { type: 'boolean' } } })
+  const list = (flag) => [...new Set(values[flag].split(',').map((item) => item.trim()))]
+
+  function names(flag, known) {
+    const unknown = list(flag).find((name) => !Object.hasOwn(known, name))
+    if (unknown !== undefined) throw new Error(`--${flag} has no "${unknown}"`)
+    return list(flag)
+  }
+  function positive(flag, text = values[flag]) {
+    if (!(Number(text) > 0 && Number.isFinite(Number(text)))) throw new Error(`--${flag} must be a number above 0`)
+    return Number(text)
+  }
+  function count(flag, text = values[flag]) {
+    if (!Number.isInteger(positive(flag, text))) throw new Error(`--${flag} must be a whole number`)
+    return Number(text)
+  }
+
+  const options = {
+    ...values,
+    contenders: names('contenders', CONTENDERS),
+    flows: names('flows', FLOWS),
+    connections: list('connections').map((text) => count('connections', text)),
+    seconds: positive('seconds'),
+    warmup: positive('warmup'),
+    rounds: count('rounds'),
+    users: count('users')
+  }
+  if (options.users <= Math.max(...options.connections)) throw new Error('--users must be above --connections')
+  return options
+}
+
+/** The command line's flags. Ends the process with the usage on `--help` or a mistake. */
+export function readOptions() {
+  try {
+    const options = parse()
+    if (!options.help) return options
+    console.log(USAGE)
+    return process.exit(0)
+  } catch (error) {
+    console.error(`${error.message}\n\n${USAGE}`)
+    return process.exit(2)
+  }
+}

@@ -1,0 +1,35 @@
+import { fork } from 'node:child_process'
+import { once } from 'node:events'
+
+/**
+ * Runs the app that `module` (a URL) builds in a process of its own, on loopback.
+ * `usage()` resolves to its `effects`, `cpuMicroseconds` and `process.memoryUsage()`; ask once at a time.
+ */
+export async function startServer(module, { databaseUrl, options = {}, execArgv = [] }) {
+  const child = fork(new URL('serve.js', import.meta.url), [String(module), JSON.stringify(options)], {
+    execArgv,
+    env: { PATH: process.env.PATH, NODE_ENV: 'production', DATABASE_URL: databaseUrl },
+    // Standard output is kept for the results.
+    stdio: ['ignore', process.stderr, 'inherit', 'ipc']
+  })
+  const exited = once(child, 'exit')
+
+  async function nextMessage() {
+    const message = await Promise.race([once(child, 'message'), exited.then(() => undefined)])
+    if (!message) throw new Error(`The server of ${module} exited`)
+    return message[0]
+  }
+
+  const { origin } = await nextMessage()
+  return {
+    origin,
+    usage() {
+      if (child.connected) child.send('usage')
+      return nextMessage()
+    },
+    async stop() {
+      if (child.connected) child.disconnect()
+      await exited
+    }
+  }
+}
