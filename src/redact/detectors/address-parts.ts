@@ -1,0 +1,87 @@
+import { Cue, Word } from '../languages/language.js';
+import { BLANK } from '../text/quantities.js';
+import type { Scan } from '../text/scan.js';
+
+const HOUSE = /^\d{1,6}(?:[a-zа-я]{1,3}\d{1,4}|[a-zа-я])?$/;
+const ORDINAL = /^\d{1,3}(?:st|nd|rd|th|я|й|ая|ой)$/;
+const POSTCODE_PART = /^(?:[a-z]{1,2}\d[a-z\d]{0,2}|\d[a-z][a-z\d])$/;
+const STREET = Word.street | Word.maybeStreet | Word.streetBefore;
+const OTHER_SUBJECT = Cue.reference | Cue.phone | Cue.card | Cue.account | Cue.passport | Cue.nationalId | Cue.pin | Cue.password;
+const MAX_GROWTH = 16;
+
+export function isHouse(scan: Scan, i: number): boolean {
+  const token = scan.at(i);
+  if (!token.numeric || !HOUSE.test(scan.word(i)) || scan.withoutQuantities.charAt(token.start) === BLANK) return false;
+  return !(scan.at(i + 1).word & Word.month && scan.gap(i + 1).length < 3) && !(scan.at(i - 1).word & Word.month && !(scan.at(i - 2).numeric && scan.at(i - 3).word & STREET));
+}
+
+export function isUnit(scan: Scan, i: number): boolean {
+  const next = scan.at(i + 1);
+  return (scan.at(i).word & Word.unit) !== 0 && /^[ .#№]{1,3}$/.test(scan.gap(i + 1)) && (isHouse(scan, i + 1) || (next.capital && next.end - next.start <= (next.hasDigit ? 4 : 2)));
+}
+
+/** A word that can be part of the name of a street or a town. */
+export function isName(scan: Scan, i: number, anyCase = false): boolean {
+  const { capital, hasDigit, word, cue } = scan.at(i);
+  if (hasDigit) return ORDINAL.test(scan.word(i)) && !(scan.at(i - 1).word & Word.month);
+  if (!scan.has(i) || !(capital || anyCase)) return false;
+  return (word & STREET) !== 0 || !(word & (Word.common | Word.month) || cue & OTHER_SUBJECT);
+}
+
+/** Whether a token goes on from the one before it, with no end of sentence between them. */
+export function continues(scan: Scan, i: number): boolean {
+  const gap = scan.gap(i);
+  if (/^(?: {1,2}| ?, ?|[-/']| ?[#№] ?|\/ |)$/.test(gap)) return true;
+  if (!/^\.,? ?$/.test(gap)) return false;
+  const { word, start, end, numeric } = scan.at(i - 1);
+  if (gap.includes(',') || isUnit(scan, i) || scan.at(i).numeric) return true;
+  return !numeric && (end - start === 1 || (end - start <= 5 && (word & (Word.streetBefore | Word.unit)) !== 0) || scan.word(i - 1) === 'st');
+}
+
+/** In text without capitals, a stretch between commas is a place name if it has no everyday word. */
+function isPlainStretch(scan: Scan, from: number): boolean {
+  if (scan.text.length > 2000 || scan.text !== scan.lower) return false;
+  for (let i = from; i < from + 5; i++) {
+    if (!isName(scan, i, true) && !isHouse(scan, i)) return false;
+    if (scan.gap(i + 1) !== ' ' || isUnit(scan, i + 1)) return true;
+  }
+  return false;
+}
+
+/** Extends an address over its flat, town, postcode and country. Returns the last token. */
+export function growRight(scan: Scan, from: number): number {
+  let last = from;
+  while (last < from + MAX_GROWTH && scan.has(last + 1)) {
+    const i = last + 1;
+    const token = scan.at(i);
+    const joined = continues(scan, i);
+    if (isUnit(scan, i) && (joined || /^\.?,?\n ?$/.test(scan.gap(i)))) {
+      last += 2;
+      continue;
+    }
+    if (!joined || /^["*]*[:@]/.test(scan.gap(i + 1))) break;
+    const isStair = token.end - token.start === 1 && scan.at(last).numeric && (isHouse(scan, i + 1) || scan.gap(i + 1) !== ' ' || isUnit(scan, i + 1));
+    const isParticle = token.word & Word.particle && continues(scan, i + 1) && (isName(scan, i + 1) || scan.at(i + 1).word & Word.particle);
+    const isStreetType = token.word & (Word.street | Word.streetBefore) && scan.gap(i) === ' ' && scan.word(i) !== 'via';
+    const isPostcode = token.hasDigit && POSTCODE_PART.test(scan.word(i)) && scan.withoutQuantities.charAt(token.start) !== BLANK;
+    const isRegion = token.end - token.start === 2 && /^[A-Z]{2}$/.test(scan.text.slice(token.start, token.end));
+    if (!(isHouse(scan, i) || isName(scan, i) || isStair || isParticle || isStreetType || isPostcode || isRegion || isPlainStretch(scan, i))) break;
+    last++;
+  }
+  return last;
+}
+
+/** Extends an address back over the rest of the street's name and the numbers before it. Returns the first token. */
+export function growLeft(scan: Scan, from: number): number {
+  let first = from;
+  while (first > from - 8 && continues(scan, first)) {
+    const i = first - 1;
+    if (isUnit(scan, i - 1)) first -= 2;
+    else if (scan.gap(first).includes(',') && !isHouse(scan, i)) break;
+    else if (isHouse(scan, i) && !(scan.at(i - 1).cue & OTHER_SUBJECT) && !/[#№-]/.test(scan.gap(i))) first--;
+    else if (isName(scan, i) && !scan.at(i).cue && !scan.at(first).numeric) first--;
+    else if (scan.at(i).word & Word.particle && isName(scan, i - 1) && !scan.at(i - 1).cue && scan.gap(i) === ' ') first--;
+    else break;
+  }
+  return first;
+}

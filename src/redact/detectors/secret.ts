@@ -1,0 +1,100 @@
+import { Cue, Word } from '../languages/language.js';
+import { BLANK } from '../text/quantities.js';
+import type { Scan } from '../text/scan.js';
+import type { Phrase } from '../text/tokens.js';
+
+const REACH = 6;
+const ASSIGNED = /^(["'*]{0,2} ?(?:=>|[:=]) ?\*{0,2} ?)(?:"([^"\n]{1,200})"|'([^'\n]{1,200})'|(\S))/;
+const QUOTED = /["'«`]([^"'»`\n]{3,100})["'»`]/y;
+const CHUNK = /\S+/y;
+const PIN = /(?:\d{3}[ -]\d{3}|\d(?: \d){2,7}|\d\d(?: \d\d){1,2}|\d{3,8})(?![\da-z]|[.,-]\d)/y;
+const STATES = /(?:ed|ing|ly|ble|n't|nut|nyt|ttu|tty)$/;
+
+function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
+  pattern.lastIndex = at;
+  return pattern.exec(text);
+}
+
+/** The characters up to the next space, less the punctuation of the sentence or the query string around them. */
+function valueAt(scan: Scan, at: number): string {
+  const chunk = matchAt(CHUNK, scan.text, at)?.[0] ?? '';
+  let end = chunk.search(/[&;]\w{1,40}=|",|"\}|$/);
+  while (end > 0 && '.,;:)}"\'»?'.includes(chunk.charAt(end - 1))) end--;
+  return chunk.slice(0, end);
+}
+
+function looksLikePassword(value: string): boolean {
+  if (value.length < 4 || value.length > 2000) return value.length > 2000;
+  return !/^https?:|^\[REDACTED|^\d{1,3}-\p{L}+$|@.+\.\w/u.test(value) && /\d|\p{Ll}\p{Lu}|[_@#$%^&+!]\p{L}/u.test(value);
+}
+
+/** Returns where the password ends, or 0. */
+function markPassword(scan: Scan, { last }: Phrase): number {
+  const mark = (start: number, value: string): number => {
+    scan.mark('SECRET', start, start + value.length);
+    return start + value.length;
+  };
+  let stated = false;
+  for (let i = last; i <= last + REACH && scan.has(i); i++) {
+    const { end } = scan.at(i);
+    const gap = scan.gap(i + 1);
+    const next = scan.at(i + 1);
+    const direct = i === last || stated;
+    const assigned = /[:=]/.test(gap) && ASSIGNED.exec(scan.text.slice(end, end + 210));
+    if (assigned && direct) {
+      const start = end + (assigned[1]?.length ?? 0);
+      const quoted = assigned[2] ?? assigned[3];
+      if (quoted) return mark(start + 1, quoted);
+      const value = valueAt(scan, start);
+      const isWord = next.word & Word.common && value.length === next.end - next.start;
+      if (value.length > 2 && !isWord && !/^(?:[{[]|https?:)/.test(value)) return mark(start, value);
+    }
+    if (!scan.has(i + 1) || /[.?!]\s|["\]}],/.test(gap) || next.cue & (Cue.reference | Cue.phone | Cue.card)) return 0;
+    if (!gap.includes(' ') && !gap.includes('\n')) continue;
+    const start = end + Math.max(gap.lastIndexOf(' '), gap.lastIndexOf('\n')) + 1;
+    const quoted = direct && matchAt(QUOTED, scan.text, start)?.[1];
+    if (quoted) return mark(start + 1, quoted);
+    const value = valueAt(scan, start);
+    const isQuantity = scan.withoutQuantities.charAt(next.start) === BLANK && !/\p{L}{3}/u.test(value);
+    if (looksLikePassword(value) && !isQuantity && (direct || /\p{L}/u.test(value))) return mark(start, value);
+    // "My password is sunshine" ends there; "my password is too short" and "… is expired" do not count.
+    const endsClause = scan.gap(i + 2) !== ' ' && scan.gap(i + 2) !== "'";
+    const isPlain = !(next.word & (Word.common | Word.link)) && !next.cue && !STATES.test(value) && value.length > 3;
+    if (stated && endsClause && isPlain && !isQuantity && /^(?:is|on|это)$/.test(scan.word(i))) return mark(start, value);
+    stated = direct && (next.word & Word.link) !== 0;
+  }
+  return 0;
+}
+
+function markPin(scan: Scan, { cue, first, last }: Phrase): void {
+  let certain = (cue & Cue.pin) !== 0;
+  let direct = true;
+  for (let i = first - 3; i < first; i++) certain ||= (scan.at(i).word & Word.message) !== 0;
+  for (let i = last + 1; i <= last + REACH && scan.has(i); i++) {
+    const token = scan.at(i);
+    if (token.cue & (Cue.reference | Cue.account) && !(token.word & Word.link)) return;
+    if (token.numeric) {
+      const pin = matchAt(PIN, scan.withoutQuantities, token.start)?.[0];
+      if (!pin || /^ \d{3}/.test(scan.lower.slice(token.start + pin.length, token.start + pin.length + 4))) continue;
+      if (certain || (direct && pin.length >= 4)) scan.mark('SECRET', token.start, token.start + pin.length);
+      return;
+    }
+    certain ||= (token.word & Word.message) !== 0;
+    direct &&= (token.word & Word.link) !== 0;
+  }
+}
+
+/** "cvv123" is one token, so it is no cue. */
+const GLUED_PIN = /^(?:cv[vc]|pin)\d{3,6}$/;
+
+export function detectSecrets(scan: Scan): void {
+  let covered = 0;
+  for (const phrase of scan.phrases) {
+    if (scan.at(phrase.first).start < covered) continue;
+    if (phrase.cue & Cue.password) covered = markPassword(scan, phrase);
+    if (phrase.cue & (Cue.pin | Cue.code)) markPin(scan, phrase);
+  }
+  scan.tokens.forEach(({ hasDigit, numeric, start, end }, i) => {
+    if (hasDigit && !numeric && GLUED_PIN.test(scan.word(i))) scan.mark('SECRET', start + 3, end);
+  });
+}

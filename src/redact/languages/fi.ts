@@ -1,0 +1,69 @@
+import type { Language } from './language.js';
+
+const CASES = 'n a ä ta tä na nä lle lla llä lta ltä ssa ssä sta stä ksi en an än on in un kin'.split(' ');
+const GRADES: Record<string, string> = {
+  kk: 'k', pp: 'p', tt: 't', nt: 'nn', lt: 'll', rt: 'rr', ht: 'hd', nk: 'ng', mp: 'mm', t: 'd', p: 'v', k: '',
+};
+
+function inflect(name: string): string[] {
+  if (!/^[a-zåäöé]+$/.test(name)) return [];
+  // Consonants weaken before most endings: Matti, Matin; Lahti, Lahden.
+  const weak = name.replace(/(kk|pp|tt|nt|lt|rt|ht|nk|mp|t|p|k)(?=[aeiouyäö]$)/, (strong) => GRADES[strong] ?? strong);
+  const stems = new Set([name, weak, name.replace(/i$/, 'e'), weak.replace(/i$/, 'e')]);
+  if (/[^aeiouyäö]$/.test(name)) stems.add(`${name}i`).add(name.replace(/s$/, 'kse'));
+  if (name.endsWith('nen')) stems.add(`${name.slice(0, -3)}se`).add(`${name.slice(0, -3)}s`);
+  return [...stems].flatMap((stem) => CASES.map((ending) => stem + ending));
+}
+
+export const fi: Language = {
+  cues: {
+    card: `(|luotto|pankki|maksu)kort(ti|in|il|is)*, visa(ni|n|lla)`,
+    account: `tili, tili(n|lle|ni|ltä|lleni), tilinumero*, tilinro, pankkitili*`,
+    phone: `puhelin*, puhelime*, puh, gsm, matkapuhelin*, kännyk*, soit*, soita*, tavoit*, tekstar*, tekstiviest*, numeroni, numeroon, numerosta, yhteystie*`,
+    nationalId: `hetu*, sotu*, henkilötunnu*, henkilöturvatunnu*, sosiaaliturvatunnu*, ajokort*, henkilökort*, veronumero*, kela kort*`,
+    passport: `passi*`,
+    reference: `tilau*, viite*, viitte*, lasku*, seuranta*, lähety*, paket*, varau*, tuote*, tuotte*, asiakasnumero*, sopimu*, sarjanumero*, viivakoodi*, lippu*, lipun, kuitti*, kuitin,
+      arkistointitunnu*, tapahtuma*, lahjakort*, alennuskoodi*, virhe*, y tunnus, summa*, hinta, saldo*, lento, lennon, tiket*, jäsennumero*, postinumero*, asianumero*, hakemu*`,
+    version: `versio*, ohjelmisto*, laiteohjelmisto*, päivity*`,
+    password: `salasan*, salalause*, api avain, avain`,
+    pin: `tunnuslu*, pin koodi*, pinkoodi*, turvakoodi*, turvaluku, vahvistuskoodi*, varmistuskoodi*, varmennuskoodi*, kertakäyttökoodi*, ovikoodi*, avainlu*, tarkistenumero*`,
+    code: `koodi, koodin, koodini, koodilla`,
+    number: `numero, numeron, nro`,
+    address: `(|koti|toimitus|katu|posti|lähi|laskutus)osoit*, asun, asumme, asuu, muutin, muutimme`,
+    name: `nimeni, minun nimi, mun nimi, etunim*, sukunim*`,
+    person: `nimi, nimellä, olen, täällä, terveisin, terv, hei, moi, herra, rouva, vastaanottaja*, yhteyshenkilö*, matkustaja*, vaimoni, mieheni, poikani, tyttäreni, äitini, isäni, puolisoni, lääkäri`,
+    health: `diabe*, astma*, epilep*, masennu*, masentun*, ahdistu*, kaksisuuntai*, skitsofreni*, autismi*, dementia*, psoria*, migreeni*, verenpaine*, raskaana, raskau*, keskenmeno*, abortti*, abortin,
+      lapsettomuu*, sytostaat*, solunsalpaaj*, kemoterapia*, sädehoi*, dialyysi*, korona, korona(n|a|ssa), keuhkokuume*, tuberkuloosi*, hepatiit*, anoreksia*, paniikki*, alkoholismi*, unettomuu*, uniapnea*,
+      keliakia*, leukemia*, lymfooma*, melanooma*, anemia*, kihti*, aivohalvau*, aivoverenvuo*, aivotärähdy*, ms tau*, crohnin, vajaatoimin*, sydämentahdisti*, influenssa*, insuliini*, metformiini*,
+      burnout*, työuupumu*, psykoosi*, psykoterapia*, kasvain*, kasvaime*`,
+    diagnosis: `(minulla|mulla|hänellä|lapsellani) (|on )(todettiin|todettu|diagnosoitiin|diagnosoitu), diagnoosi*, sairastan, sairastaa, sairastuin, kärsin, allerginen`,
+    neutral: `sähköposti osoit*, ip osoit*, sim kort*, passiiv*`,
+  },
+  words: {
+    common: `ja tai mutta että jos kun koska niin kuin ei en et emme on oli ole olen olisi ovat se sen tämä tuo ne minä mä sinä hän me te he minun mun minulla mulla minulle
+      mikä mitä miten missä miksi milloin voi voin voiko voitteko onko saanko pitää nyt jo vielä myös vain taas sitten tänään huomenna eilen kiitos hei moi klo kello noin asti
+      uusi vanha väärä väärin oikea oikein unohtunut unohtui vanhentunut vanhentui lukossa hukassa toimi toimii vuonna vuoden eli joten`,
+    link: `numero numeroni numerolla nro n o on oli ovat uusi vanha minun mun se tässä nyt ja tai`,
+    month: `(tammi|helmi|maalis|huhti|touko|kesä|heinä|elo|syys|loka|marras|joulu)kuu*`,
+    street: `katu kadu(lla|lle|lta|n) tiellä tielle kuja kuja(lla|lle) polku bulevardi* puistotie rantatie valtatie esplanadi*`,
+    maybeStreet: `tie tori aukio ranta kaari`,
+    unit: `as asunto rappu krs pl bst`,
+    givenName: `juhani johannes olavi antero tapani kalevi tapio matti mikael ilmari juha timo kari antti mikko jari jukka markku pekka hannu heikki seppo janne sami ville marko petri
+      lauri jani tuomas teemu juho eero jussi mika aleksi joonas pentti risto jaakko paavo simo esa pasi harri olli kalle niko henri
+      helena johanna anneli kaarina marjatta liisa annikki hannele tuula päivi ritva leena pirjo sari minna marja tiina riitta tarja pirkko aino eeva seija jaana hanna kirsi
+      eija arja sirpa heidi katja merja anu elina maija jenni riikka sanna outi paula nina niina emilia noora veera`,
+    healthDetail: `tyypin krooni* vaikea* vakava* keskivaikea* korkea tauti* taudin oireyhtymä* kilpirauhasen sydämen munuaisten`,
+    you: `sinulla sinun teillä teidän sinulle`,
+    message: `tekstiviest* tekstar* viesti* sain tuli lähetitte`,
+  },
+  measures: 'e|euro[a-zä]*|sentti[a-zä]*|kpl|kertaa|päivä[a-zä]*|tunti[a-zä]*|minuut[a-zä]*|viikko[a-zä]*|kuukau[a-zä]*|vuotta|prosent[a-zä]*|henkilö[a-zä]*',
+  endings: {
+    street:
+      '(?:katu|tie|kuja|polku|väylä|raitti|rinne|kaari|ranta|aukio|tori|mäki|puisto|portti|piha|kierto|kallio|laituri|penger|silta|harju|niitty|linja)(?:ll[aäe]|lt[aä]|ss[aä]|n|[aä])?|(?:kadu|polu|raiti|rintee|kaare|ranna|mäe)(?:ll[aäe]|lt[aä]|ss[aä]|n)',
+    health:
+      '(?:syöp[äi]|syövä|sairau[sdt]|[^t]tauti|taudi|tulehdu[sk]|infarkti|allergi[ao]|murtum|leikkau[sk]|diabete|masennu[sk]|reuma|skleroosi|(?:mieliala|syömis|rytmi|persoonallisuus)häiriö)[a-zäö]{0,9}',
+    surname: '..(?<![aeouäö]i|[lm]i|ll)nen',
+  },
+  phoneRegions: ['FI'],
+  inflect,
+};

@@ -1,0 +1,77 @@
+import type { CountryCode } from 'libphonenumber-js/min';
+
+/** Phrases that say what stands near them. The longest phrase wins: "gift card" beats "card". */
+export const Cue = {
+  card: 1 << 0,
+  account: 1 << 1,
+  phone: 1 << 2,
+  nationalId: 1 << 3,
+  passport: 1 << 4,
+  /** A veto: the number after it is an order, an invoice, a parcel or the like. */
+  reference: 1 << 5,
+  /** A veto for what looks like an IP address. */
+  version: 1 << 6,
+  password: 1 << 7,
+  /** A short numeric secret follows: a PIN, a CVV, a one-time code. */
+  pin: 1 << 8,
+  /** "Code" or "number": it means little without other evidence. */
+  code: 1 << 9,
+  number: 1 << 10,
+  /** An address follows, in any letter case. */
+  address: 1 << 11,
+  /** An address may follow. */
+  place: 1 << 12,
+  /** A name follows, in any letter case. */
+  name: 1 << 13,
+  /** A name follows if the next word has a capital. */
+  person: 1 << 14,
+  /** A condition, a treatment or a prescription drug. */
+  health: 1 << 15,
+  /** A condition follows, whatever its name. */
+  diagnosis: 1 << 16,
+  /** Means nothing. It hides a shorter cue, as "phone case" hides "phone". */
+  neutral: 1 << 17,
+} as const;
+
+/** Classes of single words. A word may be in several. */
+export const Word = {
+  /** Too common to be a name, a street or a password. */
+  common: 1 << 0,
+  /** May stand between a cue and its value: "number", "is". */
+  link: 1 << 1,
+  month: 1 << 2,
+  street: 1 << 3,
+  /** A street type that is also an everyday word: "way", "close". */
+  maybeStreet: 1 << 4,
+  /** A street type that precedes the name: "rue", "ул". */
+  streetBefore: 1 << 5,
+  /** Part of a building: "apt", "кв". */
+  unit: 1 << 6,
+  /** Stays in lower case inside a name: "van", "de". */
+  particle: 1 << 7,
+  givenName: 1 << 8,
+  /** Belongs to the condition next to it: "chronic", "disorder". */
+  healthDetail: 1 << 9,
+  /** Shows that the assistant speaks about the user: "your". */
+  you: 1 << 10,
+  /** Shows that a code was sent to prove identity: "sms". */
+  message: 1 << 11,
+} as const;
+
+/**
+ * What the detectors know about a language. All languages apply to every text, because people mix them.
+ * Lists are in lower case and separated by commas (phrases) or white space (words). A final `*` allows any
+ * ending, and `a(b|c|)` stands for `ab`, `ac` and `a`.
+ */
+export interface Language {
+  cues: Partial<Record<keyof typeof Cue, string>>;
+  words: Partial<Record<keyof typeof Word, string>>;
+  /** Regular expression for currencies and units, which make the number before them a quantity. */
+  measures: string;
+  /** Regular expressions for the ends of words. */
+  endings: { street?: string; health?: string; surname?: string };
+  /** Countries whose national phone numbers are recognised without a cue or separators. */
+  phoneRegions: CountryCode[];
+  /** The other forms that a name takes in a sentence. Takes and gives lower case. */
+  inflect?: (name: string) => string[];
+}

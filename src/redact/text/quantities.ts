@@ -1,0 +1,31 @@
+import { languages } from '../languages/index.js';
+
+export const BLANK = '\u0001';
+
+const measures = languages.map((language) => language.measures).join('|');
+const DAY = '(?:0?[1-9]|[12]\\d|3[01])';
+const YEAR = '(?:19|20)\\d\\d';
+const ALONE = '(?<!\\d[.-])';
+const ENDS = '(?![.-]?\\d)';
+
+const QUANTITY = new RegExp(
+  [
+    '\\b[\\da-f]{8}(?:-[\\da-f]{4}){3}-[\\da-f]{12}\\b',
+    '[$€£¥₽] ?\\d{1,11}(?:[,.]\\d{2,3}| \\d{3}\\b){0,4}(?!\\d)',
+    `(?<!\\d)(?=\\d)(?:${[
+      `${ALONE}${YEAR}[-./]${DAY}[-./]${DAY}${ENDS}`,
+      `${ALONE}(?:${DAY}[./]${DAY}[./](?:${YEAR}|\\d\\d)-?){1,2}${ENDS}`,
+      `${ALONE}${DAY}-${DAY}-${YEAR}${ENDS}`,
+      `${ALONE}${DAY}\\.${DAY}\\.?-${DAY}\\.${DAY}(?:\\.${YEAR})?${ENDS}`,
+      `(?<!\\d[ .-])${YEAR} ?- ?${YEAR}(?![ .-]?\\d)`,
+      '\\d\\d?:\\d\\d(?::\\d\\d(?:\\.\\d{1,9})?)?(?!\\d)',
+      `(?:(?<![\\d+][ .-]?)\\d{1,3}(?:[ ,.]\\d{3}){1,4}|(?<!\\d-)\\d{1,9})(?:[.,]\\d\\d?)? ?(?:${measures})(?![a-zа-яåäö\\d-])`,
+    ].join('|')})`,
+  ].join('|'),
+  'g',
+);
+
+/** Blanks out dates, times, amounts and UUIDs, so that no detector takes them for part of a number or an address. */
+export function blankQuantities(lower: string): string {
+  return lower.replace(QUANTITY, (quantity) => BLANK.repeat(quantity.length));
+}
