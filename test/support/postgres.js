@@ -33,7 +33,7 @@ async function freePort() {
  * Starts a cluster from the installed server binaries, on a free loopback port.
  *
  * `settings` are server settings, such as `{ shared_buffers: '256MB' }`.
- * `crash()` stops it with no checkpoint, as a power cut would; `restart()` brings it back on the same port and data
+ * `crash()` stops it at once, with no checkpoint; `restart()` brings it back on the same port and data
  * (after a clean shutdown if it is still up); `stop()` ends it and deletes the data, as does the end of this process.
  */
 export async function startPostgres({ settings = {} } = {}) {
