@@ -1,0 +1,65 @@
+import { sqlState } from './errors.js'
+
+interface Waiting<Item, Result> {
+  item: Item
+  resolve(result: Result): void
+  reject(error: unknown): void
+}
+
+const MAX_ITEMS = 128
+
+/**
+ * Lets concurrent requests share one statement. An idle batcher sends within the same turn of the event loop, so
+ * batches form only under load.
+ */
+export class Batcher<Item, Result> {
+  #queue: Waiting<Item, Result>[] = []
+  #running = 0
+  #scheduled = false
+
+  constructor(
+    /** Returns one result per item, in order. */
+    private readonly send: (items: Item[]) => Promise<Result[]>,
+    private readonly concurrency: number
+  ) {}
+
+  get waiting(): number {
+    return this.#queue.length
+  }
+
+  add(item: Item): Promise<Result> {
+    return new Promise((resolve, reject) => {
+      this.#queue.push({ item, resolve, reject })
+      this.#schedule()
+    })
+  }
+
+  #schedule(): void {
+    if (this.#scheduled || this.#running >= this.concurrency || this.#queue.length === 0) return
+    this.#scheduled = true
+    setImmediate(() => {
+      this.#scheduled = false
+      this.#running++
+      void this.#run(this.#queue.splice(0, MAX_ITEMS)).then(() => {
+        this.#running--
+        this.#schedule()
+      })
+      this.#schedule()
+    })
+  }
+
+  async #run(batch: Waiting<Item, Result>[]): Promise<void> {
+    try {
+      const results = await this.send(batch.map(({ item }) => item))
+      for (const [position, { resolve }] of batch.entries()) resolve(results[position] as Result)
+    } catch (error) {
+      // Only a statement that the server refused is known not to have committed. Halving finds the item at fault.
+      if (batch.length > 1 && sqlState(error)) {
+        const half = batch.splice(batch.length >> 1)
+        await Promise.all([this.#run(batch), this.#run(half)])
+      } else {
+        for (const { reject } of batch) reject(error)
+      }
+    }
+  }
+}

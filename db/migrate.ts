@@ -1,0 +1,47 @@
+import { readdir, readFile } from 'node:fs/promises'
+import { sql } from 'drizzle-orm'
+import { type Database, inTransaction, named } from './database.js'
+
+const FOLDER = new URL('migrations/', import.meta.url)
+
+async function pendingMigrations(db: Database): Promise<string[]> {
+  const known = (await readdir(FOLDER)).filter((file) => file.endsWith('.sql')).sort()
+  const [table] = await db.orm.execute(
+    sql`select from pg_tables where schemaname = ${db.name} and tablename = 'migrations'`
+  )
+  const applied = table ? await db.orm.execute<{ name: string }>(sql`select name from ${named(db, 'migrations')}`) : []
+  const foreign = applied.find(({ name }) => !known.includes(name))
+  if (foreign) {
+    throw new Error(
+      `schema "${db.name}" has migration ${foreign.name}, from a newer release. Upgrade fastify-toolgate.`
+    )
+  }
+  return known.filter((file) => !applied.some(({ name }) => name === file))
+}
+
+/**
+ * Applies what is missing, in one transaction under a lock, so that instances may start together.
+ * An up-to-date schema takes no lock and needs no right to change it.
+ */
+export async function migrate(db: Database): Promise<string[]> {
+  if ((await pendingMigrations(db)).length === 0) return []
+  return inTransaction(db, async (tx) => {
+    const schema = sql.identifier(db.name)
+    // Whoever waited for the lock must see what its holder committed, whatever the server's default level is.
+    await tx.orm.execute(sql`set transaction isolation level read committed`)
+    await tx.orm.execute(sql`select pg_advisory_xact_lock(hashtext('fastify-toolgate'), hashtext(${db.name}))`)
+    // IF NOT EXISTS would demand the right to create schemas even from the owner of an existing one.
+    const [found] = await tx.orm.execute(sql`select from pg_namespace where nspname = ${db.name}`)
+    if (!found) await tx.orm.execute(sql`create schema ${schema}`)
+    await tx.orm.execute(sql`set local search_path = ${schema}, pg_temp`)
+    await tx.orm.execute(
+      sql`create table if not exists migrations (name text primary key, applied timestamptz not null default now())`
+    )
+    const pending = await pendingMigrations(tx)
+    for (const file of pending) {
+      await tx.orm.execute(sql.raw(await readFile(new URL(file, FOLDER), 'utf8')))
+      await tx.orm.execute(sql`insert into migrations (name) values (${file})`)
+    }
+    return pending
+  })
+}

@@ -1,0 +1,47 @@
+import { and, eq, gt, inArray, isNotNull, sql } from 'drizzle-orm'
+import type { Database } from '../database.js'
+import type { ActorRow } from '../rows.js'
+import type { Paging } from './paging.js'
+
+export type NewActor = { id: string; tenant: string; salt: string }
+
+export async function findActorId(db: Database, lookup: string): Promise<string | undefined> {
+  const { subjects } = db.tables
+  const [row] = await db.orm.select({ actor: subjects.actor }).from(subjects).where(eq(subjects.lookup, lookup))
+  return row?.actor
+}
+
+export async function addAnonymousActor(db: Database, actor: NewActor): Promise<void> {
+  await db.orm.insert(db.tables.actors).values(actor)
+}
+
+/** Adds the actor and its link to a person, unless that person has one already. */
+export async function addSubject(db: Database, actor: NewActor, lookup: string, sealedUserId: string): Promise<void> {
+  const { actors, subjects } = db.tables
+  await db.orm.execute(sql`
+    with linked as (
+      insert into ${subjects} (lookup, actor, user_id) values (${lookup}, ${actor.id}, ${sealedUserId})
+      on conflict do nothing returning actor
+    )
+    insert into ${actors} (id, tenant, salt) select actor, ${actor.tenant}, ${actor.salt} from linked`)
+}
+
+/** By actor. An erased or purged actor has none. */
+export async function findSalts(db: Database, ids: readonly string[]): Promise<Map<string, string>> {
+  const { actors } = db.tables
+  const rows = await db.orm
+    .select({ id: actors.id, salt: actors.salt })
+    .from(actors)
+    .where(inArray(actors.id, [...new Set(ids)]))
+  return new Map(rows.flatMap(({ id, salt }) => (salt ? [[id, salt]] : [])))
+}
+
+export function listRevoked(db: Database, tenant: string, { cursor, limit }: Paging): Promise<ActorRow[]> {
+  const { actors } = db.tables
+  return db.orm
+    .select()
+    .from(actors)
+    .where(and(isNotNull(actors.revoked), eq(actors.tenant, tenant), cursor ? gt(actors.id, cursor) : undefined))
+    .orderBy(actors.id)
+    .limit(limit)
+}

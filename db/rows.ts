@@ -1,0 +1,84 @@
+import type { Tables } from './schema/index.js'
+
+export type OpenStatus = 'needs_confirmation' | 'needs_approval' | 'running' | 'unknown'
+export type ActionStatus =
+  | OpenStatus
+  | 'succeeded'
+  | 'failed'
+  | 'undone'
+  | 'declined'
+  | 'rejected'
+  | 'expired'
+  | 'superseded'
+  | 'stale'
+  | 'denied'
+export type HandoffStatus = 'open' | 'taken' | 'closed'
+
+export type Counters = Readonly<Record<string, number>>
+
+export interface DailyUsage {
+  /** Days since 1970, in UTC. The counters of an earlier day no longer count. */
+  day: number
+  counters: Counters
+}
+
+export interface SessionState {
+  counters: Counters
+  /** When the current rate window began, and the calls in it. */
+  window?: readonly [start: number, calls: number]
+  /** The last call's fingerprint, and how often in a row it was made. */
+  repeat?: readonly [fingerprint: string, times: number]
+  /** Refusals in a row. */
+  refusals?: number
+  halted?: boolean
+  closed?: boolean
+  /** It has read untrusted output. */
+  tainted?: boolean
+  /** The open handoff that the agent or the user asked for. */
+  handoff?: string
+}
+
+/** What rules need to know about an action without decrypting it. Nothing here is personal. */
+export interface ActionFacts {
+  risk: 'reversible' | 'critical'
+  version: string
+  policy: string
+  /** The keyed hash of the idempotency key that it is bound to. */
+  key?: string
+  /** The model message that proposed it. */
+  message?: string
+  duplicateOf?: string
+  /** It was drafted, so a person confirms it. */
+  confirm?: boolean
+  confirmed?: boolean
+  stepUp?: boolean
+  approval?: boolean
+  approver?: string
+  operator?: string
+  /** Identifies the claim, so that a request can tell its own from a rival's. */
+  claim?: string
+  /** The claim's deadline. After it, nothing of ours is still calling the target system. */
+  deadline?: number
+  /** The day on which its cost was charged. */
+  chargedOn?: number
+  reconciles?: number
+  handoff?: string
+  code?: string
+  reason?: string
+  /** It succeeded, but no valid output is known. */
+  withheld?: boolean
+  /** It succeeded after it had let go of its target, so its place among other writes is unknown. */
+  late?: boolean
+  undoneBy?: string
+}
+
+type Row<T extends keyof Tables> = Tables[T]['$inferSelect']
+export type ActorRow = Omit<Row<'actors'>, 'created' | 'held'>
+export type SessionRow = Row<'sessions'>
+export type ActionRow = Omit<Row<'actions'>, 'success'>
+export type HandoffRow = Row<'handoffs'>
+export type AuditRow = Row<'audit'>
+/** An audit row before the database numbers it. Absent columns are null. */
+export type NewAuditRow = Pick<AuditRow, 'at' | 'tenant' | 'event' | 'decision' | 'mac'> & {
+  [K in Exclude<keyof AuditRow, 'seq'>]?: AuditRow[K] | undefined
+}

@@ -1,0 +1,3 @@
+import type { PgSchema } from 'drizzle-orm/pg-core'
+
+export const dialogTables = (_schema: PgSchema) => ({})

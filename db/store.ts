@@ -1,0 +1,127 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import { sql } from 'drizzle-orm'
+import { Batcher } from './batcher.js'
+import { type Ask, type Changes, type Loaded, toBatch } from './changes.js'
+import { Clock } from './clock.js'
+import { type Database, named } from './database.js'
+import { isConflict, sqlState } from './errors.js'
+import { appendAudit } from './queries/append-audit.js'
+import type { NewAuditRow } from './rows.js'
+
+export class DatabaseDown extends Error {
+  override readonly name = 'DatabaseDown'
+}
+
+interface Stamp {
+  now: number
+  modes: number
+}
+type Statement = (json: object) => Promise<string>
+
+const PROBE_INTERVAL_MS = 100
+
+function prepare(db: Database, name: string): Statement {
+  const query = db.hot
+    .select({ answer: sql<string>`answer` })
+    .from(sql`${named(db, name)}(${sql.placeholder('json')}::text::jsonb) as answer`)
+    .prepare(name)
+  return async (json) => (await query.execute({ json: JSON.stringify(json) }))[0]?.answer as string
+}
+
+/** The two shared statements, load and commit, and what each reports on the side: the time and the mode version. */
+export class Store {
+  readonly clock = new Clock()
+  modeVersion = 0
+  #down = false
+  #closed = false
+  readonly #load: Statement
+  readonly #loads: Batcher<Ask, Loaded>
+  readonly #commits: Batcher<Changes, boolean>
+  readonly #appends: Batcher<NewAuditRow, undefined>
+
+  constructor(
+    db: Database,
+    private readonly onHealth: (up: boolean, error?: unknown) => void
+  ) {
+    const commit = prepare(db, 'commit_changes')
+    this.#load = prepare(db, 'load_snapshots')
+    this.#loads = new Batcher(async (asks) => (await this.#send<{ items: Loaded[] }>(this.#load, asks)).items, 2)
+    this.#commits = new Batcher(async (all) => {
+      const won = new Set((await this.#send<{ won: string[] }>(commit, toBatch(all))).won)
+      return all.map(({ actor }) => won.has(actor.id))
+    }, 2)
+    this.#appends = new Batcher(async (rows) => {
+      await appendAudit(db, rows)
+      return []
+    }, 1)
+  }
+
+  get down(): boolean {
+    return this.#down
+  }
+
+  get waiting(): number {
+    return this.#loads.waiting + this.#commits.waiting + this.#appends.waiting
+  }
+
+  load(ask: Ask): Promise<Loaded> {
+    return this.#loads.add(ask)
+  }
+
+  /** False if a rival changed the actor or holds a target. After a throw, it may or may not have committed. */
+  async commit(changes: Changes): Promise<boolean> {
+    try {
+      return await this.#commits.add(changes)
+    } catch (error) {
+      if (isConflict(error)) return false
+      throw error
+    }
+  }
+
+  /** For an audit row that accompanies no change. */
+  append(row: NewAuditRow): Promise<undefined> {
+    return this.#down ? Promise.reject(new DatabaseDown()) : this.#appends.add(row)
+  }
+
+  /** Reads the time and the mode version. */
+  async ping(): Promise<void> {
+    await this.#exchange(this.#load, [])
+  }
+
+  close(): void {
+    this.#closed = true
+  }
+
+  async #exchange<T>(statement: Statement, json: object): Promise<T> {
+    const sentAt = performance.now()
+    const answer = JSON.parse(await statement(json)) as T & Stamp
+    this.clock.observe(answer.now, sentAt)
+    this.modeVersion = Math.max(this.modeVersion, answer.modes)
+    return answer
+  }
+
+  async #send<T>(statement: Statement, json: object): Promise<T> {
+    if (this.#down) throw new DatabaseDown()
+    try {
+      return await this.#exchange<T>(statement, json)
+    } catch (error) {
+      if (!sqlState(error) && !this.#down) void this.#awaitRecovery(error)
+      throw error
+    }
+  }
+
+  /** While the database is away, requests are refused at once instead of each waiting for its own time-out. */
+  async #awaitRecovery(cause: unknown): Promise<void> {
+    this.#down = true
+    this.onHealth(false, cause)
+    while (!this.#closed) {
+      try {
+        await this.ping()
+        this.#down = false
+        return this.onHealth(true)
+      } catch {
+        await sleep(PROBE_INTERVAL_MS)
+      }
+    }
+  }
+}
