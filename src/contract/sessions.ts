@@ -29,8 +29,7 @@ export const openSession = endpoint({
   tag,
   summary: 'Open a chat session',
   body: SessionRequest,
-  responses: { 201: SessionToken },
-  refusals: ['login_required']
+  responses: { 201: SessionToken }
 })
 
 export const renewToken = endpoint({
@@ -46,7 +45,7 @@ export const renewToken = endpoint({
   params: ById,
   body: Type.Object({ token: Type.Optional(Type.String({ maxLength: 16_384 })) }, { examples: [{}] }),
   responses: { 200: SessionToken },
-  refusals: ['not_found']
+  refusals: ['not_found', 'login_required']
 })
 
 export const closeSession = endpoint({

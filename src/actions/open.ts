@@ -1,0 +1,76 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import type { Ask } from '../../db/changes.js'
+import { findOwner } from '../../db/queries/owners.js'
+import type { ActionRow } from '../../db/rows.js'
+import type { Staff } from '../access.js'
+import type { Gate } from '../gate.js'
+import type { Book } from '../ledger/book.js'
+import { actionIn, type View } from '../ledger/view.js'
+import type { Principal } from '../principal.js'
+import { type AuditNote, aboutAction } from '../records/audit.js'
+import { notFound, Refusal } from '../refusal.js'
+import { assertNotRevoked } from '../rules/standing.js'
+import { statusAt } from '../rules/status.js'
+
+/** How long a repeated request waits for the first one's result. */
+const BRIEF_WAIT_MS = 2000
+
+export function requireAction(view: View, id: string): ActionRow {
+  const action = actionIn(view, id)
+  if (action?.actor !== view.actor.id) throw notFound('action')
+  return action
+}
+
+/** Success is the only past that matters to these requests, and only for a new call; so they load none of it. */
+const askFor = (gate: Gate, action: string): Omit<Ask, 'actor'> => ({ action, since: gate.store.clock.now() })
+
+export async function openOwnAction(gate: Gate, principal: Principal, id: string): Promise<Book> {
+  const book = await gate.people.openIfKnown(principal, askFor(gate, id))
+  if (!book) throw notFound('action')
+  assertNotRevoked(book.view)
+  book.ask.target = requireAction(book.view, id).target
+  return book
+}
+
+/** `anyTenant` is for an admin acting as an operator. */
+export async function openActionAsStaff(gate: Gate, staff: Staff, id: string, anyTenant = false): Promise<Book> {
+  const owner = await findOwner(gate.db, 'actions', id)
+  if (!owner || (owner.tenant !== staff.tenant && !anyTenant)) throw notFound('action')
+  return openAction(gate, owner.actor, id)
+}
+
+export async function openAction(gate: Gate, actor: string, id: string): Promise<Book> {
+  const book = await gate.ledger.open({ ...askFor(gate, id), actor })
+  book.ask.target = requireAction(book.view, id).target
+  return book
+}
+
+/** Runs `work`, and makes the audit row of a refusal name the action. */
+export async function concerning<T>(
+  book: Book,
+  id: string,
+  who: Partial<AuditNote>,
+  work: () => Promise<T>
+): Promise<T> {
+  try {
+    return await work()
+  } catch (error) {
+    const action = actionIn(book.view, id)
+    if (error instanceof Refusal && error.audit !== 'done' && action) {
+      error.audited({ ...aboutAction(action), actor: action.actor, tenant: action.tenant, ...who })
+    }
+    throw error
+  }
+}
+
+/** The action once it has stopped running, or as it is after a brief wait. */
+export async function awaitResult(gate: Gate, book: Book, id: string): Promise<ActionRow> {
+  const giveUpAt = performance.now() + BRIEF_WAIT_MS
+  book.ask.action = id
+  for (let pause = 4; ; pause = Math.min(pause * 2, 100)) {
+    const action = requireAction(book.view, id)
+    if (statusAt(action, gate.store.clock.now()) !== 'running' || performance.now() > giveUpAt) return action
+    await sleep(pause)
+    await book.load()
+  }
+}

@@ -1,0 +1,105 @@
+import type { ActionRow, ActionStatus } from '../../db/rows.js'
+import type { Action } from '../contract/actions.js'
+import type { Accepted } from '../contract/outcome.js'
+import type { ProblemCode } from '../contract/problem.js'
+import type { Vault } from '../crypto/vault.js'
+import type { Gate } from '../gate.js'
+import { present, Refusal } from '../refusal.js'
+import { isWaiting, statusAt } from '../rules/status.js'
+import { undoDeadline, undoObstacle } from '../rules/undo.js'
+import { iso } from '../time.js'
+import { openBody, openResult } from './stored.js'
+
+const EXPLANATIONS: Record<ActionStatus, [ProblemCode, string]> = {
+  needs_confirmation: ['not_pending', 'The user has not confirmed this action yet.'],
+  needs_approval: ['not_pending', 'This action is confirmed and awaits approval.'],
+  running: ['in_progress', 'This action is still running. Ask again shortly; do not send it anew.'],
+  unknown: [
+    'outcome_unknown',
+    'It is not known whether this action took effect. Do not repeat it; staff have been told.'
+  ],
+  succeeded: ['not_pending', 'This action has already run.'],
+  undone: ['not_pending', 'This action ran and was undone afterwards.'],
+  failed: ['tool_failed', 'This action failed and changed nothing.'],
+  declined: ['not_pending', 'The user declined this action. It did not run.'],
+  rejected: ['not_pending', 'An approver rejected this action. It did not run.'],
+  expired: ['expired', 'This action expired before it was agreed to. It did not run.'],
+  superseded: ['not_pending', 'A newer draft replaced this action. It did not run.'],
+  stale: ['stale', 'Things changed after this action was drafted. It did not run.'],
+  denied: ['denied', 'This action was refused at the last check. It did not run.']
+}
+
+/** An action's status as a refusal, for a request that needed another status. */
+export function refusalFor(vault: Vault, action: ActionRow, now: number, replayed?: boolean): Refusal {
+  const status = statusAt(action, now)
+  const [code, detail] = EXPLANATIONS[status]
+  return new Refusal(
+    (action.facts.code as ProblemCode | undefined) ?? code,
+    (action.facts.code && openResult(vault, action).detail) || detail,
+    {
+      reason: action.facts.reason,
+      actionId: action.id,
+      actionStatus: status,
+      replayed: replayed || undefined,
+      retryAfterSeconds: status === 'running' ? 1 : undefined
+    }
+  )
+}
+
+/** What the agent that proposed an action is told. Throws unless it succeeded or waits for a person. */
+export function toAnswer(vault: Vault, action: ActionRow, now: number, replayed?: boolean): Accepted {
+  const status = statusAt(action, now)
+  const { id: actionId, facts } = action
+  const again = replayed && { replayed }
+  if (status === 'succeeded') {
+    return { status, ...(facts.withheld ? { outputWithheld: true } : openResult(vault, action)), actionId, ...again }
+  }
+  if (status !== 'needs_confirmation' && status !== 'needs_approval')
+    throw refusalFor(vault, action, now, replayed).audited()
+  const { preview } = openBody(vault, action)
+  return {
+    status,
+    actionId,
+    preview,
+    expiresAt: iso(action.due ?? now),
+    ...present({ duplicateOf: facts.duplicateOf }),
+    ...again
+  }
+}
+
+/** An agent never sees the digest, so it could not confirm even with a stolen login. */
+export function toAction(gate: Gate, vault: Vault, action: ActionRow, reader: 'agent' | 'user' | 'staff'): Action {
+  const now = gate.store.clock.now()
+  const status = statusAt(action, now)
+  const { facts } = action
+  const { preview, input, locale, digest } = openBody(vault, action)
+  const tool = gate.tools.get(action.tool)
+  const refusal = facts.code || status === 'stale' || status === 'unknown' ? refusalFor(vault, action, now) : undefined
+  return {
+    ...{
+      actionId: action.id,
+      sessionId: action.session,
+      tool: action.tool,
+      risk: facts.risk,
+      status,
+      preview,
+      input,
+      locale
+    },
+    requires: { stepUp: facts.stepUp === true, approval: facts.approval === true },
+    createdAt: iso(action.created),
+    updatedAt: iso(action.changed),
+    ...(action.result && !facts.code && openResult(vault, action)),
+    ...present({
+      digest: reader === 'agent' ? undefined : digest,
+      outputWithheld: facts.withheld,
+      error: refusal && { code: refusal.code, detail: refusal.message, ...present({ reason: facts.reason }) },
+      duplicateOf: facts.duplicateOf,
+      undoes: action.undoes,
+      undoneBy: facts.undoneBy,
+      undoUntil: tool && !undoObstacle(action, tool, now) ? iso(undoDeadline(action, tool)) : undefined,
+      expiresAt: isWaiting(status) ? iso(action.due ?? now) : undefined
+    }),
+    ...(reader === 'staff' && present({ requester: action.actor, tenantId: action.tenant || undefined }))
+  }
+}

@@ -1,0 +1,53 @@
+import { listOwnActions, listQueue } from '../../db/queries/actions.js'
+import { findSalts } from '../../db/queries/actors.js'
+import type { Action, ActionFilter, ActionPage } from '../contract/actions.js'
+import type { Gate } from '../gate.js'
+import type { Book } from '../ledger/book.js'
+import { byId, type PageRequest, readPage } from '../paging.js'
+import type { Principal } from '../principal.js'
+import { notFound } from '../refusal.js'
+import { assertNotRevoked } from '../rules/standing.js'
+import { openAsAgent } from '../sessions/lifecycle.js'
+import type { Agent } from '../sessions/tokens.js'
+import { openOwnAction, requireAction } from './open.js'
+import { toAction } from './present.js'
+
+/** A user sees all of their actions; an agent, those of its own chat session. */
+export type Reader = { agent: Agent; principal?: undefined } | { agent?: undefined; principal: Principal }
+
+export async function getAction(gate: Gate, { agent, principal }: Reader, id: string): Promise<Action> {
+  const book = agent ? await openAsAgent(gate, agent, { action: id }) : await openOwnAction(gate, principal, id)
+  const action = requireAction(book.view, id)
+  if (agent && action.session !== agent.sessionId) throw notFound('action')
+  return toAction(gate, book.vault, action, agent ? 'agent' : 'user')
+}
+
+export async function listActions(gate: Gate, { agent, principal }: Reader, filter: ActionFilter): Promise<ActionPage> {
+  const book: Book | undefined = agent ? await openAsAgent(gate, agent) : await gate.people.openIfKnown(principal)
+  const session = agent?.sessionId ?? filter.sessionId
+  if (!book || session !== (filter.sessionId ?? session)) return { items: [] }
+  assertNotRevoked(book.view)
+  const query = { actor: book.view.actor.id, session, status: filter.status, now: gate.store.clock.now() }
+  const page = await readPage(filter, (paging) => listOwnActions(gate.db, query, paging), byId)
+  return { ...page, items: page.items.map((action) => toAction(gate, book.vault, action, agent ? 'agent' : 'user')) }
+}
+
+/** The actions that wait for staff. No tenant means all of them. */
+export async function readQueue(
+  gate: Gate,
+  tenant: string | undefined,
+  status: 'needs_approval' | 'unknown',
+  request: PageRequest
+): Promise<ActionPage> {
+  const query = { tenant, status, now: gate.store.clock.now() }
+  const page = await readPage(request, (paging) => listQueue(gate.db, query, paging), byId)
+  const salts = await findSalts(
+    gate.db,
+    page.items.map(({ actor }) => actor)
+  )
+  const items = page.items.flatMap((action) => {
+    const salt = salts.get(action.actor)
+    return salt ? [toAction(gate, gate.keys.vault(salt), action, 'staff')] : []
+  })
+  return { ...page, items }
+}

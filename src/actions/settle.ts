@@ -1,0 +1,44 @@
+import { isAdmin, type Staff } from '../access.js'
+import type { Action } from '../contract/actions.js'
+import type { Settlement } from '../contract/operations.js'
+import type { Gate } from '../gate.js'
+import { Refusal } from '../refusal.js'
+import { type Ending, end } from '../rules/endings.js'
+import { statusAt } from '../rules/status.js'
+import type { Tool } from '../tools/tool.js'
+import { concerning, openActionAsStaff, requireAction } from './open.js'
+import { toAction } from './present.js'
+
+export const didNotHappen = (reason: 'settled' | 'reconciled'): Ending => ({
+  status: 'failed',
+  refusal: new Refusal('tool_failed', 'The target system has no record of this action: nothing changed.', { reason })
+})
+
+function toEnding(tool: Tool | undefined, { outcome, output }: Settlement): Ending {
+  if (outcome === 'failed') return didNotHappen('settled')
+  try {
+    return { status: 'succeeded', result: output === undefined ? undefined : tool?.filter.apply(output) }
+  } catch (error) {
+    throw new Refusal('invalid_input', `/output does not fit the tool’s schema: ${(error as Error).message}.`)
+  }
+}
+
+/** An operator's word on an unknown outcome, after looking it up in the target system. */
+export async function settleAction(gate: Gate, staff: Staff, id: string, settlement: Settlement): Promise<Action> {
+  const book = await openActionAsStaff(gate, staff, id, isAdmin(staff))
+  const who = { operator: staff.actor }
+  const action = await concerning(book, id, who, () =>
+    book.commit((entry) => {
+      const action = requireAction(entry, id)
+      const actionStatus = statusAt(action, entry.now)
+      if (actionStatus !== 'unknown') {
+        throw new Refusal('not_pending', `This action’s outcome is not unknown: it is ${actionStatus}.`, {
+          actionId: id,
+          actionStatus
+        })
+      }
+      return end(entry, action, toEnding(gate.tools.get(action.tool), settlement), { event: 'settle', ...who })
+    })
+  )
+  return toAction(gate, book.vault, action, 'staff')
+}

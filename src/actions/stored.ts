@@ -1,0 +1,54 @@
+import type { ActionRow } from '../../db/rows.js'
+import type { Vault } from '../crypto/vault.js'
+import { timeOrderedId } from '../ids.js'
+import type { Entry } from '../ledger/entry.js'
+import type { Principal } from '../principal.js'
+import { REF } from '../records/audit.js'
+import type { Shown } from '../tools/preview.js'
+
+/** The encrypted, unchanging part of an action: what was proposed and shown, and so what may run. */
+export interface ActionBody extends Shown {
+  input: unknown
+  ref: string
+  locale: string
+  principal: Principal
+  cost: number
+  /** Only on an action that was drafted. */
+  digest?: string
+}
+
+export interface ActionResult {
+  output?: unknown
+  /** Why it failed, in the tool's words. */
+  detail?: string
+}
+
+type Stored = Pick<ActionRow, 'id' | 'body' | 'result'>
+
+export const openBody = (vault: Vault, { id, body }: Stored): ActionBody => vault.open(body, `body ${id}`)
+export const openResult = (vault: Vault, { id, result }: Stored): ActionResult =>
+  result ? vault.open(result, `result ${id}`) : {}
+export const sealResult = (vault: Vault, { id }: Stored, result: ActionResult): string =>
+  vault.seal(result, `result ${id}`)
+
+type Identity = Pick<ActionRow, 'session' | 'tool' | 'fingerprint' | 'target' | 'undoes' | 'facts'>
+
+/** Adds an action. The same decision must then move it to its first status, which writes its audit row. */
+export function addAction(entry: Entry, identity: Identity, body: ActionBody): ActionRow {
+  const { actor, now, vault } = entry
+  const id = timeOrderedId(now)
+  return entry.addAction({
+    ...identity,
+    id,
+    actor: actor.id,
+    tenant: actor.tenant,
+    status: 'needs_confirmation',
+    created: now,
+    changed: now,
+    due: null,
+    revision: 0,
+    ref: vault.seal(body.ref, REF),
+    body: vault.seal(body, `body ${id}`),
+    result: null
+  })
+}

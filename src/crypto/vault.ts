@@ -1,0 +1,48 @@
+import { createCipheriv, createDecipheriv, randomFillSync } from 'node:crypto'
+
+const NONCE_BYTES = 12
+const TAG_BYTES = 16
+
+// Drawn in bulk: asking the system for 12 bytes costs as much as encrypting a row.
+const nonces = Buffer.alloc(NONCE_BYTES * 512)
+let used = nonces.length
+
+function nextNonce(): Buffer {
+  if (used === nonces.length) {
+    randomFillSync(nonces)
+    used = 0
+  }
+  used += NONCE_BYTES
+  return nonces.subarray(used - NONCE_BYTES, used)
+}
+
+/**
+ * Encrypts JSON values with AES-256-GCM. JSON escapes NUL and half surrogate pairs, so any string survives.
+ * `place` names where a value belongs: moved elsewhere, it no longer opens.
+ */
+export class Vault {
+  readonly #key: Buffer
+
+  constructor(key: Buffer) {
+    this.#key = key
+  }
+
+  seal(value: unknown, place: string): string {
+    const nonce = nextNonce()
+    const cipher = createCipheriv('aes-256-gcm', this.#key, nonce).setAAD(Buffer.from(place))
+    const parts = [nonce, cipher.update(JSON.stringify(value), 'utf8'), cipher.final(), cipher.getAuthTag()]
+    return Buffer.concat(parts).toString('base64url')
+  }
+
+  /** Throws if the value was altered, or sealed under another key or for another place. */
+  open<T>(sealed: string, place: string): T {
+    const bytes = Buffer.from(sealed, 'base64url')
+    const decipher = createDecipheriv('aes-256-gcm', this.#key, bytes.subarray(0, NONCE_BYTES), {
+      authTagLength: TAG_BYTES
+    })
+    decipher.setAAD(Buffer.from(place)).setAuthTag(bytes.subarray(-TAG_BYTES))
+    const text = decipher.update(bytes.subarray(NONCE_BYTES, -TAG_BYTES)).toString()
+    decipher.final()
+    return JSON.parse(text) as T
+  }
+}

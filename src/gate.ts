@@ -1,0 +1,106 @@
+import { EventEmitter } from 'node:events'
+import type { Changes } from '../db/changes.js'
+import { driverError } from '../db/errors.js'
+import { addEvent } from '../db/queries/events.js'
+import { ensure } from './checks.js'
+import { Ledger } from './ledger/ledger.js'
+import type { Limiter } from './limiter.js'
+import { describeError, type Logger } from './log.js'
+import { ModeBoard } from './operations/mode-board.js'
+import { People } from './people.js'
+import { type GateEvent, toEvent } from './records/events.js'
+import { createRedactor } from './redact/index.js'
+import { AgentTokens } from './sessions/tokens.js'
+import type { Settings } from './settings.js'
+import type { Storage } from './storage.js'
+import { Tasks } from './tasks.js'
+import { Telemetry } from './telemetry.js'
+import { Breaker } from './tools/breaker.js'
+import { buildCatalogue, type Catalogue } from './tools/catalogue.js'
+
+/** What can be checked and built without a database, so that a mistake in it stops start-up first. */
+export interface Blueprint {
+  settings: Settings
+  tools: Catalogue
+  redact: ReturnType<typeof createRedactor>
+}
+
+export function drawBlueprint(settings: Settings): Blueprint {
+  const tools = buildCatalogue(settings.tools)
+  for (const { name, approval } of tools.values()) {
+    ensure(
+      !approval || settings.auth.refresh,
+      `tool "${name}" uses \`approval\`, which outlasts the user's login. Add \`auth.refresh\`, so that their access can be checked again.`
+    )
+  }
+  for (const name of Object.keys(settings.modes?.tools ?? {})) {
+    ensure(tools.has(name), `\`modes.tools\` names "${name}", which is not a tool.`)
+  }
+  const { patterns, keep } = settings.dialog ?? {}
+  return { settings, tools, redact: createRedactor({ patterns, keep }) }
+}
+
+/** Everything that one mount of the plugin holds. Operations are functions that take it. */
+export class Gate implements Blueprint, Storage {
+  readonly settings: Settings
+  readonly tools: Catalogue
+  readonly redact: Blueprint['redact']
+  readonly db: Storage['db']
+  readonly store: Storage['store']
+  readonly keys: Storage['keys']
+  readonly modes: ModeBoard
+  readonly ledger: Ledger
+  readonly people: People
+  readonly tokens: AgentTokens
+  readonly breaker: Breaker
+  readonly telemetry: Telemetry
+  readonly tasks = new Tasks()
+  /** Reads that are running and not yet counted, by session and by actor. */
+  readonly reading = new Map<string, number>()
+  /** Emits a session's id whenever this instance commits a change to one of its actions. */
+  readonly actionChanges = new EventEmitter().setMaxListeners(0)
+
+  constructor(
+    blueprint: Blueprint,
+    storage: Storage,
+    readonly limiter: Limiter,
+    readonly log: Logger
+  ) {
+    const { settings } = blueprint
+    this.settings = settings
+    this.tools = blueprint.tools
+    this.redact = blueprint.redact
+    this.db = storage.db
+    this.store = storage.store
+    this.keys = storage.keys
+    this.modes = new ModeBoard(storage, settings)
+    this.ledger = new Ledger(this.store, this.keys, this.modes, (changes) => this.#committed(changes))
+    this.people = new People(storage, this.ledger)
+    this.tokens = new AgentTokens(storage, settings.name)
+    this.telemetry = new Telemetry(settings.name)
+    this.breaker = new Breaker(settings.breaker, (tenant, tool) => {
+      const event = toEvent({ type: 'alert', code: 'breaker_open', tool }, tenant, this.store.clock.now())
+      this.#logAlert(event)
+      this.tasks.track(addEvent(this.db, event)).catch((error: unknown) => this.report(error, 'events'))
+    })
+  }
+
+  /** Logs where an error came from, and hands the error itself to `onError`. */
+  report(error: unknown, source: string, tool?: string): void {
+    this.log.error({ source, tool, error: describeError(error) }, `${source} failed`)
+    const handled = Promise.resolve().then(() =>
+      this.settings.onError?.(driverError(error), { source, ...(tool && { tool }) })
+    )
+    handled.catch((failure: unknown) => this.log.error({ error: describeError(failure) }, 'onError failed'))
+  }
+
+  #committed({ audit, events, actions }: Changes): void {
+    for (const row of audit) this.telemetry.count(row)
+    for (const { payload } of events) this.#logAlert(payload as GateEvent)
+    for (const { session } of actions.values()) this.actionChanges.emit(session)
+  }
+
+  #logAlert(event: GateEvent): void {
+    if (event.type === 'alert') this.log.warn({ event }, `alert: ${event.code}`)
+  }
+}

@@ -1,0 +1,54 @@
+import type { Ask } from '../../db/changes.js'
+import type { Vault } from '../crypto/vault.js'
+import { Refusal } from '../refusal.js'
+import { type Entry, vaultOf } from './entry.js'
+import type { Lane, Link } from './lane.js'
+import type { Ledger } from './ledger.js'
+import { advance, type View } from './view.js'
+
+/** One request's access to an actor's rows: load them, look at them, and commit decisions about them. */
+export class Book {
+  #view!: View
+  #link: Link
+
+  constructor(
+    private readonly ledger: Ledger,
+    private readonly lane: Lane,
+    /** A request may widen it as it learns more; the next load then honours it. */
+    readonly ask: Ask
+  ) {
+    this.#link = lane.head
+  }
+
+  /** The rows as loaded, with everything that this instance has committed since. */
+  get view(): View {
+    for (let step = this.#link.step; step; step = this.#link.step) {
+      const { version } = step.changes.actor
+      if (version === this.#view.actor.version) this.#view = advance(this.#view, step.changes, version + 1)
+      this.#link = step.next
+    }
+    return this.#view
+  }
+
+  get vault(): Vault {
+    return vaultOf(this.ledger.keys, this.view.actor)
+  }
+
+  async load(): Promise<this> {
+    const link = this.lane.head
+    const { actor, session, handoff, actions } = await this.ledger.store.load(this.ask)
+    if (!actor) throw new Refusal('unauthenticated', 'This chat session no longer exists.')
+    this.#view = { actor, session: session ?? undefined, handoff: handoff ?? undefined, actions: actions ?? [] }
+    this.#link = link
+    await this.ledger.modes.catchUp()
+    return this
+  }
+
+  /**
+   * Commits what `decide` changes, if the actor has not changed meanwhile; otherwise loads and decides again.
+   * `decide` must therefore have no other effect. If it throws, nothing of it is committed.
+   */
+  commit<T>(decide: (entry: Entry) => T): Promise<T> {
+    return this.lane.commit(this, decide)
+  }
+}

@@ -1,0 +1,98 @@
+import { Changes } from '../../db/changes.js'
+import type { ActionRow, ActorRow, HandoffRow, SessionRow, SessionState } from '../../db/rows.js'
+import type { Keyring } from '../crypto/keyring.js'
+import type { Vault } from '../crypto/vault.js'
+import { type AuditNote, signAudit } from '../records/audit.js'
+import { type EventNote, toEvent } from '../records/events.js'
+import { Refusal } from '../refusal.js'
+import type { View } from './view.js'
+
+export function vaultOf(keys: Keyring, { salt }: ActorRow): Vault {
+  if (!salt) throw new Refusal('unauthenticated', 'This person’s records have been erased.')
+  return keys.vault(salt)
+}
+
+/**
+ * One decision in the making: the rows as they stand, and the changes decided so far. It touches nothing outside
+ * itself, so a decision that loses a race is simply made again.
+ */
+export class Entry implements View {
+  readonly changes: Changes
+  session: SessionRow | undefined
+  readonly handoff: HandoffRow | undefined
+  actions: readonly ActionRow[]
+
+  constructor(
+    view: View,
+    readonly now: number,
+    private readonly keys: Keyring
+  ) {
+    this.changes = new Changes(view.actor)
+    this.session = view.session
+    this.handoff = view.handoff
+    this.actions = view.actions
+  }
+
+  get actor(): ActorRow {
+    return this.changes.actor
+  }
+
+  get vault(): Vault {
+    return vaultOf(this.keys, this.actor)
+  }
+
+  updateActor(fields: Partial<Pick<ActorRow, 'usage' | 'revoked'>>): void {
+    this.#edit().actor = { ...this.actor, ...fields }
+  }
+
+  addSession(session: SessionRow): void {
+    this.changes.added.add(session.id)
+    this.putSession(session)
+  }
+
+  putSession(session: SessionRow): void {
+    this.session = session
+    this.#edit().sessions.set(session.id, session)
+  }
+
+  /** Does nothing if the session is gone: an action may outlive it. */
+  updateSession(state: Partial<SessionState>): void {
+    if (this.session) this.putSession({ ...this.session, state: { ...this.session.state, ...state } })
+  }
+
+  addAction(action: ActionRow): ActionRow {
+    this.changes.added.add(action.id)
+    return this.putAction(action)
+  }
+
+  putAction(action: ActionRow): ActionRow {
+    this.actions = [...this.actions.filter(({ id }) => id !== action.id), action]
+    this.#edit().actions.set(action.id, action)
+    return action
+  }
+
+  putHandoff(handoff: HandoffRow): HandoffRow {
+    this.#edit().handoffs.set(handoff.id, handoff)
+    return handoff
+  }
+
+  /** The commit fails, and the decision is made again with the holder in view, if any action holds this target. */
+  requireFree(target: string): void {
+    this.#edit().free.push(target)
+  }
+
+  audit(note: AuditNote): void {
+    const { id: actor, tenant } = this.actor
+    this.#edit().audit.push(signAudit(this.keys, this.now, { session: this.session?.id, ...note, actor, tenant }))
+  }
+
+  emit(note: EventNote): void {
+    const payload = toEvent(note, this.actor.tenant, this.now)
+    this.#edit().events.push({ id: payload.id, actor: this.actor.id, payload })
+  }
+
+  #edit(): Changes {
+    this.changes.touched = true
+    return this.changes
+  }
+}

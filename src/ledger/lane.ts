@@ -1,0 +1,103 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import { Changes } from '../../db/changes.js'
+import { unavailable } from '../refusal.js'
+import type { Book } from './book.js'
+import { Entry } from './entry.js'
+import type { Ledger } from './ledger.js'
+import { advance } from './view.js'
+
+/** A chain of this instance's commits. Only books that are behind refer to its past, so it frees itself. */
+export interface Link {
+  step?: { changes: Changes; next: Link }
+}
+
+interface Pending {
+  book: Book
+  decide(entry: Entry): unknown
+  resolve(result: unknown): void
+  reject(error: unknown): void
+  losses: number
+}
+
+const MAX_GROUP = 64
+/** With the pauses below, about three seconds of losing to other instances or to a locked row. */
+const MAX_LOSSES = 80
+const MAX_PAUSE_MS = 100
+
+/**
+ * Puts one actor's decisions on this instance in order. Those that wait together are decided one after another and
+ * committed as one, so a busy user's requests never race each other for the version.
+ */
+export class Lane {
+  head: Link = {}
+  #queue: Pending[] = []
+  #draining = false
+
+  constructor(private readonly ledger: Ledger) {}
+
+  commit<T>(book: Book, decide: (entry: Entry) => T): Promise<T> {
+    return new Promise((resolve, reject) => {
+      this.#queue.push({ book, decide, resolve: resolve as Pending['resolve'], reject, losses: 0 })
+      if (!this.#draining) void this.#drain()
+    })
+  }
+
+  async #drain(): Promise<void> {
+    this.#draining = true
+    while (this.#queue.length > 0) {
+      const group = this.#queue.splice(0, MAX_GROUP)
+      try {
+        await this.#settle(group)
+      } catch (error) {
+        for (const { reject } of group) reject(error)
+      }
+    }
+    this.#draining = false
+  }
+
+  async #settle(group: Pending[]): Promise<void> {
+    const versions = group.map(({ book }) => book.view.actor.version)
+    const version = Math.max(...versions)
+    const current = group.filter((_, index) => versions[index] === version)
+    const behind = group.filter((_, index) => versions[index] !== version)
+    const losers = (await this.#decideAndCommit(current, version)) ? behind : group
+    if (losers.length > 0) await this.#retry(losers)
+  }
+
+  async #decideAndCommit(group: Pending[], version: number): Promise<boolean> {
+    const { store, keys } = this.ledger
+    const now = store.clock.now()
+    const changes = new Changes((group[0] as Pending).book.view.actor)
+    const answers = group.map(({ book, decide, resolve, reject }) => {
+      const entry = new Entry(changes.touched ? advance(book.view, changes, version) : book.view, now, keys)
+      try {
+        const result = decide(entry)
+        changes.absorb(entry.changes)
+        return () => resolve(result)
+      } catch (error) {
+        return () => reject(error)
+      }
+    })
+    if (changes.touched) {
+      if (!(await store.commit(changes))) return false
+      const next = {}
+      this.head.step = { changes, next }
+      this.head = next
+      this.ledger.onCommit(changes)
+    }
+    for (const answer of answers) answer()
+    return true
+  }
+
+  async #retry(losers: Pending[]): Promise<void> {
+    const left = losers.filter((pending) => {
+      if (++pending.losses <= MAX_LOSSES) return true
+      pending.reject(unavailable('contention', 'This user’s records are busy.'))
+      return false
+    })
+    const losses = Math.max(0, ...left.map((pending) => pending.losses))
+    if (losses > 1) await sleep(Math.random() * Math.min(losses ** 2 / 4, MAX_PAUSE_MS))
+    await Promise.all(left.map(({ book }) => book.load()))
+    this.#queue.unshift(...left)
+  }
+}

@@ -1,0 +1,30 @@
+import type { Gate } from './gate.js'
+import { Refusal, unavailable } from './refusal.js'
+
+export interface Allowance {
+  exceeded: boolean
+  max: number
+  remaining: number
+  resetSeconds: number
+}
+
+/** Counts per minute, on this instance alone, so it works without the database. `refusals` bounds audit noise. */
+export interface Limiter {
+  take(bucket: 'requests' | 'sessions' | 'refusals', key: string): Promise<Allowance>
+}
+
+/** Past this many requests waiting for the database, more would only wait longer. */
+const MAX_WAITING = 2000
+
+export const rateLimited = (limit: string, max: number, retryAfterSeconds: number): Refusal =>
+  new Refusal('rate_limited', `The limit of ${max} a minute is reached. Try again in ${retryAfterSeconds} s.`, {
+    reason: limit,
+    retryAfterSeconds
+  })
+
+export async function takeAllowance(gate: Gate, bucket: 'requests' | 'sessions', key: string): Promise<Allowance> {
+  if (gate.store.waiting > MAX_WAITING) throw unavailable('overloaded', 'The gate is overloaded.').audited()
+  const allowance = await gate.limiter.take(bucket, key)
+  if (allowance.exceeded) throw rateLimited(`${bucket}PerMinute`, allowance.max, Math.max(1, allowance.resetSeconds))
+  return allowance
+}

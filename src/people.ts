@@ -1,0 +1,80 @@
+import { randomBytes, randomUUID } from 'node:crypto'
+import { LruMap } from 'toad-cache'
+import type { Ask } from '../db/changes.js'
+import { addAnonymousActor, addSubject, findActorId, type NewActor } from '../db/queries/actors.js'
+import { DatabaseDown } from '../db/store.js'
+import type { Book } from './ledger/book.js'
+import type { Ledger } from './ledger/ledger.js'
+import { type Principal, tenantOf } from './principal.js'
+import { Refusal } from './refusal.js'
+import type { Storage } from './storage.js'
+
+type Person = Pick<Principal, 'userId' | 'tenantId'>
+
+/** Where a user id is sealed, under its actor's key. */
+export const USER_ID = 'user id'
+
+const newActor = (tenant: string): NewActor => ({
+  id: randomUUID(),
+  tenant,
+  salt: randomBytes(16).toString('base64url')
+})
+export const personKey = (person: Person): string => `${tenantOf(person)}\n${person.userId}`
+
+/** Maps people to their random pseudonyms. */
+export class People {
+  // An erasure elsewhere outdates an entry; `open` notices, and the time limit covers the rest.
+  readonly #known = new LruMap<string>(10_000, 60_000)
+
+  constructor(
+    private readonly storage: Storage,
+    private readonly ledger: Ledger
+  ) {}
+
+  /** The person's pseudonym as the database has it now, if they have one. */
+  async find(person: Person): Promise<string | undefined> {
+    if (this.storage.store.down) throw new DatabaseDown()
+    const actor = await findActorId(this.storage.db, this.#lookup(person))
+    if (actor) this.#known.set(personKey(person), actor)
+    else this.#known.delete(personKey(person))
+    return actor
+  }
+
+  /** The person's pseudonym, made on first need. */
+  async actorOf(person: Person): Promise<string> {
+    const known = this.#known.get(personKey(person)) ?? (await this.find(person))
+    if (known) return known
+    const actor = newActor(tenantOf(person))
+    const sealed = this.storage.keys.vault(actor.salt).seal(person.userId, USER_ID)
+    await addSubject(this.storage.db, actor, this.#lookup(person), sealed)
+    return this.actorOf(person)
+  }
+
+  async addVisitor(tenant: string): Promise<string> {
+    if (this.storage.store.down) throw new DatabaseDown()
+    const actor = newActor(tenant)
+    await addAnonymousActor(this.storage.db, actor)
+    return actor.id
+  }
+
+  /** Opens the person's rows, unless they have none: merely looking leaves no trace of somebody. */
+  async openIfKnown(person: Person, ask: Omit<Ask, 'actor'> = {}): Promise<Book | undefined> {
+    const cached = this.#known.get(personKey(person))
+    try {
+      const book = cached && (await this.ledger.open({ ...ask, actor: cached }))
+      if (book && book.view.actor.salt) return book
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error
+    }
+    const actor = await this.find(person)
+    return actor ? this.ledger.open({ ...ask, actor }) : undefined
+  }
+
+  async open(person: Person, ask: Omit<Ask, 'actor'> = {}): Promise<Book> {
+    return (await this.openIfKnown(person, ask)) ?? this.ledger.open({ ...ask, actor: await this.actorOf(person) })
+  }
+
+  #lookup(person: Person): string {
+    return this.storage.keys.hash('person', tenantOf(person), person.userId)
+  }
+}

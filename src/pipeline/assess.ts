@@ -1,0 +1,37 @@
+import { livePrincipal } from '../access.js'
+import type { View } from '../ledger/view.js'
+import { assertCallAllowed, assertWriteAllowed } from '../rules/budgets.js'
+import { assertModeAllows, assertNotHalted, assertSessionOpen, assertToolRole } from '../rules/standing.js'
+import type { Call } from './call.js'
+import { authorize, buildProposal, costOf, loadOwnTarget, type Subject } from './policy.js'
+
+/** What is checked before a team's code runs, and again on the rows that the commit is decided on. */
+export function assertMayCall({ gate, agent, tool }: Call, view: View | undefined, countRunning: boolean): void {
+  const mode = gate.modes.of(agent.tenant, tool.name)
+  assertModeAllows(mode, tool.writes && mode !== 'shadow')
+  if (!view) return
+  const { limits } = gate.settings
+  const now = gate.store.clock.now()
+  assertSessionOpen(view)
+  assertNotHalted(view)
+  const running = { session: gate.reading.get(agent.sessionId) ?? 0, user: gate.reading.get(agent.actor) ?? 0 }
+  assertCallAllowed(view, now, limits, tool, countRunning ? running : undefined)
+  if (tool.writes) assertWriteAllowed(view, now, limits)
+}
+
+export async function policy(call: Call): Promise<void> {
+  const { gate, agent, tool, input } = call
+  assertMayCall(call, call.book?.view, false)
+  gate.breaker.check(agent.tenant, tool.name, false)
+  const principal = tool.writes && agent.principal ? await livePrincipal(gate, agent.principal) : agent.principal
+  assertToolRole(tool, principal)
+  call.subject = await loadOwnTarget(gate, { tool, input, principal, locale: agent.locale })
+  if (tool.authorize) await authorize(gate, call.subject)
+  if (tool.cost) call.cost = await costOf(gate, call.subject)
+}
+
+/** Fixes what a write shows and needs. The draft and its digest are made from exactly this. */
+export function bindConfirmation(call: Call): Promise<void> | undefined {
+  if (!call.tool.writes) return undefined
+  return buildProposal(call.gate, call.subject as Subject).then((proposal) => void (call.proposal = proposal))
+}

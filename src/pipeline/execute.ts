@@ -1,0 +1,90 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import type { Span } from '@opentelemetry/api'
+import type { Gate } from '../gate.js'
+import { Refusal } from '../refusal.js'
+import { MAX_ATTEMPTS } from '../rules/claim.js'
+import type { Ending } from '../rules/endings.js'
+import { ToolError } from '../tools/define.js'
+import { invoke, TimedOut } from '../tools/invoke.js'
+import type { Callback, Tool } from '../tools/tool.js'
+import { toToolRefusal } from './policy.js'
+import { recordEventually } from './record.js'
+import type { Run } from './write.js'
+
+const FIRST_PAUSE_MS = 50
+
+interface Execution {
+  gate: Gate
+  tool: Tool
+  tenant: string
+  span: Span | undefined
+  callback: Callback
+  context: object
+  /** Hears of each failed attempt, and says whether another may follow. */
+  mayRetry(error: unknown): boolean
+}
+
+/** The only place that calls a tool's `execute` or `undo`. Throws the last attempt's error. */
+export function execute({ gate, tool, tenant, span, callback, context, mayRetry }: Execution): Promise<unknown> {
+  return gate.telemetry.execution(tool, span, async () => {
+    for (let attempt = 1; ; attempt++) {
+      try {
+        const result = await invoke(callback, context, tool.timeoutMs)
+        gate.breaker.answered(tenant, tool.name)
+        return result
+      } catch (error) {
+        // A ToolError is the target system's considered answer, not its failure.
+        if (error instanceof ToolError || error instanceof Refusal) {
+          gate.breaker.answered(tenant, tool.name)
+          throw error
+        }
+        if (!mayRetry(error) || attempt === MAX_ATTEMPTS) {
+          gate.breaker.failed(tenant, tool.name)
+          throw error
+        }
+        await sleep(FIRST_PAUSE_MS * 3 ** (attempt - 1) * (1 + Math.random()))
+      }
+    }
+  })
+}
+
+/** A write that ran has succeeded, whatever it returned. */
+export function toSuccess(gate: Gate, tool: Tool, output: unknown): Ending {
+  try {
+    return { status: 'succeeded', result: tool.filter.apply(output) }
+  } catch (error) {
+    gate.report(error, 'output', tool.name)
+    return { status: 'succeeded', invalidOutput: true }
+  }
+}
+
+export async function executeWrite(run: Run, context: object): Promise<Ending> {
+  const { gate, tool, action, span } = run
+  const source = action.undoes ? 'undo' : 'execute'
+  const succeeded = (output: unknown): Ending =>
+    action.undoes ? { status: 'succeeded' } : toSuccess(gate, tool, output)
+  const failed = (error: unknown): Ending => ({ status: 'failed', refusal: toToolRefusal(gate, tool, source, error) })
+  const failures: unknown[] = []
+  const mayRetry = (error: unknown): boolean => {
+    failures.push(error)
+    return tool.idempotent === true && gate.store.clock.now() + tool.timeoutMs + FIRST_PAUSE_MS * 6 < (action.due ?? 0)
+  }
+  try {
+    return succeeded(
+      await execute({ gate, tool, tenant: action.tenant, span, callback: tool[source] as Callback, context, mayRetry })
+    )
+  } catch (error) {
+    // A ToolError speaks for its own attempt only: an earlier one may have gone through.
+    if (error instanceof ToolError && failures.length === 0) return failed(error)
+    gate.report(error, source, tool.name)
+    for (const failure of failures) {
+      if (!(failure instanceof TimedOut)) continue
+      failure.late.then(
+        (output) => recordEventually(run, succeeded(output), 'late_result'),
+        (late: unknown) =>
+          late instanceof ToolError && !tool.idempotent && recordEventually(run, failed(late), 'late_result')
+      )
+    }
+    return { status: 'unknown', reason: error instanceof TimedOut ? 'timeout' : `${source}_failed` }
+  }
+}

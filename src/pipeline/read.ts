@@ -1,0 +1,97 @@
+import type { Entry } from '../ledger/entry.js'
+import { requestHandoff } from '../operations/handoffs.js'
+import { asRefusal } from '../records/refusals.js'
+import { assertCallAllowed, assertCostAllowed, chargeCall, chargeCost, dayOf } from '../rules/budgets.js'
+import { watchForRunaway } from '../rules/halting.js'
+import { assertSessionOpen } from '../rules/standing.js'
+import { TimedOut } from '../tools/invoke.js'
+import type { Filtered } from '../tools/output.js'
+import { type HandoffOpener, REQUEST_HUMAN } from '../tools/request-human.js'
+import { worksOffline } from './admission.js'
+import { assertMayCall } from './assess.js'
+import type { Call } from './call.js'
+import { execute } from './execute.js'
+import { contextOf, type Subject, toToolRefusal } from './policy.js'
+
+/** Counts the read as running, so that simultaneous ones cannot all take the last unit of a budget. */
+function countRunning({ gate: { reading }, agent }: Call, change: 1 | -1): void {
+  for (const id of [agent.sessionId, agent.actor]) {
+    const count = (reading.get(id) ?? 0) + change
+    if (count > 0) reading.set(id, count)
+    else reading.delete(id)
+  }
+}
+
+/** A public tool answers even when its commit fails. */
+async function commit(call: Call, decide: (entry: Entry) => void): Promise<void> {
+  try {
+    await call.book?.commit(decide)
+  } catch (error) {
+    if (asRefusal(call.gate, error).code !== 'unavailable' || !worksOffline(call)) throw error
+    call.book = undefined
+  }
+}
+
+/** A tool with limits of its own is worth a round trip to charge before it runs, exactly, across instances. */
+async function prepay(call: Call): Promise<void> {
+  const { gate, tool, cost } = call
+  await commit(call, (entry) => {
+    assertMayCall(call, entry, true)
+    assertCostAllowed(entry, entry.now, tool, cost)
+    chargeCall(entry, tool)
+    chargeCost(entry, tool.name, cost)
+  })
+  call.prepaidOn = dayOf(gate.store.clock.now())
+}
+
+async function executeRead(call: Call): Promise<Filtered> {
+  const { gate, agent, tool, span } = call
+  const context = contextOf(call.subject as Subject)
+  if (tool.name === REQUEST_HUMAN) {
+    const openHandoff: HandoffOpener['openHandoff'] = (note) =>
+      requestHandoff(gate, { agent }, { reason: note }).catch((error: unknown) =>
+        Promise.reject(asRefusal(gate, error))
+      )
+    Object.assign(context, { openHandoff })
+  }
+  let source = 'execute'
+  try {
+    // A user is waiting, so a read that has used up its time is not tried again.
+    const mayRetry = (error: unknown): boolean => !(error instanceof TimedOut)
+    const output = await execute({ gate, tool, tenant: agent.tenant, span, callback: tool.execute, context, mayRetry })
+    source = 'output'
+    return tool.filter.apply(output)
+  } catch (error) {
+    throw toToolRefusal(gate, tool, source, error)
+  }
+}
+
+function recordRead(call: Call, entry: Entry, { tainted }: Filtered): void {
+  const { gate, tool } = call
+  const { limits } = gate.settings
+  assertSessionOpen(entry)
+  if (call.prepaidOn === undefined) {
+    assertCallAllowed(entry, entry.now, limits, tool)
+    chargeCall(entry, tool)
+  }
+  if (tainted) entry.updateSession({ tainted })
+  entry.audit({ ...call.note(), decision: 'allowed', outcome: 'succeeded' })
+  watchForRunaway(entry, limits.haltAfter, call.fingerprint, false)
+}
+
+/** Runs a read, and answers once its audit row is committed. */
+export async function read(call: Call): Promise<void> {
+  const { gate, agent, tool } = call
+  gate.breaker.check(agent.tenant, tool.name, true)
+  const hasOwnLimits = tool.cost !== undefined || tool.limits.sessionCalls !== undefined
+  if (hasOwnLimits) await prepay(call)
+  else assertMayCall(call, call.book?.view, true)
+  if (!hasOwnLimits) countRunning(call, 1)
+  try {
+    const result = await executeRead(call)
+    await commit(call, (entry) => recordRead(call, entry, result))
+    call.answer = { status: 'succeeded', output: result.output }
+  } finally {
+    if (!hasOwnLimits) countRunning(call, -1)
+  }
+}

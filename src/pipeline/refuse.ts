@@ -1,0 +1,68 @@
+import type { ActionRow } from '../../db/rows.js'
+import type { Accepted } from '../contract/outcome.js'
+import type { Entry } from '../ledger/entry.js'
+import { aboutTool } from '../records/audit.js'
+import { asRefusal, recordRefusal } from '../records/refusals.js'
+import { Refusal } from '../refusal.js'
+import { chargeCall, chargeCost, refundCall } from '../rules/budgets.js'
+import { watchForRunaway } from '../rules/halting.js'
+import { assertNotHalted, assertSessionOpen } from '../rules/standing.js'
+import { worksOffline } from './admission.js'
+import type { Call } from './call.js'
+import { answerAgain, knownAction } from './replay.js'
+
+function count(call: Call, entry: Entry, refusal: Refusal): void {
+  const { found, prepaidOn, cost } = call
+  if (found && prepaidOn !== undefined) {
+    // A read that timed out or broke may well have cost the target system its money.
+    if (refusal.code === 'tool_failed') chargeCost(entry, found.name, -cost, prepaidOn)
+    if (refusal.isFree) refundCall(entry, found.name, 0, prepaidOn)
+  } else if (!refusal.isFree) {
+    // A malformed call does not use up a tool's own allowance, so that the model can correct it.
+    chargeCall(entry, call.fingerprint ? found : undefined)
+  }
+}
+
+/** The rows may know better than the stage that refused: the session is over, or the call's twin has run. */
+function reconsider(call: Call, entry: Entry, lookForTwin: boolean): ActionRow | Refusal | undefined {
+  try {
+    assertSessionOpen(entry)
+    const known = lookForTwin ? knownAction(call, entry) : undefined
+    if (!known && !call.fingerprint) assertNotHalted(entry)
+    return known
+  } catch (error) {
+    return error as Refusal
+  }
+}
+
+function decide(call: Call, entry: Entry, given: Refusal, lookForTwin: boolean): ActionRow | Refusal {
+  const better = reconsider(call, entry, lookForTwin)
+  if (better && !(better instanceof Refusal)) return better
+  const refusal = better ?? given
+  const counts = entry.session && !entry.session.state.closed && entry.actor.revoked === null
+  const details = refusal.audit === 'done' ? {} : refusal.audit
+  entry.audit({ ...call.note(), decision: 'refused', code: refusal.code, reason: refusal.extras.reason, ...details })
+  if (counts) count(call, entry, refusal)
+  if (counts && !refusal.isFree) watchForRunaway(entry, call.gate.settings.limits.haltAfter, call.fingerprint, true)
+  return refusal
+}
+
+/** Audits and counts a refused call. Never throws. */
+export async function refuse(call: Call, error: unknown, lookForTwin = true): Promise<Accepted | Refusal> {
+  const { gate, agent } = call
+  const refusal = asRefusal(gate, error)
+  if (refusal.audit === 'done') return refusal
+  if (refusal.code === 'rate_limited')
+    return recordRefusal(gate, { agent }, 'call', refusal.audited(aboutTool(call.found)))
+  let result: ActionRow | Refusal
+  try {
+    call.book ??= await gate.ledger.open({ actor: agent.actor, session: agent.sessionId })
+    result = await call.book.commit((entry) => decide(call, entry, refusal, lookForTwin))
+  } catch (failure) {
+    // Even a refusal can tell something about a person, so without its audit row only a public tool's is given.
+    const outage = asRefusal(gate, failure)
+    return (worksOffline(call) && outage.code === 'unavailable' ? refusal : outage).audited()
+  }
+  if (result instanceof Refusal) return result.audited()
+  return answerAgain(call, call.book, result).catch((again: unknown) => refuse(call, again, false))
+}

@@ -1,0 +1,58 @@
+import type { Accepted, Outcome } from '../contract/outcome.js'
+import type { Gate } from '../gate.js'
+import { Refusal } from '../refusal.js'
+import type { Agent } from '../sessions/tokens.js'
+import { admit, load, rateLimit, validate } from './admission.js'
+import { bindConfirmation, policy } from './assess.js'
+import { Call, type CallRequest } from './call.js'
+import { propose } from './propose.js'
+import { read } from './read.js'
+import { refuse } from './refuse.js'
+import { replay } from './replay.js'
+
+export interface Stage {
+  /** Where the HTTP entry installs it. */
+  hook: 'onRequest' | 'preValidation' | 'preHandler' | 'handler'
+  /** Refuses by throwing, or answers by setting `call.answer`. */
+  run(call: Call): void | Promise<void>
+}
+
+/**
+ * The one path of every tool call, after authentication. The last stage claims, re-checks, executes and records:
+ * those are not separate hooks because nothing, not even a closed connection, may come between them.
+ */
+export const STAGES: readonly Stage[] = [
+  { hook: 'onRequest', run: rateLimit },
+  { hook: 'onRequest', run: admit },
+  { hook: 'preValidation', run: validate },
+  { hook: 'preHandler', run: load },
+  { hook: 'preHandler', run: replay },
+  { hook: 'preHandler', run: policy },
+  { hook: 'preHandler', run: bindConfirmation },
+  { hook: 'handler', run: (call) => (call.tool.writes ? propose(call) : call.gate.tasks.track(read(call))) }
+]
+
+export async function runStages(call: Call, stages: readonly Stage[]): Promise<void> {
+  for (const { run } of stages) {
+    if (call.answer) return
+    const pending = run(call)
+    if (pending) await pending
+  }
+}
+
+/** Ends a call that was answered, or that threw `failure.error`. Never throws. */
+export async function conclude(call: Call, failure?: { error: unknown }): Promise<Accepted | Refusal> {
+  const result = failure ? await refuse(call, failure.error) : (call.answer as Accepted)
+  call.gate.telemetry.endCall(call.span, result instanceof Refusal ? { status: 'refused', code: result.code } : result)
+  return result
+}
+
+/** The entry for everything but the tool routes, which run the same stages as hooks. Never rejects. */
+export async function runCall(gate: Gate, agent: Agent, request: CallRequest): Promise<Outcome> {
+  const call = new Call(gate, agent, request)
+  const result = await runStages(call, STAGES).then(
+    () => conclude(call),
+    (error: unknown) => conclude(call, { error })
+  )
+  return result instanceof Refusal ? result.toOutcome() : result
+}

@@ -1,0 +1,95 @@
+import { randomUUID } from 'node:crypto'
+import type { Span } from '@opentelemetry/api'
+import type { ActionRow } from '../../db/rows.js'
+import type { ActionBody } from '../actions/stored.js'
+import type { Gate } from '../gate.js'
+import type { Book } from '../ledger/book.js'
+import type { Entry } from '../ledger/entry.js'
+import type { Principal } from '../principal.js'
+import type { AuditNote } from '../records/audit.js'
+import { asRefusal } from '../records/refusals.js'
+import { Refusal, unavailable } from '../refusal.js'
+import { claim } from '../rules/claim.js'
+import type { Ending } from '../rules/endings.js'
+import type { Tool } from '../tools/tool.js'
+import { executeWrite } from './execute.js'
+import { recheck } from './recheck.js'
+import { record, recordEventually } from './record.js'
+
+interface Plan {
+  tool: Tool
+  body: ActionBody
+  /** Whose rights are checked. */
+  principal: Principal
+}
+
+interface Origin {
+  startedAt: number
+  span?: Span
+}
+
+/** A claimed write. */
+export interface Run extends Plan, Origin {
+  gate: Gate
+  book: Book
+  action: ActionRow
+}
+
+export type Claimer = (action: ActionRow, plan: Plan, note: AuditNote) => ActionRow
+
+function toEnding(refusal: Refusal): Ending {
+  if (refusal.code === 'stale') return { status: 'stale', refusal }
+  const isFault = refusal.code === 'tool_failed' || refusal.code === 'tool_error' || refusal.extras.retryAfterSeconds
+  return { status: isFault ? 'failed' : 'denied', refusal }
+}
+
+async function perform(run: Run): Promise<ActionRow> {
+  const ending = await recheck(run).then(
+    (context) => executeWrite(run, context),
+    (error: unknown) => toEnding(asRefusal(run.gate, error))
+  )
+  return record(run, ending)
+}
+
+async function commitAndRun(
+  gate: Gate,
+  book: Book,
+  origin: Origin,
+  decide: (entry: Entry, claim: Claimer) => ActionRow | undefined
+): Promise<ActionRow | undefined> {
+  const { startedAt, span } = origin
+  const token = randomUUID().slice(-12)
+  let run: Run | undefined
+  let admitted = false
+  let decided: ActionRow | undefined
+  try {
+    decided = await book.commit((entry) => {
+      run = undefined
+      return decide(entry, (unclaimed, plan, note) => {
+        if (gate.tasks.closing) throw unavailable('closing', 'This instance is shutting down.')
+        const action = claim(entry, unclaimed, plan.tool, plan.body.cost, token, note)
+        // Once, however often the decision is made: it may take the breaker's only probe.
+        if (!admitted && !action.facts.operator) gate.breaker.check(action.tenant, action.tool, true)
+        admitted = true
+        run = { ...plan, gate, book, action, startedAt, span }
+        return action
+      })
+    })
+  } catch (error) {
+    // The claim may have committed unheard. Nothing will run under it, so let go of it if it did.
+    if (run && !(error instanceof Refusal)) {
+      recordEventually(run, {
+        status: 'failed',
+        refusal: unavailable('storage', 'The gate lost its database before this action ran.')
+      })
+    }
+    throw error
+  }
+  return run ? perform(run) : decided
+}
+
+/**
+ * Commits a decision and, if it claimed an action, re-checks, executes and records it. Every write takes this path,
+ * whether it is direct, confirmed, approved or an undo. Resolves to the action as it then stands.
+ */
+export const claimAndRun: typeof commitAndRun = (gate, ...rest) => gate.tasks.track(commitAndRun(gate, ...rest))

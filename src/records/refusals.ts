@@ -1,0 +1,55 @@
+import { DatabaseDown } from '../../db/store.js'
+import type { Gate } from '../gate.js'
+import { type Principal, tenantOf } from '../principal.js'
+import { Refusal, unavailable } from '../refusal.js'
+import type { Agent } from '../sessions/tokens.js'
+import { type AuditNote, signAudit } from './audit.js'
+
+/** As much as is known about who sent a request. */
+export interface Sender {
+  agent?: Agent | undefined
+  principal?: Principal | undefined
+  /** For somebody without a credential: their address, and the tenant whose site they are on. */
+  address?: string | undefined
+  tenant?: string | undefined
+}
+
+/** Whatever went wrong, as an answer that says nothing about its cause. */
+export function asRefusal(gate: Gate, error: unknown): Refusal {
+  if (error instanceof Refusal) return error
+  if (!(error instanceof DatabaseDown)) gate.report(error, 'gate')
+  return unavailable('storage', 'The gate cannot keep its records at the moment.').audited()
+}
+
+/** An audit row that accompanies no change. */
+export async function appendAudit(gate: Gate, note: AuditNote & { tenant: string }): Promise<void> {
+  const row = signAudit(gate.keys, gate.store.clock.now(), note)
+  await gate.store.append(row)
+  gate.telemetry.count(row)
+}
+
+/** Turns an error into a refusal and writes its audit row, unless it has one. Never throws. */
+export async function recordRefusal(gate: Gate, sender: Sender, event: string, error: unknown): Promise<Refusal> {
+  const refusal = asRefusal(gate, error)
+  if (refusal.audit === 'done') return refusal
+  const { agent, principal, address } = sender
+  try {
+    const actor = agent?.actor ?? (principal && (await gate.people.actorOf(principal)))
+    // No limit bounds these two kinds, so a flood of them must not become a flood of rows.
+    const unbounded = !actor || refusal.code === 'rate_limited'
+    if (unbounded && (await gate.limiter.take('refusals', actor ?? address ?? '')).exceeded) return refusal.audited()
+    await appendAudit(gate, {
+      event,
+      decision: 'refused',
+      code: refusal.code,
+      reason: refusal.extras.reason,
+      tenant: agent?.tenant ?? sender.tenant ?? tenantOf(principal),
+      actor,
+      session: agent?.sessionId,
+      ...refusal.audit
+    })
+  } catch (failure) {
+    asRefusal(gate, failure)
+  }
+  return refusal.audited()
+}

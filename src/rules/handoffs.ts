@@ -1,0 +1,28 @@
+import type { HandoffRow } from '../../db/rows.js'
+import type { HandoffCause } from '../contract/handoffs.js'
+import { timeOrderedId } from '../ids.js'
+import type { Entry } from '../ledger/entry.js'
+
+export interface HandoffRequest {
+  cause: HandoffCause
+  session: string
+  action?: string
+  /** Already redacted. */
+  note?: string | undefined
+}
+
+export const notePlace = (handoffId: string): string => `note ${handoffId}`
+
+export function openHandoff(entry: Entry, { cause, session, action, note }: HandoffRequest): HandoffRow {
+  const { actor, now } = entry
+  const id = timeOrderedId(now)
+  entry.audit({ event: 'handoff', decision: 'recorded', session, action, reason: cause, outcome: 'open' })
+  entry.emit({ type: 'handoff', handoffId: id, cause, sessionId: session, ...(action && { actionId: action }) })
+  return entry.putHandoff({
+    ...{ id, actor: actor.id, tenant: actor.tenant, session, cause, created: now, changed: now },
+    action: action ?? null,
+    status: 'open',
+    taker: null,
+    note: note ? entry.vault.seal(note, notePlace(id)) : null
+  })
+}

@@ -1,0 +1,16 @@
+import { asId, type Principal } from '../principal.js'
+import type { Owned, Target } from '../tools/define.js'
+
+function owns({ userId, tenantId }: Principal, object: Owned | null | undefined): boolean {
+  if (!object) return false
+  // A tenant that is present but unreadable must not pass for "no tenant".
+  const sameTenant = object.tenantId == null ? tenantId === undefined : asId(object.tenantId) === (tenantId ?? '')
+  return sameTenant && [object.ownerId].flat().some((owner) => asId(owner) === userId)
+}
+
+/** Whether the target and everything related to it exist and belong to this user, in this tenant. */
+export const ownsTarget = (principal: Principal, target: Target<unknown>): boolean =>
+  owns(principal, target) && (target.related ?? []).every((related) => owns(principal, related))
+
+export const isInTenant = ({ tenantId }: Principal, target: Owned): boolean =>
+  owns({ userId: '-', tenantId }, { ownerId: '-', tenantId: target.tenantId })

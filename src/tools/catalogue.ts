@@ -1,0 +1,46 @@
+import { ensure } from '../checks.js'
+import type { Mode } from '../contract/common.js'
+import type { CatalogueEntry } from '../contract/operations.js'
+import type { ToolDefinition } from './define.js'
+import { REQUEST_HUMAN, requestHuman } from './request-human.js'
+import { type Condition, compileTool, type Tool } from './tool.js'
+
+export type Catalogue = ReadonlyMap<string, Tool>
+
+/** A team's tools and the built-in one, by name. Throws a TypeError for the first that is not valid. */
+export function buildCatalogue(definitions: readonly ToolDefinition[]): Catalogue {
+  ensure(Array.isArray(definitions), '`tools` must be a list of tools made with defineTool.')
+  const catalogue = new Map<string, Tool>()
+  for (const tool of [...definitions, requestHuman].map(compileTool)) {
+    const clash = tool.name === REQUEST_HUMAN ? 'is built in' : 'is defined twice'
+    ensure(!catalogue.has(tool.name), `tool "${tool.name}" ${clash}. Give yours another name.`)
+    catalogue.set(tool.name, tool)
+  }
+  return catalogue
+}
+
+type Need = CatalogueEntry['confirmation']
+
+function need(...conditions: (Condition | undefined)[]): Need {
+  if (conditions.includes(true)) return 'always'
+  return conditions.some(Boolean) ? 'sometimes' : 'never'
+}
+
+export function describeTool(tool: Tool, mode: Mode): CatalogueEntry {
+  const { name, version, policyVersion, description, risk, timeoutMs, input, output } = tool
+  const offers = {
+    retry: !tool.writes || tool.idempotent,
+    reconcile: tool.reconcile,
+    undo: tool.undo,
+    handoff: tool.writes && !tool.undo
+  }
+  return {
+    ...{ name, version, policyVersion, description, risk, mode, timeoutMs, input, output },
+    confirmation: need(risk === 'critical', tool.confirm, tool.stepUp, tool.approval),
+    stepUp: need(tool.stepUp),
+    approval: need(tool.approval),
+    roles: [...(tool.roles ?? [])],
+    limits: { ...tool.limits },
+    recovery: (['retry', 'reconcile', 'undo', 'handoff'] as const).filter((way) => offers[way])
+  }
+}
