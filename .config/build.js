@@ -9,7 +9,7 @@ const files = ['plugins', 'src', 'db', 'openapi', 'examples'].flatMap((folder) =
 )
 const server = files.filter((file) => file.endsWith('.ts') && !file.endsWith('.d.ts') && !file.includes('/browser/'))
 const browser = files.filter((file) => /\/browser\/main\.tsx?$/.test(file))
-const assets = files.filter((file) => /\.(sql|html)$|_journal\.json$/.test(file))
+const assets = files.filter((file) => /\.(sql|html)$/.test(file))
 
 const output = { outbase: '.', outdir: 'dist', logLevel: 'warning' }
 await build({ ...output, entryPoints: server, format: 'esm', platform: 'node', target: 'node20' })

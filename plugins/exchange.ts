@@ -1,0 +1,31 @@
+import type { FastifyInstance, FastifyRequest } from 'fastify'
+import type { Staff } from '../src/access.js'
+import type { Call } from '../src/pipeline/call.js'
+import type { Principal } from '../src/principal.js'
+import type { Agent } from '../src/sessions/tokens.js'
+
+/** What the hooks have learned about a request. */
+export interface Exchange {
+  /** The audit's name for what is being asked. */
+  event: string
+  agent?: Agent | undefined
+  principal?: Principal | undefined
+  /** When the login ends, if the host says. */
+  loginExpires?: number | undefined
+  staff?: Staff | undefined
+  call?: Call | undefined
+}
+
+// A symbol, so that nothing of ours collides with a host's decorators.
+const EXCHANGE = Symbol('toolgate.exchange')
+type Carrier = FastifyRequest & { [EXCHANGE]: Exchange | null }
+
+export function enableExchanges(scope: FastifyInstance): void {
+  scope.decorateRequest(EXCHANGE, null)
+}
+
+export function exchangeOf(request: FastifyRequest, event = 'request'): Exchange {
+  const carrier = request as Carrier
+  carrier[EXCHANGE] ??= { event }
+  return carrier[EXCHANGE]
+}

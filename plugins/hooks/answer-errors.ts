@@ -1,0 +1,33 @@
+import type { FastifyError, FastifyReply, FastifyRequest } from 'fastify'
+import { conclude } from '../../src/pipeline/stages.js'
+import { recordRefusal } from '../../src/records/refusals.js'
+import { Refusal } from '../../src/refusal.js'
+import { exchangeOf } from '../exchange.js'
+import type { Mount } from '../mount.js'
+import { sendProblem } from '../reply.js'
+import { sendCallResult } from '../routes/tools.js'
+import { visitorTenant } from './authenticate.js'
+import { addressOf } from './rate-limit.js'
+
+function fromFastify({ code, message }: FastifyError, request: FastifyRequest): Refusal | undefined {
+  if (code === 'FST_ERR_CTP_BODY_TOO_LARGE') {
+    return new Refusal('too_large', `The body is larger than ${request.routeOptions.bodyLimit / 1024} KiB.`)
+  }
+  return typeof code === 'string' && code.startsWith('FST_ERR_CTP_')
+    ? new Refusal('invalid_input', `${message}.`)
+    : undefined
+}
+
+/** Audits each refusal and sends it as a problem. The gate's own code throws nothing else. */
+export function answerErrors(mount: Mount): void {
+  mount.scope.setErrorHandler(async (error: FastifyError, request, reply): Promise<FastifyReply> => {
+    const refusal = error instanceof Refusal ? error : fromFastify(error, request)
+    const { call, event, agent, principal } = exchangeOf(request)
+    // From one of the host's own hooks, so the host's handler answers.
+    if (!refusal) throw error
+    if (call) return sendCallResult(reply, call, await conclude(call, { error: refusal }))
+    const tenant = agent || principal ? undefined : await visitorTenant(mount, request).catch(() => '')
+    const sender = { agent, principal, tenant, address: addressOf(request) }
+    return sendProblem(reply, await recordRefusal(mount.gate, sender, event, refusal))
+  })
+}

@@ -1,0 +1,58 @@
+import type { FastifyReply, FastifyRequest } from 'fastify'
+import { admitStaff } from '../../src/access.js'
+import type { Audience } from '../../src/contract/endpoint.js'
+import { takeAllowance } from '../../src/limiter.js'
+import { personKey } from '../../src/people.js'
+import { tenantOf, toPrincipal } from '../../src/principal.js'
+import { Refusal, unavailable } from '../../src/refusal.js'
+import { looksLikeAgentToken } from '../../src/sessions/tokens.js'
+import { bearerToken, type Login } from '../auth/login.js'
+import { exchangeOf } from '../exchange.js'
+import type { Mount } from '../mount.js'
+import { reportAllowance } from './rate-limit.js'
+import { assertSameOrigin } from './same-origin.js'
+
+export async function visitorTenant({ auth }: Mount, request: FastifyRequest): Promise<string> {
+  return tenantOf(toPrincipal({ userId: 'anonymous', tenantId: await auth.anonymousTenant?.(request) }))
+}
+
+function readLogin({ gate, readLogin }: Mount, request: FastifyRequest): Promise<Login | undefined> {
+  return readLogin(request).catch((error: unknown) => {
+    if (error instanceof Refusal) throw error
+    gate.report(error, 'auth.resolve')
+    throw unavailable('login_failed', 'The login could not be checked.')
+  })
+}
+
+/** Establishes who is asking, refuses anybody that `who` does not include, and counts the request. */
+export async function authenticate(
+  mount: Mount,
+  who: Audience,
+  request: FastifyRequest,
+  reply: FastifyReply
+): Promise<void> {
+  const { gate } = mount
+  const exchange = exchangeOf(request)
+  const token = bearerToken(request)
+  if (who === 'agent' || looksLikeAgentToken(token)) {
+    exchange.agent = gate.tokens.verify(token)
+    // Refused even if a login cookie comes along: whatever holds this token speaks for the model.
+    if (who !== 'agent' && who !== 'agent-or-user') {
+      throw new Refusal('forbidden', 'An agent token cannot do this. It needs a person’s own login.', {
+        reason: 'agent_token'
+      })
+    }
+    return reportAllowance(reply, await takeAllowance(gate, 'requests', exchange.agent.sessionId))
+  }
+  const login = await readLogin(mount, request)
+  if (!login) {
+    if (who === 'visitor') return
+    throw new Refusal('unauthenticated', 'This needs a login.')
+  }
+  exchange.principal = login.principal
+  exchange.loginExpires = login.expires
+  // Before the count, so that another site cannot use up a user's allowance.
+  assertSameOrigin(request, gate.settings.allowedOrigins)
+  reportAllowance(reply, await takeAllowance(gate, 'requests', personKey(login.principal)))
+  if (typeof who !== 'string') exchange.staff = await admitStaff(gate, login.principal, who)
+}

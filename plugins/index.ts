@@ -1,0 +1,25 @@
+import type { FastifyPluginAsync } from 'fastify'
+import fastifyPlugin from 'fastify-plugin'
+import type { Toolgate } from '../src/in-process.js'
+import * as api from '../src/index.js'
+import type { ToolgateOptions } from './options.js'
+import { toolgate as plugin } from './plugin.js'
+
+declare module 'fastify' {
+  interface FastifyInstance {
+    toolgate: Toolgate
+  }
+}
+
+const toolgate: FastifyPluginAsync<ToolgateOptions> = fastifyPlugin(plugin, {
+  name: 'fastify-toolgate',
+  fastify: '5.x'
+})
+
+/** What `require()` returns: the plugin itself, with the named exports on it. */
+const commonJs: typeof toolgate & typeof api = Object.assign(toolgate, api, { toolgate })
+
+export * from '../src/index.js'
+export type { AuthOptions, ClaimNames, JwtOptions, ToolgateOptions } from './options.js'
+export { commonJs as 'module.exports', toolgate }
+export default toolgate

@@ -1,0 +1,13 @@
+import type { FastifyInstance } from 'fastify'
+import type { Gate } from '../src/gate.js'
+import type { ReadLogin } from './auth/login.js'
+import type { AuthOptions } from './options.js'
+
+/** What a file of routes needs. */
+export interface Mount {
+  /** The encapsulated scope under the prefix. */
+  scope: FastifyInstance
+  gate: Gate
+  auth: AuthOptions
+  readLogin: ReadLogin
+}

@@ -1,0 +1,61 @@
+import Fastify, { type FastifyInstance, type FastifyRequest } from 'fastify'
+import { startBackground } from '../src/background.js'
+import { ensure } from '../src/checks.js'
+import { type Blueprint, drawBlueprint, Gate } from '../src/gate.js'
+import { Toolgate } from '../src/in-process.js'
+import type { Limiter } from '../src/limiter.js'
+import { resolveSettings } from '../src/settings.js'
+import { closeStorage, openStorage } from '../src/storage.js'
+import { loginReader, type ReadLogin } from './auth/login.js'
+import { createLimiter } from './hooks/rate-limit.js'
+import type { ToolgateOptions } from './options.js'
+import { mountRoutes } from './routes/index.js'
+
+type Options = ToolgateOptions & { logLevel?: string; logSerializers?: object }
+
+/** The route's pattern, not the URL: a query holds staff's reasons, and a made-up tool name could hold anything. */
+const logRequest = (request: FastifyRequest): object => ({ method: request.method, url: request.routeOptions?.url })
+
+/** Checks everything that can be checked before the database is touched. */
+async function prepare(
+  app: FastifyInstance,
+  options: ToolgateOptions
+): Promise<{ blueprint: Blueprint; limiter: Limiter; readLogin: ReadLogin }> {
+  try {
+    const settings = resolveSettings(options)
+    ensure(!(settings.name in app), `the app already has "${settings.name}". Give this mount another \`name\`.`)
+    // Never listens. It holds @fastify/jwt and @fastify/rate-limit apart from the host's own.
+    const toolbox = Fastify()
+    const readLogin = await loginReader(toolbox, options.auth)
+    return { blueprint: drawBlueprint(settings), limiter: await createLimiter(toolbox, settings.limits), readLogin }
+  } catch (error) {
+    throw new TypeError(`fastify-toolgate: ${(error as Error).message}`)
+  }
+}
+
+export async function toolgate(
+  app: FastifyInstance,
+  { prefix, logLevel, logSerializers, ...options }: Options
+): Promise<void> {
+  const { blueprint, limiter, readLogin } = await prepare(app, options)
+  const { name } = blueprint.settings
+  const log = app.log.child({ plugin: name }, logLevel ? { level: logLevel } : {})
+  const storage = await openStorage(blueprint.settings, log)
+  const gate = new Gate(blueprint, storage, limiter, log)
+
+  app.decorate(name, new Toolgate(gate))
+  app.addHook('onReady', async () => startBackground(gate))
+  // Before any onClose hook, so that running writes can still use the host's own connections.
+  app.addHook('preClose', () => gate.tasks.drain())
+  app.addHook('onClose', async () => {
+    await gate.tasks.drain()
+    await closeStorage(storage)
+  })
+
+  await gate.modes.catchUp()
+  await app.register((scope) => mountRoutes({ scope, gate, auth: options.auth, readLogin }), {
+    prefix,
+    logLevel,
+    logSerializers: { req: logRequest, ...logSerializers }
+  } as object)
+}

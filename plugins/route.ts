@@ -1,0 +1,111 @@
+import type { TObject } from '@sinclair/typebox'
+import type { FastifyReply, FastifyRequest, RouteShorthandOptions } from 'fastify'
+import type { Staff } from '../src/access.js'
+import type { Reader } from '../src/actions/read.js'
+import type { Answer, Endpoint, Part } from '../src/contract/endpoint.js'
+import type { Principal } from '../src/principal.js'
+import { asRefusal } from '../src/records/refusals.js'
+import { notFound } from '../src/refusal.js'
+import type { Agent } from '../src/sessions/tokens.js'
+import { MAX_INPUT_BYTES } from '../src/tools/input.js'
+import { checked } from '../src/tools/validation.js'
+import { exchangeOf } from './exchange.js'
+import { authenticate } from './hooks/authenticate.js'
+import type { Mount } from './mount.js'
+import { sendJson } from './reply.js'
+
+/** Keeps a route out of the host's OpenAPI document, and out of its per-IP limit, which would see an agent service as one client. */
+export const APART_FROM_HOST = { schema: { hide: true }, config: { rateLimit: false } } as RouteShorthandOptions
+
+interface Credentials {
+  agent: { agent: Agent }
+  user: { principal: Principal }
+  'agent-or-user': Reader
+  visitor: { principal: Principal | undefined; loginExpires: number | undefined }
+}
+
+type Context<E extends Endpoint> = (E['who'] extends keyof Credentials ? Credentials[E['who']] : { staff: Staff }) & {
+  params: Part<E, 'params'>
+  query: Part<E, 'query'>
+  body: Part<E, 'body'>
+  request: FastifyRequest
+  reply: FastifyReply
+}
+
+/** Refusals are audited under the same event names as the changes that they would have been. */
+const EVENTS: Record<string, string> = {
+  openSession: 'session_open',
+  renewToken: 'session_renew',
+  closeSession: 'session_close',
+  confirmAction: 'confirm',
+  declineAction: 'decline',
+  undoAction: 'undo',
+  undoAsOperator: 'undo',
+  approveAction: 'approve',
+  rejectAction: 'reject',
+  settleAction: 'settle',
+  setMode: 'mode',
+  setRevocation: 'revoke',
+  rollBack: 'rollback'
+}
+
+/** A query is all text, so its integers are the one thing that is converted. */
+function readQuery(schema: TObject, query: object): unknown {
+  const fields = Object.entries(query).map(([name, value]: [string, unknown]) => {
+    const isInteger = schema.properties[name]?.type === 'integer' && typeof value === 'string' && /^-?\d+$/.test(value)
+    return [name, isInteger ? Number(value) : value]
+  })
+  return checked(schema, Object.fromEntries(fields))
+}
+
+function readParams(schema: TObject, params: unknown): unknown {
+  try {
+    return checked(schema, params)
+  } catch {
+    throw notFound('id')
+  }
+}
+
+/**
+ * Serves one endpoint of the contract: authenticated, rate-limited and strictly validated. The handler's value is sent
+ * with the endpoint's first status, unless it has set another or returns the reply itself.
+ */
+export function route<E extends Endpoint>(
+  mount: Mount,
+  endpoint: E,
+  handle: (context: Context<E>) => Promise<Answer<E> | FastifyReply> | Answer<E>
+): void {
+  const { scope, gate } = mount
+  const usualStatus = Number(Object.keys(endpoint.responses)[0])
+  const event = EVENTS[endpoint.id] ?? endpoint.id.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`)
+  const refuse = (error: unknown): never => {
+    throw asRefusal(gate, error)
+  }
+  const answer = async (request: FastifyRequest, reply: FastifyReply): Promise<FastifyReply> => {
+    const params = endpoint.params && readParams(endpoint.params, request.params)
+    const query = endpoint.query && readQuery(endpoint.query, request.query as object)
+    const body = endpoint.body && checked(endpoint.body, request.body === undefined ? {} : request.body)
+    const result = await handle({
+      ...exchangeOf(request),
+      params,
+      query,
+      body,
+      request,
+      reply
+    } as unknown as Context<E>)
+    if (result === undefined || result === reply) return reply
+    return sendJson(reply, reply.statusCode === 200 ? usualStatus : reply.statusCode, result)
+  }
+  scope.route({
+    ...APART_FROM_HOST,
+    method: endpoint.method,
+    url: endpoint.path,
+    bodyLimit: endpoint.bodyLimit ?? MAX_INPUT_BYTES,
+    exposeHeadRoute: false,
+    onRequest: (request, reply) => {
+      exchangeOf(request, event)
+      return authenticate(mount, endpoint.who, request, reply).catch(refuse)
+    },
+    handler: (request, reply) => answer(request, reply).catch(refuse)
+  })
+}

@@ -1,0 +1,4 @@
+import type { FastifyInstance } from 'fastify'
+import type { Gate } from '../../src/gate.js'
+
+export function confirmPage(_scope: FastifyInstance, _gate: Gate): void {}

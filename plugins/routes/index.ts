@@ -1,0 +1,39 @@
+import { enableExchanges } from '../exchange.js'
+import { answerErrors } from '../hooks/answer-errors.js'
+import { parseJsonBodies } from '../hooks/parse-body.js'
+import type { Mount } from '../mount.js'
+import { actionRoutes } from './actions.js'
+import { auditRoutes } from './audit.js'
+import { confirmPage } from './confirm-page.js'
+import { consolePage } from './console.js'
+import { dialogRoutes } from './dialog.js'
+import { docsRoutes } from './docs.js'
+import { handoffRoutes } from './handoffs.js'
+import { mcpRoutes } from './mcp.js'
+import { operationRoutes } from './operations.js'
+import { privacyRoutes } from './privacy.js'
+import { providerRoutes } from './providers.js'
+import { sessionRoutes } from './sessions.js'
+import { toolRoutes } from './tools.js'
+
+export async function mountRoutes(mount: Mount): Promise<void> {
+  const { scope, gate } = mount
+  enableExchanges(scope)
+  parseJsonBodies(scope)
+  answerErrors(mount)
+
+  sessionRoutes(mount)
+  toolRoutes(mount)
+  providerRoutes(mount)
+  mcpRoutes(mount)
+  actionRoutes(mount)
+  handoffRoutes(mount)
+  dialogRoutes(mount)
+  operationRoutes(mount)
+  auditRoutes(mount)
+  privacyRoutes(mount)
+
+  confirmPage(scope, gate)
+  consolePage(scope, gate)
+  if (gate.settings.docs !== false) await docsRoutes(mount)
+}

@@ -1,0 +1,47 @@
+import { isAdmin, tenantFor } from '../../src/access.js'
+import { readQueue } from '../../src/actions/read.js'
+import { rollBack } from '../../src/actions/rollback.js'
+import { settleAction } from '../../src/actions/settle.js'
+import { undoAsOperator } from '../../src/actions/undo.js'
+import { listAudit } from '../../src/contract/audit.js'
+import { ROLES } from '../../src/contract/common.js'
+import * as contract from '../../src/contract/operations.js'
+import { listModes, setModeAsStaff } from '../../src/operations/modes.js'
+import { listRevocations, setRevoked } from '../../src/operations/revocation.js'
+import { readAudit } from '../../src/records/read-audit.js'
+import { describeTool } from '../../src/tools/catalogue.js'
+import type { Mount } from '../mount.js'
+import { route } from '../route.js'
+
+export function operationRoutes(mount: Mount): void {
+  const { gate } = mount
+  route(mount, contract.whoAmI, ({ staff: { actor, tenant, roles } }) => ({
+    pseudonym: actor,
+    ...(tenant && { tenantId: tenant }),
+    roles: ROLES.filter((role) => roles.includes(role))
+  }))
+  route(mount, contract.listCatalogue, ({ staff }) => ({
+    items: [...gate.tools.values()].map((tool) => describeTool(tool, gate.modes.of(staff.tenant, tool.name)))
+  }))
+  route(mount, listAudit, ({ staff, query }) => readAudit(gate, staff.tenant, query))
+
+  route(mount, contract.listModes, ({ staff }) => listModes(gate, staff))
+  route(mount, contract.setMode, async ({ staff, body }) => {
+    await setModeAsStaff(gate, staff, body)
+    return listModes(gate, staff)
+  })
+
+  route(mount, contract.listRevocations, ({ staff, query }) =>
+    listRevocations(gate, tenantFor(staff, query.tenantId), query)
+  )
+  route(mount, contract.setRevocation, ({ staff, body: { userId, tenantId, revoked = true } }) =>
+    setRevoked(gate, { userId, tenantId: tenantFor(staff, tenantId) || undefined }, revoked, staff.actor)
+  )
+
+  route(mount, contract.listUnknown, ({ staff, query }) =>
+    readQueue(gate, isAdmin(staff) ? undefined : staff.tenant, 'unknown', query)
+  )
+  route(mount, contract.settleAction, ({ staff, params, body }) => settleAction(gate, staff, params.id, body))
+  route(mount, contract.undoAsOperator, ({ staff, params }) => undoAsOperator(gate, staff, params.id))
+  route(mount, contract.rollBack, ({ staff, body }) => rollBack(gate, staff, body))
+}

@@ -1,0 +1,3 @@
+import type { Mount } from '../mount.js'
+
+export function privacyRoutes(_mount: Mount): void {}

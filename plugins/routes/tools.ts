@@ -1,0 +1,67 @@
+import type { FastifyReply, FastifyRequest, HookHandlerDoneFunction, RouteShorthandOptions } from 'fastify'
+import type { Accepted } from '../../src/contract/outcome.js'
+import { Call } from '../../src/pipeline/call.js'
+import { conclude, runStages, STAGES, type Stage } from '../../src/pipeline/stages.js'
+import { asRefusal } from '../../src/records/refusals.js'
+import { Refusal } from '../../src/refusal.js'
+import { MAX_INPUT_BYTES } from '../../src/tools/input.js'
+import { bearerToken } from '../auth/login.js'
+import { exchangeOf } from '../exchange.js'
+import { reportAllowance } from '../hooks/rate-limit.js'
+import type { Mount } from '../mount.js'
+import { sendJson, sendProblem } from '../reply.js'
+import { APART_FROM_HOST } from '../route.js'
+
+export const idempotencyKeyOf = (request: FastifyRequest): string | undefined =>
+  request.headers['idempotency-key'] as string | undefined
+
+export function sendCallResult(reply: FastifyReply, call: Call, result: Accepted | Refusal): FastifyReply {
+  reportAllowance(reply, call.allowance)
+  if (result instanceof Refusal) return sendProblem(reply, result)
+  return sendJson(reply, 'preview' in result ? 202 : 200, result)
+}
+
+/** One route per tool, with the pipeline's stages as its hooks. */
+export function toolRoutes({ scope, gate }: Mount): void {
+  const callOf = (request: FastifyRequest): Call => exchangeOf(request).call as Call
+  const hook = (name: Stage['hook']): ((request: FastifyRequest) => Promise<void>) => {
+    const stages = STAGES.filter((stage) => stage.hook === name)
+    return (request) => {
+      const call = callOf(request)
+      call.request.input = request.body
+      return runStages(call, stages).catch((error: unknown) => Promise.reject(asRefusal(gate, error)))
+    }
+  }
+  const [onRequest, preValidation, preHandler, run] = [
+    hook('onRequest'),
+    hook('preValidation'),
+    hook('preHandler'),
+    hook('handler')
+  ]
+
+  const options = (name: string): RouteShorthandOptions => ({
+    ...APART_FROM_HOST,
+    bodyLimit: MAX_INPUT_BYTES,
+    onRequest: [
+      function authenticate(request: FastifyRequest, _reply: FastifyReply, done: HookHandlerDoneFunction): void {
+        const exchange = exchangeOf(request, 'call')
+        exchange.call = new Call(gate, gate.tokens.verify(bearerToken(request)), {
+          name,
+          key: idempotencyKeyOf(request)
+        })
+        done()
+      },
+      onRequest
+    ],
+    preValidation,
+    preHandler
+  })
+  const handler = async (request: FastifyRequest, reply: FastifyReply): Promise<FastifyReply> => {
+    await run(request)
+    return sendCallResult(reply, callOf(request), await conclude(callOf(request)))
+  }
+
+  for (const name of gate.tools.keys()) scope.post(`/tools/${name}`, options(name), handler)
+  // A name that the model made up is refused, audited and counted like any other call.
+  scope.post('/tools/*', options(''), handler)
+}
