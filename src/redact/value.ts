@@ -10,6 +10,8 @@ const SENSITIVE_KEYS: [RegExp, RedactionType][] = [
   [/(?:^|_)(?:diagnosis|diagnoses|allergies|medications?|диагноз|diagnoosi)$/, 'HEALTH'],
   [/(?:^|_)(?:(?:first|last|full|middle|given|family|customer|holder|sur)_?name|cardholder|фио|фамилия|etunimi|sukunimi)$/, 'PERSON'],
 ];
+/** These take their meaning from the key above them: `card.number`. */
+const GENERIC_KEY = /^(?:number|value)$/;
 const MAX_DEPTH = 100;
 
 function typeOfKey(key: string): RedactionType | undefined {
@@ -48,7 +50,7 @@ export function redactValue(value: unknown, redactor: Redactor, context?: Redact
         // Two keys may redact to the same placeholder, and both values must survive.
         const count = (taken.get(redacted) ?? 0) + 1;
         taken.set(redacted, count);
-        return [count > 1 ? `${redacted} (${count})` : redacted, visit(child, redacted, typeOfKey(name) ?? type, depth + 1)];
+        return [count > 1 ? `${redacted} (${count})` : redacted, visit(child, GENERIC_KEY.test(name) ? `${key} ${name}` : redacted, typeOfKey(name) ?? type, depth + 1)];
       }),
     );
   }

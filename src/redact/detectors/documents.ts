@@ -7,7 +7,7 @@ const OTHER_LABELS = Cue.reference | Cue.phone | Cue.card | Cue.account;
 
 /** A series in letters or digits, then the number, perhaps with "номер" or "№" between them. */
 const DOCUMENT =
-  /(?:[a-zа-я]{1,5}(?=\d)|[a-z]{1,2}[ -])?\d[a-zа-я\d]{0,19}(?:(?:[ .-]|,? ?(?:№|номер|no\.?|n) ?:? ?| [a-zа-я]{2} (?=\d{6}))\d[a-z\d]{0,19}){0,6}(?: [a-d]\b)?/y;
+  /(?:[ivx]{1,4}-[а-я]{2} ?№? ?|[a-zа-я]{1,5}(?=\d)|[a-z]{1,2}[ -])?\d[a-zа-я\d]{0,19}(?:(?:[ .-]|,? ?(?:№|номер|no\.?|n) ?:? ?| [a-zа-я]{2} (?=\d{6}))\d[a-z\d]{0,19}){0,6}(?: [a-d]\b)?/y;
 
 /** Passports, licences and other documents have too many formats to list, so the words before them decide. */
 export function detectDocuments(scan: Scan): void {
@@ -18,7 +18,7 @@ export function detectDocuments(scan: Scan): void {
       const token = scan.at(i);
       if (token.start < covered) break;
       if (token.cue & OTHER_LABELS && !(token.word & Word.link)) break;
-      const isSeries = token.end - token.start <= 2 && token.capital && scan.at(i + 1).numeric;
+      const isSeries = token.end - token.start <= 3 && token.capital && (scan.at(i + 1).numeric || scan.gap(i + 1) === '-');
       if (!(token.hasDigit || isSeries) || scan.withoutQuantities.charAt(token.start) === BLANK) continue;
       if (scan.gap(i).endsWith('+')) break;
       DOCUMENT.lastIndex = token.start;

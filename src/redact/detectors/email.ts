@@ -18,9 +18,11 @@ const FROM_AT = new RegExp(
 const MAILBOX_BEFORE = new RegExp(`(?<=([${LETTER}](?:[${LETTER}._+'%-]| (?:dot|piste|точка) ){0,127}) ?)`, 'y');
 
 export function detectEmails(scan: Scan): void {
-  scan.each(FROM_AT, scan.lower, (_, at, end) => {
+  scan.each(FROM_AT, scan.lower, ([domain], at, end) => {
     MAILBOX_BEFORE.lastIndex = at;
     const mailbox = MAILBOX_BEFORE.exec(scan.lower)?.[1];
-    if (mailbox) scan.mark('EMAIL', scan.lower.lastIndexOf(mailbox, at - mailbox.length), end);
+    // "Follow us @shop.official" is a handle.
+    const isHandle = /^ @\S/.test(scan.lower.slice(at - 1, at + 2)) && !/\.(?:com|net|org|[a-z]{2})$/.test(domain);
+    if (mailbox && !isHandle) scan.mark('EMAIL', scan.lower.lastIndexOf(mailbox, at - mailbox.length), end);
   });
 }

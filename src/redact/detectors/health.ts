@@ -9,7 +9,7 @@ const JOINED = /^[ '-]$/;
 function isDisclosure(scan: Scan, index: number): boolean {
   if (scan.role !== 'assistant') return true;
   for (let i = index - 1; i >= index - 5 && !/[.,!?\n]/.test(scan.gap(i + 1)); i--) {
-    if (scan.at(i).word & Word.you) return !/^(?:if|can|may|should|если|можно|можете|jos)$/.test(scan.word(i - 1)) && !/^(?:can|may|should|можно|можете)$/.test(scan.word(i + 1));
+    if (scan.at(i).word & Word.you) return !((scan.at(i - 1).word | scan.at(i + 1).word) & Word.advice);
   }
   return false;
 }
@@ -19,10 +19,11 @@ function markCondition(scan: Scan, from: number, to: number): void {
   if (!isDisclosure(scan, from)) return;
   const isDetail = (i: number): boolean => (scan.at(i).word & Word.healthDetail) !== 0;
   const isGrade = (i: number): boolean => /^(?:[1-4bcs]|i{1,3}|iv)$/.test(scan.word(i));
+  const isGradeAfter = (i: number): boolean => isGrade(i + 1) && (isDetail(i) || isDetail(i + 2) || !/^[\di]$/.test(scan.word(i + 1)));
   let first = from;
   let last = to;
   while (from - first < 4 && JOINED.test(scan.gap(first)) && (isDetail(first - 1) || (isGrade(first - 1) && isDetail(first - 2)))) first--;
-  while (last - to < 4 && JOINED.test(scan.gap(last + 1)) && (isDetail(last + 1) || (isGrade(last + 1) && (isDetail(last) || isDetail(last + 2) || !scan.at(last + 1).numeric && scan.word(last + 1) !== 'i')))) last++;
+  while (last - to < 4 && JOINED.test(scan.gap(last + 1)) && (isDetail(last + 1) || isGradeAfter(last))) last++;
   scan.markTokens('HEALTH', first, last);
 }
 

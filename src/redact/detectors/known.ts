@@ -54,9 +54,13 @@ export function detectKnown(scan: Scan, known: readonly KnownValue[]): void {
     if (type === 'PERSON' && !/\d/.test(value)) markNameParts(scan, value);
     // A phone number is typed with or without its country code.
     const needle = squeeze(value).text.slice(type === 'PHONE' ? -9 : 0);
+    // A short id such as "42" would take amounts and dates with it.
+    if (typeof entry === 'string' && /^\d{1,4}$/.test(needle)) continue;
     if (needle.length < 2 || (type === 'PERSON' && /^[a-z]+$/.test(value))) continue;
     for (let at = text.indexOf(needle); at >= 0; at = text.indexOf(needle, at + needle.length)) {
-      const start = positions[at] ?? 0;
+      const found = positions[at] ?? 0;
+      const prefix = type === 'PHONE' ? /(?:\+\d{1,3}[ -]?\(?)?\d{0,3}$/.exec(scan.lower.slice(Math.max(0, found - 9), found)) : null;
+      const start = found - (prefix?.[0].length ?? 0);
       const end = (positions[at + needle.length - 1] ?? 0) + 1;
       const inWord = isAlphanumeric(scan.lower, start - 1) || isAlphanumeric(scan.lower, end);
       if (!inWord || needle.length >= 8) scan.mark(type, start, end);

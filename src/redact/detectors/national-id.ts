@@ -12,7 +12,7 @@ const BRITISH_NINO = /\b[a-ceghj-pr-tw-z]{2} ?\d\d ?\d\d ?\d\d ?[a-d]\b/g;
 export function detectNationalIdNumber(scan: Scan, { text, digits, label, embedded, start, end }: NumberRun): boolean {
   if (embedded || label.direct & (Cue.reference | Cue.phone) || text.startsWith('+')) return false;
   const checked = !label.near && (isPersonalInn(text) || (!/^[078]/.test(text) && isSnils(digits) && !text.includes('(')));
-  if (!SSN.test(text) && !SNILS.test(text) && !checked) return false;
+  if (!SSN.test(text) && !SNILS.test(text) && !checked && !(label.direct & Cue.nationalId)) return false;
   scan.mark('NATIONAL_ID', start, end);
   return true;
 }

@@ -1,3 +1,4 @@
+import { Cue } from '../languages/language.js';
 import { findNumbers } from '../text/numbers.js';
 import type { Scan } from '../text/scan.js';
 import { detectCard, detectSpreadCards } from './card.js';
@@ -6,17 +7,19 @@ import { detectAccount, detectIbans } from './iban.js';
 import { detectIdentityCodes, detectNationalIdNumber } from './national-id.js';
 import { detectPhone } from './phone.js';
 
+const MANY_DIGITS = /\d(?:[ ()./\n_,-]{0,3}\d){5}|\d{4} {4}/;
+
 /** Offers each long number to the detectors, the most exacting first. */
 export function detectNumbers(scan: Scan): void {
   detectDocuments(scan);
-  const runs = findNumbers(scan);
-  if (runs.length === 0) return;
+  if (!MANY_DIGITS.test(scan.lower)) return;
   detectIbans(scan);
   detectIdentityCodes(scan);
   detectSpreadCards(scan);
-  runs.forEach((run, position) => {
+  findNumbers(scan).forEach((run, position) => {
     if (detectCard(scan, run) || detectAccount(scan, run) || detectNationalIdNumber(scan, run)) return;
-    if (!run.label.near && !run.embedded && isRussianPassport(run.text)) scan.mark('PASSPORT', run.start, run.end);
+    const isPassport = run.label.direct & Cue.passport || (!run.label.near && !run.embedded && isRussianPassport(run.text));
+    if (isPassport) scan.mark('PASSPORT', run.start, run.end);
     else detectPhone(scan, run, position);
   });
 }

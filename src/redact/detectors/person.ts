@@ -31,11 +31,13 @@ function lastPart(scan: Scan, first: number, anyCase = false): number {
 }
 
 function markAfterCue(scan: Scan, { cue, last: cueEnd }: Phrase): void {
-  const first = /^(?:is|on)$/.test(scan.word(cueEnd + 1)) ? cueEnd + 2 : cueEnd + 1;
+  const first = scan.at(cueEnd + 1).word & Word.copula ? cueEnd + 2 : cueEnd + 1;
   const gap = scan.gap(first);
   const certain = (cue & Cue.name) !== 0;
   // "name" in JSON is as often a product's.
-  if (!(certain ? /^[ :="*-]{1,8}$/ : /^(?:[,:?]?\*{0,2}[ \n]{1,6}|: ?\*\* )$/).test(gap) && !(gap === '. ' && scan.word(cueEnd).length <= 4 && /^[mdpt]/.test(scan.word(cueEnd)))) return;
+  const leadsOn = certain ? /^[ :="*-]{1,8}$/ : /^[,:?*]{0,3}[ \n]{1,6}$/;
+  const afterTitle = gap === '. ' && /^(?:mr|mrs|ms|dr|prof|terv)$/.test(scan.word(cueEnd));
+  if (!leadsOn.test(gap) && !afterTitle) return;
   const anyCase = certain && !scan.at(first).capital && (scan.role !== 'assistant' || gap !== ' ');
   if (!isNamePart(scan, first, anyCase) && !(certain && scan.at(first).capital && !scan.at(first).hasDigit && gap !== ' ')) return;
   const last = lastPart(scan, first, anyCase);

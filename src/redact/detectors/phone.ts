@@ -29,16 +29,18 @@ function isWholePhone(scan: Scan, { text, digits, label, embedded, end }: Number
   if (label.direct & Cue.phone) return true;
   if (embedded || digits.length < 7) return false;
   const grouped = text.length > digits.length;
-  if (label.near & Cue.phone && (grouped || digits.length > 8)) return true;
+  if (label.near & Cue.phone && (grouped || (digits.length > 8 && digits.length < 12))) return true;
+  if (/^00[1-9]\d{8,}$/.test(digits) && !label.near) return true;
   if (scan.at(scan.indexAt(end)).cue & Cue.phone && grouped && !label.near) return true;
   if (!grouped && NATIONAL.test(digits)) {
     return position > MAX_LOOKUPS || regions.some((region) => isValidPhoneNumber(digits, region));
   }
   if (label.near & (Cue.reference | Cue.version) || text.includes('/')) return false;
-  if (label.any & Cue.number && (grouped || digits.length === 10)) return true;
+  const aboutOrder = [1, 2, 3].some((ahead) => scan.at(scan.indexAt(end - 1) + ahead).cue & Cue.reference);
+  if (label.any & Cue.number && !aboutOrder && (grouped || digits.length === 10)) return true;
   if (!grouped) return false;
   if (digits.startsWith('0')) return digits.length > 8;
-  return digits.length <= 12 && !THOUSANDS.test(text) && /^\d{1,4}(?:[ -]\d{2,4}){2,}$|^[2-9]\d\d-\d{4}$/.test(text);
+  return digits.length <= 12 && !THOUSANDS.test(text) && /^\d{1,4}(?:[ -]\d{1,4})?(?:[ -]\d{2,4}){2,}$|^\d{2,3}[ -]\d{3,4}[ -]\d{3,4}$|^\d{3}-\d\d-\d\d$|^[2-9]\d\d-\d{4}$/.test(text);
 }
 
 export function detectPhone(scan: Scan, run: NumberRun, position: number): boolean {

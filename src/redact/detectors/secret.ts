@@ -1,14 +1,15 @@
+import { endingPattern } from '../languages/index.js';
 import { Cue, Word } from '../languages/language.js';
 import { BLANK } from '../text/quantities.js';
 import type { Scan } from '../text/scan.js';
 import type { Phrase } from '../text/tokens.js';
 
 const REACH = 6;
-const ASSIGNED = /^(["'*]{0,2} ?(?:=>|[:=]) ?\*{0,2} ?)(?:"([^"\n]{1,200})"|'([^'\n]{1,200})'|(\S))/;
+const ASSIGNED = /^(["'*]{0,2} ?(?:=>|[:=]) ?\*{0,2} ?)(?:"(.{0,200}?)"(?![^\s,;.&)}\]])|'([^'\n]{1,200})'|(\S))/;
 const QUOTED = /["'«`]([^"'»`\n]{3,100})["'»`]/y;
 const CHUNK = /\S+/y;
-const PIN = /(?:\d{3}[ -]\d{3}|\d(?: \d){2,7}|\d\d(?: \d\d){1,2}|\d{3,8})(?![\da-z]|[.,-]\d)/y;
-const STATES = /(?:ed|ing|ly|ble|n't|nut|nyt|ttu|tty)$/;
+const PIN = /(?:\d{3}[ -]\d{3}|\d(?: \d){2,7}|\d\d(?:[ -]\d\d){1,2}|\d{3,8})(?![\da-z]|[.,-]\d)/y;
+const STATES = endingPattern('state');
 
 function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
   pattern.lastIndex = at;
@@ -28,28 +29,45 @@ function looksLikePassword(value: string): boolean {
   return !/^https?:|^\[REDACTED|^\d{1,3}-\p{L}+$|@.+\.\w/u.test(value) && /\d|\p{Ll}\p{Lu}|[_@#$%^&+!]\p{L}/u.test(value);
 }
 
+/** "My password is sunshine" ends with the password. "… is too short" and "… is expired" only describe it. */
+function endOfPlainWords(scan: Scan, from: number): number {
+  for (let i = from; i < from + 24; i++) {
+    const { word, cue, end, numeric } = scan.at(i);
+    const isEveryday = word & (Word.common | Word.link) || cue || numeric || STATES.test(scan.word(i));
+    const endsClause = !/^[ '-]$/.test(scan.gap(i + 1)) || scan.at(i + 1).word & Word.conjunction;
+    // A passphrase of three words or more may well hold an everyday one.
+    if (isEveryday && (i > from || endsClause || scan.at(i + 1).word || scan.gap(i + 2) !== ' ')) return 0;
+    if (endsClause) return end - scan.at(from).start > 3 ? end : 0;
+  }
+  return 0;
+}
+
 /** Returns where the password ends, or 0. */
-function markPassword(scan: Scan, { last }: Phrase): number {
+function markPassword(scan: Scan, { cue, first, last }: Phrase): number {
   const mark = (start: number, value: string): number => {
     scan.mark('SECRET', start, start + value.length);
     return start + value.length;
   };
+  // Russian needs no "is" after "my password", and a word in Latin letters stands out in it.
+  const omitsCopula = /[а-я]/.test(scan.word(last)) && (scan.at(first - 1).word & Word.my || /^[a-z]/.test(scan.word(last + 1)));
   let stated = false;
   for (let i = last; i <= last + REACH && scan.has(i); i++) {
     const { end } = scan.at(i);
     const gap = scan.gap(i + 1);
     const next = scan.at(i + 1);
-    const direct = i === last || stated;
+    const direct: boolean = i === last || stated;
     const assigned = /[:=]/.test(gap) && ASSIGNED.exec(scan.text.slice(end, end + 210));
     if (assigned && direct) {
       const start = end + (assigned[1]?.length ?? 0);
       const quoted = assigned[2] ?? assigned[3];
-      if (quoted) return mark(start + 1, quoted);
+      if (quoted !== undefined) return quoted ? mark(start + 1, quoted) : 0;
       const value = valueAt(scan, start);
       const isWord = next.word & Word.common && value.length === next.end - next.start;
       if (value.length > 2 && !isWord && !/^(?:[{[]|https?:)/.test(value)) return mark(start, value);
     }
     if (!scan.has(i + 1) || /[.?!]\s|["\]}],/.test(gap) || next.cue & (Cue.reference | Cue.phone | Cue.card)) return 0;
+    // The next cue looks further by itself.
+    if (next.cue & Cue.password && gap === ' ' && scan.gap(i + 2) === ' ') return 0;
     if (!gap.includes(' ') && !gap.includes('\n')) continue;
     const start = end + Math.max(gap.lastIndexOf(' '), gap.lastIndexOf('\n')) + 1;
     const quoted = direct && matchAt(QUOTED, scan.text, start)?.[1];
@@ -57,10 +75,10 @@ function markPassword(scan: Scan, { last }: Phrase): number {
     const value = valueAt(scan, start);
     const isQuantity = scan.withoutQuantities.charAt(next.start) === BLANK && !/\p{L}{3}/u.test(value);
     if (looksLikePassword(value) && !isQuantity && (direct || /\p{L}/u.test(value))) return mark(start, value);
-    // "My password is sunshine" ends there; "my password is too short" and "… is expired" do not count.
-    const endsClause = scan.gap(i + 2) !== ' ' && scan.gap(i + 2) !== "'";
-    const isPlain = !(next.word & (Word.common | Word.link)) && !next.cue && !STATES.test(value) && value.length > 3;
-    if (stated && endsClause && isPlain && !isQuantity && /^(?:is|on|это)$/.test(scan.word(i))) return mark(start, value);
+    if (cue & Cue.secretWord && direct && !(next.word & (Word.common | Word.link)) && value.length > 2) return mark(start, scan.text.slice(start, endOfPlainWords(scan, i + 1)) || value);
+    const declared = (stated && scan.at(i).word & Word.copula) || (i === last && omitsCopula);
+    const wordsEnd = declared ? endOfPlainWords(scan, i + 1) : 0;
+    if (wordsEnd) return mark(start, scan.text.slice(start, wordsEnd));
     stated = direct && (next.word & Word.link) !== 0;
   }
   return 0;
@@ -69,14 +87,17 @@ function markPassword(scan: Scan, { last }: Phrase): number {
 function markPin(scan: Scan, { cue, first, last }: Phrase): void {
   let certain = (cue & Cue.pin) !== 0;
   let direct = true;
-  for (let i = first - 3; i < first; i++) certain ||= (scan.at(i).word & Word.message) !== 0;
+  for (let i = first - 4; i < first; i++) certain ||= (scan.at(i).word & Word.message) !== 0;
+  // "771204 is the code".
+  const before = [first - 2, first - 3].find((i) => /^\d{4,8}$/.test(scan.word(i)) && scan.at(i + 1).word & Word.copula);
+  if (before !== undefined && !(scan.at(before - 1).cue & Cue.reference)) scan.markTokens('SECRET', before, before);
   for (let i = last + 1; i <= last + REACH && scan.has(i); i++) {
     const token = scan.at(i);
     if (token.cue & (Cue.reference | Cue.account) && !(token.word & Word.link)) return;
     if (token.numeric) {
       const pin = matchAt(PIN, scan.withoutQuantities, token.start)?.[0];
       if (!pin || /^ \d{3}/.test(scan.lower.slice(token.start + pin.length, token.start + pin.length + 4))) continue;
-      if (certain || (direct && pin.length >= 4)) scan.mark('SECRET', token.start, token.start + pin.length);
+      if (certain || (direct && (pin.length >= 4 || scan.spans.at(-1)?.type === 'CARD'))) scan.mark('SECRET', token.start, token.start + pin.length);
       return;
     }
     certain ||= (token.word & Word.message) !== 0;
@@ -91,7 +112,7 @@ export function detectSecrets(scan: Scan): void {
   let covered = 0;
   for (const phrase of scan.phrases) {
     if (scan.at(phrase.first).start < covered) continue;
-    if (phrase.cue & Cue.password) covered = markPassword(scan, phrase);
+    if (phrase.cue & (Cue.password | Cue.secretWord)) covered = markPassword(scan, phrase);
     if (phrase.cue & (Cue.pin | Cue.code)) markPin(scan, phrase);
   }
   scan.tokens.forEach(({ hasDigit, numeric, start, end }, i) => {

@@ -18,7 +18,8 @@ const VENDOR_TOKEN = new RegExp(
   'g',
 );
 const AUTHORIZATION = /\b(bearer |authorization"?: ?"?(?:basic|token) )((?=[\w.~+/=-]{0,40}[\d_=]|[a-z]{16})[\w.~+/=-]{6,})/g;
-const URL_PASSWORD = /(:\/\/[^\s:/@]{0,64}:)([^\s/]{1,128})@/g;
+const URL_PASSWORD = /(:\/\/[^\s:/@]{0,64}:)(?!\d{1,5}\/)(\S{1,128})@/g;
+const CURL_PASSWORD = /( (?:-u|--user) ["']?[^\s:]{1,64}:)([^\s"']{1,128})/g;
 /** Without its last line, a key is redacted to the end of the text. */
 const PRIVATE_KEY = /-----BEGIN [A-Z ]{0,20}PRIVATE KEY[\s\S]*?(?:-----END [A-Z ]{0,40}-----|$)/g;
 
@@ -30,4 +31,5 @@ export function detectTokens(scan: Scan): void {
   scan.each(PRIVATE_KEY, scan.text, markAll);
   scan.each(AUTHORIZATION, scan.lower, markValue);
   scan.each(URL_PASSWORD, scan.lower, markValue);
+  scan.each(CURL_PASSWORD, scan.lower, markValue);
 }

@@ -31,6 +31,8 @@ export const Cue = {
   diagnosis: 1 << 16,
   /** Means nothing. It hides a shorter cue, as "phone case" hides "phone". */
   neutral: 1 << 17,
+  /** A secret follows that is an ordinary word: "maiden name". */
+  secretWord: 1 << 18,
 } as const;
 
 /** Classes of single words. A word may be in several. */
@@ -56,6 +58,24 @@ export const Word = {
   you: 1 << 10,
   /** Shows that a code was sent to prove identity: "sms". */
   message: 1 << 11,
+  /** A `streetBefore` that is also an everyday word: "via", "площадь". */
+  ambiguous: 1 << 12,
+  /** A `unit` that proves an address by itself: "apt", but not "room". */
+  certainUnit: 1 << 13,
+  /** Stands between a street's name and its number: "дом". */
+  house: 1 << 14,
+  /** "Is". */
+  copula: 1 << 15,
+  /** "My". */
+  my: 1 << 16,
+  /** "And", "but". */
+  conjunction: 1 << 17,
+  /** Shows advice, not a statement: "if", "can". */
+  advice: 1 << 18,
+  /** "To": in "refund the order to …", the number is not the order's. */
+  towards: 1 << 19,
+  /** Opens the name of a street: "old", "northern". */
+  streetAdjective: 1 << 20,
 } as const;
 
 /**
@@ -68,8 +88,8 @@ export interface Language {
   words: Partial<Record<keyof typeof Word, string>>;
   /** Regular expression for currencies and units, which make the number before them a quantity. */
   measures: string;
-  /** Regular expressions for the ends of words. */
-  endings: { street?: string; health?: string; surname?: string };
+  /** Regular expressions for the ends of words. A `state` describes a password instead of being one: "expired". */
+  endings: { street?: string; health?: string; surname?: string; state?: string };
   /** Countries whose national phone numbers are recognised without a cue or separators. */
   phoneRegions: CountryCode[];
   /** The other forms that a name takes in a sentence. Takes and gives lower case. */

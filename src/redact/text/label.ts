@@ -14,7 +14,13 @@ export interface Label {
 const LABELS = Cue.card | Cue.account | Cue.phone | Cue.nationalId | Cue.passport | Cue.reference | Cue.version;
 const REACH = 10;
 
-export function labelAt(scan: Scan, position: number): Label {
+/** "… is my SSN", "… мой снилс". */
+function labelAfter(scan: Scan, last: number): number {
+  const my = scan.at(last + 1).word & Word.copula ? last + 2 : last + 1;
+  return scan.at(my).word & Word.my ? (scan.at(my + 1).cue | scan.at(my + 2).cue) & LABELS : 0;
+}
+
+export function labelAt(scan: Scan, position: number, end = position + 1): Label {
   const label = { direct: 0, near: 0, any: 0 };
   const index = scan.indexAt(position);
   let direct = true;
@@ -26,13 +32,12 @@ export function labelAt(scan: Scan, position: number): Label {
       // "Id" says less than the word before it: "passport id".
       if (scan.word(i) === 'id' && scan.at(i - 1).cue & LABELS) continue;
       label.near = cue;
-      if (direct && !/^[,.!?]\s/.test(scan.gap(i + 1))) label.direct = cue;
+      if (direct && !/^[,.!]\s/.test(scan.gap(i + 1))) label.direct = cue;
     }
     // A number of a list shares the label of the one before it; "order 123 to …" does not.
     const listed = token.hasDigit && token.end - token.start === scan.at(index).end - scan.at(index).start && token.end - token.start > 6;
-    if (!listed && (!(token.word & Word.link) || TOWARDS.has(scan.word(i)))) direct = false;
+    if (!listed && (!(token.word & Word.link) || token.word & Word.towards)) direct = false;
   }
+  if (!label.near) label.direct = label.near = labelAfter(scan, scan.indexAt(end - 1));
   return label;
 }
-
-const TOWARDS = new Set(['to', 'на']);

@@ -12,12 +12,10 @@ export interface NumberRun extends Range {
   embedded: boolean;
 }
 
-const LONG_ENOUGH = /\d(?:[ ()./\n_-]{0,3}\d){5}/;
 const RUN = /(?:\(?\+ ?)?\(?\d+(?:(?:[./_]|\)? ?[ -]? ?\(?)\d+){0,40}/g;
 
 export function findNumbers(scan: Scan): NumberRun[] {
   const runs: NumberRun[] = [];
-  if (!LONG_ENOUGH.test(scan.lower)) return runs;
   const { lower } = scan;
   scan.each(RUN, scan.withoutQuantities, ([match], at, end) => {
     if (match.length < 6) return;
@@ -29,7 +27,7 @@ export function findNumbers(scan: Scan): NumberRun[] {
     const embedded =
       (/^\d/.test(text) && (isAlphanumeric(lower, start - 1) || before === '#' || (/[-_]/.test(before) && isAlphanumeric(lower, start - 2)))) ||
       (isAlphanumeric(lower, end) && !/^(?:x|ext)\d/.test(lower.slice(end, end + 4)));
-    runs.push({ start, end, text, digits, embedded, label: labelAt(scan, start) });
+    runs.push({ start, end, text, digits, embedded, label: labelAt(scan, start, end) });
   });
   return runs;
 }

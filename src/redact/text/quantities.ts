@@ -6,6 +6,8 @@ const measures = languages.map((language) => language.measures).join('|');
 const DAY = '(?:0?[1-9]|[12]\\d|3[01])';
 const YEAR = '(?:19|20)\\d\\d';
 const ALONE = '(?<!\\d[.-])';
+/** The end of a card or phone number is no amount, whatever word follows it. */
+const NOT_LAST_GROUP = '(?!(?<=\\d{4} \\d{4} \\d{4} )\\d{4}|(?<=\\d{3} \\d\\d )\\d\\d\\b)';
 const ENDS = '(?![.-]?\\d)';
 
 const QUANTITY = new RegExp(
@@ -18,8 +20,10 @@ const QUANTITY = new RegExp(
       `${ALONE}${DAY}-${DAY}-${YEAR}${ENDS}`,
       `${ALONE}${DAY}\\.${DAY}\\.?-${DAY}\\.${DAY}(?:\\.${YEAR})?${ENDS}`,
       `(?<!\\d[ .-])${YEAR} ?- ?${YEAR}(?![ .-]?\\d)`,
+      // An expiry date or opening hours after a number.
+      '(?<=\\d{4} )(?:\\d\\d?/\\d\\d?|[6-9]-[12]\\d)(?![ ./-]?\\d)',
       '\\d\\d?:\\d\\d(?::\\d\\d(?:\\.\\d{1,9})?)?(?!\\d)',
-      `(?:(?<![\\d+][ .-]?)\\d{1,3}(?:[ ,.]\\d{3}){1,4}|(?<!\\d-)\\d{1,9})(?:[.,]\\d\\d?)? ?(?:${measures})(?![a-zа-яåäö\\d-])`,
+      `(?:(?<![\\d+][ .-]?)\\d{1,3}(?:[ ,.]\\d{3}){1,4}|(?<!\\d-)${NOT_LAST_GROUP}\\d{1,9})(?:[.,]\\d\\d?)? ?(?:${measures})(?![a-zа-яåäö\\d-])`,
     ].join('|')})`,
   ].join('|'),
   'g',
