@@ -1,4 +1,4 @@
-export { createRedactor, redact } from './redactor.js';
-export type { KnownValue, RedactContext, RedactionType, Redactor, RedactorOptions } from './types.js';
-export { REDACTION_TYPES } from './types.js';
-export { redactValue } from './value.js';
+export { createRedactor, redact } from './redactor.js'
+export type { KnownValue, RedactContext, RedactionType, Redactor, RedactorOptions } from './types.js'
+export { REDACTION_TYPES } from './types.js'
+export { redactValue } from './value.js'

@@ -1,32 +1,42 @@
 export const REDACTION_TYPES = [
-  'CARD', 'IBAN', 'EMAIL', 'PHONE', 'NATIONAL_ID', 'PASSPORT', 'ADDRESS', 'IP', 'SECRET', 'HEALTH', 'PERSON',
-] as const;
+  'CARD',
+  'IBAN',
+  'EMAIL',
+  'PHONE',
+  'NATIONAL_ID',
+  'PASSPORT',
+  'ADDRESS',
+  'IP',
+  'SECRET',
+  'HEALTH',
+  'PERSON'
+] as const
 
-export type RedactionType = (typeof REDACTION_TYPES)[number];
+export type RedactionType = (typeof REDACTION_TYPES)[number]
 
 /** A value that the host knows to be personal. A plain string is a name, unless it is plainly something else. */
-export type KnownValue = string | { value: string; type: RedactionType };
+export type KnownValue = string | { value: string; type: RedactionType }
 
 export interface RedactContext {
   /** Who wrote the text. Without a role, it is the user's. */
-  role?: string;
-  known?: readonly KnownValue[];
+  role?: string
+  known?: readonly KnownValue[]
 }
 
 export interface RedactorOptions {
   /** More things to redact, in RE2 syntax. A match becomes `[REDACTED:<type>]`. */
-  patterns?: { type: string; pattern: string | RegExp }[];
+  patterns?: { type: string; pattern: string | RegExp }[]
   /** Patterns, in RE2 syntax, for text that the built-in detectors must leave alone. */
-  keep?: (string | RegExp)[];
+  keep?: (string | RegExp)[]
 }
 
-export type Redactor = (text: string, context?: RedactContext) => string;
+export type Redactor = (text: string, context?: RedactContext) => string
 
 export interface Range {
-  start: number;
-  end: number;
+  start: number
+  end: number
 }
 
 export interface Span extends Range {
-  type: string;
+  type: string
 }

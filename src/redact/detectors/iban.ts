@@ -1,57 +1,64 @@
-import { countrySpecs, isValidIBAN } from 'ibantools';
-import { Cue } from '../languages/language.js';
-import { labelAt } from '../text/label.js';
-import type { NumberRun } from '../text/numbers.js';
-import type { Scan } from '../text/scan.js';
-import { isAlphanumeric } from '../text/tokens.js';
+import { countrySpecs, isValidIBAN } from 'ibantools'
+import { Cue } from '../languages/language.js'
+import { labelAt } from '../text/label.js'
+import type { NumberRun } from '../text/numbers.js'
+import type { Scan } from '../text/scan.js'
+import { isAlphanumeric } from '../text/tokens.js'
 
-const START = /(?<![a-z\d])[a-z]{2} ?\d\d(?=[ .-]{0,2}[a-z\d])/g;
-const LOOSE = /[a-z]{2} ?\d\d(?:[ -]?[a-z]{4})?(?:[ -]?\d){8,30}/y;
-const RUSSIAN_ACCOUNT = /^4[02]\d{3}(?:810|643|840|978)\d{12}$/;
+const START = /(?<![a-z\d])[a-z]{2} ?\d\d(?=[ .-]{0,2}[a-z\d])/g
+const LOOSE = /[a-z]{2} ?\d\d(?:[ -]?[a-z]{4})?(?:[ -]?\d){8,30}/y
+const RUSSIAN_ACCOUNT = /^4[02]\d{3}(?:810|643|840|978)\d{12}$/
 
 const formats = new Map(
   Object.entries(countrySpecs).flatMap(([country, { chars, bban_regexp: bban }]) =>
-    chars && bban ? [[country.toLowerCase(), { chars, bban: new RegExp(bban) }] as const] : [],
-  ),
-);
+    chars && bban ? [[country.toLowerCase(), { chars, bban: new RegExp(bban) }] as const] : []
+  )
+)
 
 /** Where the text has held so many letters and digits, or -1 if something else comes first. */
 function endAfter(text: string, start: number, count: number): number {
-  let at = start;
+  let at = start
   for (let seen = 0, gap = 0; seen < count; at++) {
     if (isAlphanumeric(text, at)) {
-      seen++;
-      gap = 0;
-    } else if (++gap > 2 || !/[ .\n-]/.test(text.charAt(at))) return -1;
+      seen++
+      gap = 0
+    } else if (++gap > 2 || !/[ .\n-]/.test(text.charAt(at))) return -1
   }
-  return isAlphanumeric(text, at) ? -1 : at;
+  return isAlphanumeric(text, at) ? -1 : at
 }
 
 export function detectIbans(scan: Scan): void {
-  const { lower } = scan;
-  let covered = 0;
+  const { lower } = scan
+  let covered = 0
   scan.each(START, lower, (_, start) => {
-    const format = formats.get(lower.slice(start, start + 2));
-    if (!format || start < covered) return;
-    const end = endAfter(lower, start, format.chars);
-    const iban = lower.slice(start, Math.max(start, end)).replace(/[^a-z\d]/g, '').toUpperCase();
-    const { direct, near } = labelAt(scan, start);
+    const format = formats.get(lower.slice(start, start + 2))
+    if (!format || start < covered) return
+    const end = endAfter(lower, start, format.chars)
+    const iban = lower
+      .slice(start, Math.max(start, end))
+      .replace(/[^a-z\d]/g, '')
+      .toUpperCase()
+    const { direct, near } = labelAt(scan, start)
     // Words can have the shape too ("at 10 …"), so the checksum may be wrong only if it is written like an IBAN.
-    const looksRight = lower.charAt(start + 2) !== ' ' && !(direct & Cue.reference) && /\d{6}/.test(iban);
-    LOOSE.lastIndex = start;
-    if (format.bban.test(iban.slice(4)) && (looksRight || isValidIBAN(iban))) covered = end;
-    else if (near & Cue.account && LOOSE.test(lower)) covered = LOOSE.lastIndex;
-    else return;
-    scan.mark('IBAN', start, covered);
-  });
+    const looksRight = lower.charAt(start + 2) !== ' ' && !(direct & Cue.reference) && /\d{6}/.test(iban)
+    LOOSE.lastIndex = start
+    if (format.bban.test(iban.slice(4)) && (looksRight || isValidIBAN(iban))) covered = end
+    else if (near & Cue.account && LOOSE.test(lower)) covered = LOOSE.lastIndex
+    else return
+    scan.mark('IBAN', start, covered)
+  })
 }
 
 /** Domestic account numbers, which are as sensitive as IBANs and share their placeholder. */
 export function detectAccount(scan: Scan, { digits, label, start, end, embedded }: NumberRun): boolean {
-  const russian = RUSSIAN_ACCOUNT.test(digits) && !(label.direct & Cue.reference);
-  const named = !embedded && (label.direct & Cue.account || (label.near & Cue.account && digits.length === 20));
+  const russian = RUSSIAN_ACCOUNT.test(digits) && !(label.direct & Cue.reference)
+  const named = !embedded && (label.direct & Cue.account || (label.near & Cue.account && digits.length === 20))
   // In Russian, "счёт № 123456" is an invoice.
-  if (!russian && !(named && (digits.length === 20 || !/сч[её]т/.test(scan.lower.slice(Math.max(0, start - 20), start))))) return false;
-  scan.mark('IBAN', start, end);
-  return true;
+  if (
+    !russian &&
+    !(named && (digits.length === 20 || !/сч[её]т/.test(scan.lower.slice(Math.max(0, start - 20), start))))
+  )
+    return false
+  scan.mark('IBAN', start, end)
+  return true
 }

@@ -1,4 +1,4 @@
-import type { Scan } from '../text/scan.js';
+import type { Scan } from '../text/scan.js'
 
 /** Credentials that their issuers mark with a prefix. */
 const VENDOR_TOKEN = new RegExp(
@@ -13,23 +13,24 @@ const VENDOR_TOKEN = new RegExp(
     'SG\\.[\\w.-]{30,}|SK[\\da-f]{32}', // SendGrid, Twilio
     '(?:npm|hf|gsk|dop_v1|shp(?:at|ss|ca))_[A-Za-z\\d]{28,}|pypi-[\\w-]{40,}|hvs\\.[\\w-]{20,}',
     '\\d{8,10}:AA[\\w-]{30,}', // Telegram bots
-    'eyJ[\\w-]{10,}(?:\\.[\\w-]+){0,4}', // JSON Web Tokens
+    'eyJ[\\w-]{10,}(?:\\.[\\w-]+){0,4}' // JSON Web Tokens
   ].join('|')})`,
-  'g',
-);
-const AUTHORIZATION = /\b(bearer |authorization"?: ?"?(?:basic|token) )((?=[\w.~+/=-]{0,40}[\d_=]|[a-z]{16})[\w.~+/=-]{6,})/g;
-const URL_PASSWORD = /(:\/\/[^\s:/@]{0,64}:)(?!\d{1,5}\/)(\S{1,128})@/g;
-const CURL_PASSWORD = /( (?:-u|--user) ["']?[^\s:]{1,64}:)([^\s"']{1,128})/g;
+  'g'
+)
+const AUTHORIZATION =
+  /\b(bearer |authorization"?: ?"?(?:basic|token) )((?=[\w.~+/=-]{0,40}[\d_=]|[a-z]{16})[\w.~+/=-]{6,})/g
+const URL_PASSWORD = /(:\/\/[^\s:/@]{0,64}:)(?!\d{1,5}\/)(\S{1,128})@/g
+const CURL_PASSWORD = /( (?:-u|--user) ["']?[^\s:]{1,64}:)([^\s"']{1,128})/g
 /** Without its last line, a key is redacted to the end of the text. */
-const PRIVATE_KEY = /-----BEGIN [A-Z ]{0,20}PRIVATE KEY[\s\S]*?(?:-----END [A-Z ]{0,40}-----|$)/g;
+const PRIVATE_KEY = /-----BEGIN [A-Z ]{0,20}PRIVATE KEY[\s\S]*?(?:-----END [A-Z ]{0,40}-----|$)/g
 
 export function detectTokens(scan: Scan): void {
-  const markAll = (_: unknown, start: number, end: number): void => scan.mark('SECRET', start, end);
+  const markAll = (_: unknown, start: number, end: number): void => scan.mark('SECRET', start, end)
   const markValue = ([, lead = '', value = '']: RegExpExecArray, start: number): void =>
-    scan.mark('SECRET', start + lead.length, start + lead.length + value.length);
-  scan.each(VENDOR_TOKEN, scan.text, markAll);
-  scan.each(PRIVATE_KEY, scan.text, markAll);
-  scan.each(AUTHORIZATION, scan.lower, markValue);
-  scan.each(URL_PASSWORD, scan.lower, markValue);
-  scan.each(CURL_PASSWORD, scan.lower, markValue);
+    scan.mark('SECRET', start + lead.length, start + lead.length + value.length)
+  scan.each(VENDOR_TOKEN, scan.text, markAll)
+  scan.each(PRIVATE_KEY, scan.text, markAll)
+  scan.each(AUTHORIZATION, scan.lower, markValue)
+  scan.each(URL_PASSWORD, scan.lower, markValue)
+  scan.each(CURL_PASSWORD, scan.lower, markValue)
 }

@@ -1,4 +1,4 @@
-import type { Language } from './language.js';
+import type { Language } from './language.js'
 
 export const en: Language = {
   cues: {
@@ -46,8 +46,8 @@ export const en: Language = {
     diagnosis: `diagnosed (with|as), diagnosis, suffer(|s|ing|ed) from, positive for, treated for, treatment for, allergic to, medication for, medical condition,
       in (|the )hospital (with|for), hospitali(s|z)ed (with|for), been prescribed, was prescribed, prescribed me`,
     neutral: `(email|e mail|mail|ip|web|mac|wallet) address, phone (case|charger|holder|model), smart phone, (sd|memory|sim|graphics) card, boarding pass, (day|season|bus) pass, in order, in case,
-      (product|item|file|brand|company|tool|event|alarm|user|hotel) name, the name, secret santa, great depression, tropic of cancer, cancer research, social media,
-      michael kors, tom ford, hugo boss, paul smith, john (lewis|deere), marc jacobs, kate spade, steve madden, dr (martens|pepper), (page|next|max|input|output) token`,
+      (product|item|file|brand|company|tool|event|alarm|user|hotel) name, the name, secret santa, great depression, tropic of cancer, cancer research, social media, san jose, charles de gaulle, passenger (details|information|count),
+      michael kors, tom ford, hugo boss, paul smith, john (lewis|deere), marc jacobs, kate spade, steve madden, dr (martens|pepper), (page|next|max|input|output) token`
   },
   words: {
     common: `a an the and or but if so as of to in on at by for from with without about into over near after before since until than then
@@ -87,14 +87,17 @@ export const en: Language = {
     conjunction: `and but`,
     advice: `if can may should could`,
     towards: `to`,
-    message: `sms text texted sent received got verification verify login`,
+    message: `sms text texted sent received got verification verify login`
   },
   measures:
     '[$€£¥%]|usd|eur|euros?|gbp|dollars?|bucks|pounds?|cents?|[ap]\\.?m|[mk]g|ml|[kcm]m|[gtm]b|lbs?|oz|ft|inch(?:es)?|miles?|min(?:ute)?s?|hours?|(?:business )?days?|nights?|weeks?|months?|years?|people|items?|pcs|points|times|stars?|bed(?:room)?s?|bath(?:room)?s?|tickets?',
   endings: {
+    familyName: 'sson|[dlnr]sen|ova|[^t]ov|yev|ski|ska|enko|dóttir|[dnlrmu]ez|vich|vič|berg|ström|qvist|mann',
     state: 'ed|ing|ly|ble',
-    street: 'stra(?:ss|ß)e|str|gasse|weg|allee|platz|damm|straat|laan|plein|gracht|dreef|vej|gade|stræde|gatan?|vägen|gränd|veien|vegen|vei|vegur|braut|stræti',
-    health: '..itis|..(?<!acad|boh)a?emia|(?:ph|cin|arc|el|ast|li|en)oma|..(?<!diagn|progn|osm|hypn|symbi|metamorph)osis|ectomy|.algia|[or]opathy|plegia|oxetine|azepam|alopram|traline|astatin|[io]pril|sartan|[iu]mab',
+    street:
+      'stra(?:ss|ß)e|str|gasse|weg|allee|platz|damm|straat|laan|plein|gracht|dreef|vej|gade|stræde|gatan?|vägen|gränd|veien|vegen|vei|vegur|braut|stræti',
+    health:
+      '..itis|..(?<!acad|boh)a?emia|(?:ph|cin|arc|el|ast|li|en)oma|..(?<!diagn|progn|osm|hypn|symbi|metamorph)osis|ectomy|.algia|[or]opathy|plegia|oxetine|azepam|alopram|traline|astatin|[io]pril|sartan|[iu]mab'
   },
-  phoneRegions: ['GB'],
-};
+  phoneRegions: ['GB']
+}

@@ -1,18 +1,29 @@
-import type { Language } from './language.js';
+import type { Language } from './language.js'
 
-const CASES = 'n a ä ta tä na nä lle lla llä lta ltä ssa ssä sta stä ksi en an än on in un kin'.split(' ');
+const CASES = 'n a ä ta tä na nä lle lla llä lta ltä ssa ssä sta stä ksi en an än on in un kin'.split(' ')
 const GRADES: Record<string, string> = {
-  kk: 'k', pp: 'p', tt: 't', nt: 'nn', lt: 'll', rt: 'rr', ht: 'hd', nk: 'ng', mp: 'mm', t: 'd', p: 'v', k: '',
-};
+  kk: 'k',
+  pp: 'p',
+  tt: 't',
+  nt: 'nn',
+  lt: 'll',
+  rt: 'rr',
+  ht: 'hd',
+  nk: 'ng',
+  mp: 'mm',
+  t: 'd',
+  p: 'v',
+  k: ''
+}
 
 function inflect(name: string): string[] {
-  if (!/^[a-zåäöé]+$/.test(name)) return [];
+  if (!/^[a-zåäöé]+$/.test(name)) return []
   // Consonants weaken before most endings: Matti, Matin; Lahti, Lahden.
-  const weak = name.replace(/(kk|pp|tt|nt|lt|rt|ht|nk|mp|t|p|k)(?=[aeiouyäö]$)/, (strong) => GRADES[strong] ?? strong);
-  const stems = new Set([name, weak, name.replace(/i$/, 'e'), weak.replace(/i$/, 'e')]);
-  if (/[^aeiouyäö]$/.test(name)) stems.add(`${name}i`).add(name.replace(/s$/, 'kse'));
-  if (name.endsWith('nen')) stems.add(`${name.slice(0, -3)}se`).add(`${name.slice(0, -3)}s`);
-  return [...stems].flatMap((stem) => CASES.map((ending) => stem + ending));
+  const weak = name.replace(/(kk|pp|tt|nt|lt|rt|ht|nk|mp|t|p|k)(?=[aeiouyäö]$)/, (strong) => GRADES[strong] ?? strong)
+  const stems = new Set([name, weak, name.replace(/i$/, 'e'), weak.replace(/i$/, 'e')])
+  if (/[^aeiouyäö]$/.test(name)) stems.add(`${name}i`).add(name.replace(/s$/, 'kse'))
+  if (name.endsWith('nen')) stems.add(`${name.slice(0, -3)}se`).add(`${name.slice(0, -3)}s`)
+  return [...stems].flatMap((stem) => CASES.map((ending) => stem + ending))
 }
 
 export const fi: Language = {
@@ -36,8 +47,8 @@ export const fi: Language = {
       lapsettomuu*, sytostaat*, solunsalpaaj*, kemoterapia*, sädehoi*, dialyysi*, korona, korona(n|a|ssa), keuhkokuume*, tuberkuloosi*, hepatiit*, anoreksia*, paniikki*, alkoholismi*, unettomuu*, uniapnea*,
       keliakia*, leukemia*, lymfooma*, melanooma*, anemia*, kihti*, aivohalvau*, aivoverenvuo*, aivotärähdy*, ms tau*, crohnin, vajaatoimin*, sydämentahdisti*, influenssa*, insuliini*, metformiini*,
       burnout*, mielialalääk*, mielenterveys*, kilpirauha*, (mursin|murtui) (jalkani|käteni|nilkkani), lääkity*, työuupumu*, psykoosi*, psykoterapia*, kasvain*, kasvaime*`,
-    diagnosis: `(minulla|mulla|hänellä|lapsellani) (|on )(todettiin|todettu|diagnosoitiin|diagnosoitu), diagnoosi*, sairastan, sairastaa, sairastuin, kärsin, allerginen`,
-    neutral: `sähköposti osoit*, ip osoit*, sim kort*, passiiv*`,
+    diagnosis: `(minulla|mulla|hänellä|lapsellani) (|on )(todettiin|todettu|diagnosoitiin|diagnosoitu), diagnoosi*, sairastan, sairastaa, sairastuin, kärsin, (jouduin|joutui) sairaalaan, allerginen`,
+    neutral: `sähköposti osoit*, ip osoit*, sim kort*, passiiv*`
   },
   words: {
     common: `ja tai mutta että jos kun koska niin kuin ei en et emme on oli ole olen olisi ovat se sen tämä tuo ne minä mä sinä hän me te he minun mun minulla mulla minulle
@@ -60,17 +71,18 @@ export const fi: Language = {
     advice: `jos voi voit`,
     certainUnit: `pl`,
     you: `sinulla sinun teillä teidän sinulle`,
-    message: `tekstiviest* tekstar* viesti* sain tuli lähetitte`,
+    message: `tekstiviest* tekstar* viesti* sain tuli lähetitte`
   },
-  measures: 'e|euro[a-zä]*|sentti[a-zä]*|kpl|kertaa|päivä[a-zä]*|tunti[a-zä]*|minuut[a-zä]*|viikko[a-zä]*|kuukau[a-zä]*|vuotta|mark(?:ka|an)[a-z]*|prosent[a-zä]*|henkilö[a-zä]*',
+  measures:
+    'e|euro[a-zä]*|sentti[a-zä]*|kpl|kertaa|päivä[a-zä]*|tunti[a-zä]*|minuut[a-zä]*|viikko[a-zä]*|kuukau[a-zä]*|vuotta|mark(?:ka|an)[a-z]*|prosent[a-zä]*|henkilö[a-zä]*',
   endings: {
     state: 'n[uy]t|tt[uy]|ss[aä]',
     street:
       '(?:katu|tie|kuja|polku|väylä|raitti|rinne|kaari|ranta|aukio|tori|mäki|puisto|portti|piha|kierto|kallio|laituri|penger|silta|harju|niitty|linja|esplanadi|bulevardi|kaarre|taival|reitti|kulma|aho|laakso|niemi|pelto|haka|törmä|varsi|kenttä)(?:ll[aäe]|lt[aä]|ss[aä]|n|[aä])?|(?:kadu|polu|raiti|rintee|kaare|ranna|mäe)(?:ll[aäe]|lt[aä]|ss[aä]|n)',
     health:
       '(?:syöp[äi]|syövä|sairau[sdt]|[^t]tauti|taudi|tulehdu[sk]|infarkti|(?:sydän|sairaus|astma|epilepsia)kohtau[sk]|allergi[ao]|murtum|leikkau[sk]|diabete|masennu[sk]|reuma|skleroosi|(?:mieliala|syömis|rytmi|persoonallisuus)häiriö)[a-zäö]{0,9}',
-    surname: '..(?<![aeouäö]i|[lm]i|ll)nen',
+    surname: '..(?<![aeouäö]i|[lm]i|ll)nen'
   },
   phoneRegions: ['FI'],
-  inflect,
-};
+  inflect
+}

@@ -1,11 +1,11 @@
-import { en } from './en.js';
-import { fi } from './fi.js';
-import type { Language } from './language.js';
-import { ru } from './ru.js';
+import { en } from './en.js'
+import { fi } from './fi.js'
+import type { Language } from './language.js'
+import { ru } from './ru.js'
 
-export const languages: readonly Language[] = [en, ru, fi];
+export const languages: readonly Language[] = [en, ru, fi]
 
 /** Matches a word that ends in one of the ways that the languages list. */
 export function endingPattern(kind: keyof Language['endings']): RegExp {
-  return new RegExp(`(?:${languages.flatMap(({ endings }) => endings[kind] ?? []).join('|')})$`);
+  return new RegExp(`(?:${languages.flatMap(({ endings }) => endings[kind] ?? []).join('|')})$`)
 }

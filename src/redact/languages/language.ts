@@ -1,4 +1,4 @@
-import type { CountryCode } from 'libphonenumber-js/min';
+import type { CountryCode } from 'libphonenumber-js/min'
 
 /** Phrases that say what stands near them. The longest phrase wins: "gift card" beats "card". */
 export const Cue = {
@@ -32,8 +32,8 @@ export const Cue = {
   /** Means nothing. It hides a shorter cue, as "phone case" hides "phone". */
   neutral: 1 << 17,
   /** A secret follows that is an ordinary word: "maiden name". */
-  secretWord: 1 << 18,
-} as const;
+  secretWord: 1 << 18
+} as const
 
 /** Classes of single words. A word may be in several. */
 export const Word = {
@@ -75,8 +75,8 @@ export const Word = {
   /** "To": in "refund the order to …", the number is not the order's. */
   towards: 1 << 19,
   /** Opens the name of a street: "old", "northern". */
-  streetAdjective: 1 << 20,
-} as const;
+  streetAdjective: 1 << 20
+} as const
 
 /**
  * What the detectors know about a language. All languages apply to every text, because people mix them.
@@ -84,14 +84,24 @@ export const Word = {
  * ending, and `a(b|c|)` stands for `ab`, `ac` and `a`.
  */
 export interface Language {
-  cues: Partial<Record<keyof typeof Cue, string>>;
-  words: Partial<Record<keyof typeof Word, string>>;
+  cues: Partial<Record<keyof typeof Cue, string>>
+  words: Partial<Record<keyof typeof Word, string>>
   /** Regular expression for currencies and units, which make the number before them a quantity. */
-  measures: string;
-  /** Regular expressions for the ends of words. A `state` describes a password instead of being one: "expired". */
-  endings: { street?: string; health?: string; surname?: string; state?: string };
+  measures: string
+  /**
+   * Regular expressions for the ends of words. A `streetName` counts only with a capital. A `surname` is a name by itself, a `familyName` only beside another
+   * capitalised word. A `state` describes a password instead of being one: "expired".
+   */
+  endings: {
+    street?: string
+    streetName?: string
+    health?: string
+    surname?: string
+    familyName?: string
+    state?: string
+  }
   /** Countries whose national phone numbers are recognised without a cue or separators. */
-  phoneRegions: CountryCode[];
+  phoneRegions: CountryCode[]
   /** The other forms that a name takes in a sentence. Takes and gives lower case. */
-  inflect?: (name: string) => string[];
+  inflect?: (name: string) => string[]
 }

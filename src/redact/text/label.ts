@@ -1,43 +1,46 @@
-import { Cue, Word } from '../languages/language.js';
-import type { Scan } from './scan.js';
+import { Cue, Word } from '../languages/language.js'
+import type { Scan } from './scan.js'
 
 /** What the words before a value call it, as bits of `Cue`. */
 export interface Label {
   /** The cue right before it: "order number is …". Only this one can veto strong evidence. */
-  direct: number;
+  direct: number
   /** The nearest cue within a few words. */
-  near: number;
+  near: number
   /** Every cue within a few words. */
-  any: number;
+  any: number
 }
 
-const LABELS = Cue.card | Cue.account | Cue.phone | Cue.nationalId | Cue.passport | Cue.reference | Cue.version;
-const REACH = 10;
+const LABELS = Cue.card | Cue.account | Cue.phone | Cue.nationalId | Cue.passport | Cue.reference | Cue.version
+const REACH = 10
 
 /** "… is my SSN", "… мой снилс". */
 function labelAfter(scan: Scan, last: number): number {
-  const my = scan.at(last + 1).word & Word.copula ? last + 2 : last + 1;
-  return scan.at(my).word & Word.my ? (scan.at(my + 1).cue | scan.at(my + 2).cue) & LABELS : 0;
+  const my = scan.at(last + 1).word & Word.copula ? last + 2 : last + 1
+  return scan.at(my).word & Word.my ? (scan.at(my + 1).cue | scan.at(my + 2).cue) & LABELS : 0
 }
 
 export function labelAt(scan: Scan, position: number, end = position + 1): Label {
-  const label = { direct: 0, near: 0, any: 0 };
-  const index = scan.indexAt(position);
-  let direct = true;
+  const label = { direct: 0, near: 0, any: 0 }
+  const index = scan.indexAt(position)
+  let direct = true
   for (let i = index - 1; i >= 0 && i >= index - REACH; i--) {
-    const token = scan.at(i);
-    const cue = token.cue & LABELS;
-    label.any |= token.cue;
+    const token = scan.at(i)
+    const cue = token.cue & LABELS
+    label.any |= token.cue
     if (cue && !label.near) {
       // "Id" says less than the word before it: "passport id".
-      if (scan.word(i) === 'id' && scan.at(i - 1).cue & LABELS) continue;
-      label.near = cue;
-      if (direct && !/^[,.!]\s/.test(scan.gap(i + 1))) label.direct = cue;
+      if (scan.word(i) === 'id' && scan.at(i - 1).cue & LABELS) continue
+      label.near = cue
+      if (direct && !/^[,.!]\s/.test(scan.gap(i + 1))) label.direct = cue
     }
     // A number of a list shares the label of the one before it; "order 123 to …" does not.
-    const listed = token.hasDigit && token.end - token.start === scan.at(index).end - scan.at(index).start && token.end - token.start > 6;
-    if (!listed && (!(token.word & Word.link) || token.word & Word.towards)) direct = false;
+    const listed =
+      token.hasDigit &&
+      token.end - token.start === scan.at(index).end - scan.at(index).start &&
+      token.end - token.start > 6
+    if (!listed && (!(token.word & Word.link) || token.word & Word.towards)) direct = false
   }
-  if (!label.near) label.direct = label.near = labelAfter(scan, scan.indexAt(end - 1));
-  return label;
+  if (!label.near) label.direct = label.near = labelAfter(scan, scan.indexAt(end - 1))
+  return label
 }

@@ -1,49 +1,49 @@
-import { languages } from '../languages/index.js';
-import { Cue, Word } from '../languages/language.js';
+import { languages } from '../languages/index.js'
+import { Cue, Word } from '../languages/language.js'
 
 /** A trie of every language's words and phrases, so that one pass finds them all, however many there are. */
 export interface Entry {
-  next: Map<number, Entry> | undefined;
-  cue: number;
-  word: number;
+  next: Map<number, Entry> | undefined
+  cue: number
+  word: number
   /** The same, for entries that allow any ending. */
-  stemCue: number;
-  stemWord: number;
+  stemCue: number
+  stemWord: number
 }
 
-const blank = (): Entry => ({ next: undefined, cue: 0, word: 0, stemCue: 0, stemWord: 0 });
+const blank = (): Entry => ({ next: undefined, cue: 0, word: 0, stemCue: 0, stemWord: 0 })
 
-export const lexicon: Entry = blank();
+export const lexicon: Entry = blank()
 
 function expand(pattern: string): string[] {
-  const choice = /\(([^()]*)\)/.exec(pattern);
-  if (!choice?.[1]) return [pattern];
-  return choice[1].split('|').flatMap((option) => expand(pattern.replace(choice[0], option)));
+  const choice = /\(([^()]*)\)/.exec(pattern)
+  if (!choice?.[1]) return [pattern]
+  return choice[1].split('|').flatMap((option) => expand(pattern.replace(choice[0], option)))
 }
 
 function add(phrase: string, cue: number, word: number): void {
-  let entry = lexicon;
+  let entry = lexicon
   for (const char of phrase.replace('*', '').replaceAll("'", ' ')) {
-    entry.next ??= new Map();
-    const child = entry.next.get(char.charCodeAt(0)) ?? blank();
-    entry.next.set(char.charCodeAt(0), child);
-    entry = child;
+    entry.next ??= new Map()
+    const child = entry.next.get(char.charCodeAt(0)) ?? blank()
+    entry.next.set(char.charCodeAt(0), child)
+    entry = child
   }
-  const isStem = phrase.endsWith('*');
-  entry[isStem ? 'stemCue' : 'cue'] |= cue;
-  entry[isStem ? 'stemWord' : 'word'] |= word;
+  const isStem = phrase.endsWith('*')
+  entry[isStem ? 'stemCue' : 'cue'] |= cue
+  entry[isStem ? 'stemWord' : 'word'] |= word
 }
 
-const list = (text: string | undefined, separator: RegExp): string[] => text?.split(separator).flatMap(expand) ?? [];
+const list = (text: string | undefined, separator: RegExp): string[] => text?.split(separator).flatMap(expand) ?? []
 
 for (const { cues, words, inflect } of languages) {
   for (const [kind, bit] of Object.entries(Cue)) {
-    for (const phrase of list(cues[kind as keyof typeof Cue], /,\s*/)) add(phrase, bit, 0);
+    for (const phrase of list(cues[kind as keyof typeof Cue], /,\s*/)) add(phrase, bit, 0)
   }
   for (const [kind, bit] of Object.entries(Word)) {
     for (const word of list(words[kind as keyof typeof Word], /\s+/)) {
-      add(word, 0, bit);
-      if (bit === Word.givenName) for (const form of inflect?.(word) ?? []) add(form, 0, bit);
+      add(word, 0, bit)
+      if (bit === Word.givenName) for (const form of inflect?.(word) ?? []) add(form, 0, bit)
     }
   }
 }

@@ -1,14 +1,14 @@
-import { languages } from '../languages/index.js';
+import { languages } from '../languages/index.js'
 
-export const BLANK = '\u0001';
+export const BLANK = '\u0001'
 
-const measures = languages.map((language) => language.measures).join('|');
-const DAY = '(?:0?[1-9]|[12]\\d|3[01])';
-const YEAR = '(?:19|20)\\d\\d';
-const ALONE = '(?<!\\d[.-])';
+const measures = languages.map((language) => language.measures).join('|')
+const DAY = '(?:0?[1-9]|[12]\\d|3[01])'
+const YEAR = '(?:19|20)\\d\\d'
+const ALONE = '(?<!\\d[.-])'
 /** The end of a card or phone number is no amount, whatever word follows it. */
-const NOT_LAST_GROUP = '(?!(?<=\\d{4} \\d{4} \\d{4} )\\d{4}|(?<=\\d{3} \\d\\d )\\d\\d\\b)';
-const ENDS = '(?![.-]?\\d)';
+const NOT_LAST_GROUP = '(?!(?<=\\d{4} \\d{4} \\d{4} )\\d{4}|(?<=\\d{3} \\d\\d )\\d\\d\\b)'
+const ENDS = '(?![.-]?\\d)'
 
 const QUANTITY = new RegExp(
   [
@@ -23,13 +23,13 @@ const QUANTITY = new RegExp(
       // An expiry date or opening hours after a number.
       '(?<=\\d{4} )(?:\\d\\d?/\\d\\d?|[6-9]-[12]\\d)(?![ ./-]?\\d)',
       '\\d\\d?:\\d\\d(?::\\d\\d(?:\\.\\d{1,9})?)?(?!\\d)',
-      `(?:(?<![\\d+][ .-]?)\\d{1,3}(?:[ ,.]\\d{3}){1,4}|(?<!\\d-)${NOT_LAST_GROUP}\\d{1,9})(?:[.,]\\d\\d?)? ?(?:${measures})(?![a-zа-яåäö\\d-])`,
-    ].join('|')})`,
+      `(?:(?<![\\d+][ .-]?)\\d{1,3}(?:[ ,.]\\d{3}){1,4}|(?<!\\d-)${NOT_LAST_GROUP}\\d{1,9})(?:[.,]\\d\\d?)? ?(?:${measures})(?![a-zа-яåäö\\d-])`
+    ].join('|')})`
   ].join('|'),
-  'g',
-);
+  'g'
+)
 
 /** Blanks out dates, times, amounts and UUIDs, so that no detector takes them for part of a number or an address. */
 export function blankQuantities(lower: string): string {
-  return lower.replace(QUANTITY, (quantity) => BLANK.repeat(quantity.length));
+  return lower.replace(QUANTITY, (quantity) => BLANK.repeat(quantity.length))
 }

@@ -1,103 +1,103 @@
-import type { Range } from '../types.js';
-import { type Entry, lexicon } from './lexicon.js';
+import type { Range } from '../types.js'
+import { type Entry, lexicon } from './lexicon.js'
 
 /** A run of letters and digits. */
 export interface Token extends Range {
-  capital: boolean;
+  capital: boolean
   /** Starts with a digit. */
-  numeric: boolean;
-  hasDigit: boolean;
+  numeric: boolean
+  hasDigit: boolean
   /** Bits of `Word`. */
-  word: number;
+  word: number
   /** Bits of `Cue`, on every token of the phrase. */
-  cue: number;
+  cue: number
 }
 
 /** A cue phrase, with the positions of its first and last token. */
 export interface Phrase {
-  cue: number;
-  first: number;
-  last: number;
+  cue: number
+  first: number
+  last: number
 }
 
-const OTHER = 0;
-const LOWER = 1;
-const UPPER = 2;
-const DIGIT = 3;
-const SPACE = 32;
+const OTHER = 0
+const LOWER = 1
+const UPPER = 2
+const DIGIT = 3
+const SPACE = 32
 
 const kinds = Uint8Array.from({ length: 0x2000 }, (_, code) => {
-  const char = String.fromCharCode(code);
-  if (/\d/.test(char)) return DIGIT;
-  if (/\p{Lu}/u.test(char)) return UPPER;
-  return /\p{L}/u.test(char) ? LOWER : OTHER;
-});
+  const char = String.fromCharCode(code)
+  if (/\d/.test(char)) return DIGIT
+  if (/\p{Lu}/u.test(char)) return UPPER
+  return /\p{L}/u.test(char) ? LOWER : OTHER
+})
 
 function kindAt(text: string, at: number): number {
-  if (at >= text.length) return OTHER;
-  const code = text.charCodeAt(at);
-  return code < kinds.length ? (kinds[code] ?? OTHER) : OTHER;
+  if (at >= text.length) return OTHER
+  const code = text.charCodeAt(at)
+  return code < kinds.length ? (kinds[code] ?? OTHER) : OTHER
 }
 
 export function isAlphanumeric(text: string, at: number): boolean {
-  return at >= 0 && kindAt(text, at) !== OTHER;
+  return at >= 0 && kindAt(text, at) !== OTHER
 }
 
 export function tokenize(text: string): Token[] {
-  const tokens: Token[] = [];
+  const tokens: Token[] = []
   for (let at = 0; at < text.length; ) {
-    const first = kindAt(text, at);
+    const first = kindAt(text, at)
     if (first === OTHER) {
-      at++;
-      continue;
+      at++
+      continue
     }
-    const start = at++;
-    let hasDigit = first === DIGIT;
+    const start = at++
+    let hasDigit = first === DIGIT
     for (let kind = kindAt(text, at); kind !== OTHER; kind = kindAt(text, ++at)) {
       // Keys in camel case are phrases: phoneNumber, accessToken.
-      if (kind === UPPER && first !== DIGIT && !hasDigit && at - start > 2 && isHump(text, at)) break;
-      if (kind === DIGIT) hasDigit = true;
+      if (kind === UPPER && first !== DIGIT && !hasDigit && at - start > 2 && isHump(text, at)) break
+      if (kind === DIGIT) hasDigit = true
     }
-    tokens.push({ start, end: at, capital: first === UPPER, numeric: first === DIGIT, hasDigit, word: 0, cue: 0 });
+    tokens.push({ start, end: at, capital: first === UPPER, numeric: first === DIGIT, hasDigit, word: 0, cue: 0 })
   }
-  return tokens;
+  return tokens
 }
 
 function isHump(text: string, at: number): boolean {
-  return kindAt(text, at - 1) === LOWER && kindAt(text, at - 2) === LOWER && kindAt(text, at + 1) === LOWER;
+  return kindAt(text, at - 1) === LOWER && kindAt(text, at - 2) === LOWER && kindAt(text, at + 1) === LOWER
 }
 
 /** Marks the tokens with their word classes and cues, and returns the cue phrases in order. */
 export function tag(lower: string, tokens: Token[]): Phrase[] {
-  const phrases: Phrase[] = [];
-  let taken = -1;
+  const phrases: Phrase[] = []
+  let taken = -1
   for (let first = 0; first < tokens.length; first++) {
-    let entry: Entry | undefined = lexicon;
-    let cue = 0;
-    let last = first;
+    let entry: Entry | undefined = lexicon
+    let cue = 0
+    let last = first
     for (let i = first, token = tokens[i]; token && entry; token = tokens[++i]) {
-      let found = 0;
-      let word = 0;
+      let found = 0
+      let word = 0
       for (let at = token.start; entry && at < token.end; at++) {
-        entry = entry.next?.get(lower.charCodeAt(at));
-        if (!entry) break;
-        found = entry.stemCue || found;
-        word |= entry.stemWord;
+        entry = entry.next?.get(lower.charCodeAt(at))
+        if (!entry) break
+        found = entry.stemCue || found
+        word |= entry.stemWord
       }
-      if (entry) found = entry.cue || found;
-      if (i === first) token.word = word | (entry?.word ?? 0);
+      if (entry) found = entry.cue || found
+      if (i === first) token.word = word | (entry?.word ?? 0)
       if (found) {
-        cue = found;
-        last = i;
+        cue = found
+        last = i
       }
-      const following = tokens[i + 1];
-      if (!following || following.start - token.end > 2 || lower.charAt(token.end) === ',') break;
-      entry = entry?.next?.get(SPACE);
+      const following = tokens[i + 1]
+      if (!following || following.start - token.end > 2 || lower.charAt(token.end) === ',') break
+      entry = entry?.next?.get(SPACE)
     }
-    if (!cue || last <= taken) continue;
-    phrases.push({ cue, first, last });
-    for (let i = first, token = tokens[i]; token && i <= last; token = tokens[++i]) token.cue = cue;
-    taken = last;
+    if (!cue || last <= taken) continue
+    phrases.push({ cue, first, last })
+    for (let i = first, token = tokens[i]; token && i <= last; token = tokens[++i]) token.cue = cue
+    taken = last
   }
-  return phrases;
+  return phrases
 }
