@@ -1,0 +1,74 @@
+import { Type } from '@sinclair/typebox'
+import { defineTool, deny, type ToolDefinition, ToolError } from 'fastify-toolgate'
+import { type Payments, RefundDeclined } from '../payments.js'
+import type { Store } from '../store.js'
+import { euros, words } from '../words.js'
+import { OrderId, orderTarget } from './order-target.js'
+
+const STEP_UP_ABOVE_CENTS = 10_000
+const APPROVAL_ABOVE_CENTS = 25_000
+
+/** Money that has left cannot be called back, so there is no `undo`. */
+export const refundOrder = (store: Store, payments: Payments): ToolDefinition =>
+  defineTool({
+    name: 'refundOrder',
+    version: '1',
+    description: 'Refund all or part of a delivered order.',
+    risk: 'critical',
+    input: Type.Object({
+      orderId: { ...OrderId, examples: ['1017'] },
+      amountCents: Type.Integer({ minimum: 1, maximum: 1_000_000, description: 'In euro cents.', examples: [2000] }),
+      cardId: Type.Optional(Type.String({ maxLength: 40, description: 'By default the card that paid the order.' }))
+    }),
+    output: Type.Object({ refundId: Type.String(), amountCents: Type.Integer() }),
+    target: ({ input }) => {
+      const target = orderTarget(store, input.orderId)
+      if (!target) return undefined
+      const card = store.cards.get(input.cardId ?? target.data.cardId)
+      if (!card) return undefined
+      return {
+        ...target,
+        data: { order: target.data, card, refundedCents: payments.refundedCents(target.data.id) },
+        // The card has to be the caller's too.
+        related: [{ tenantId: card.branch, ownerId: card.customerId }]
+      }
+    },
+    authorize: ({ input, target, locale }) => {
+      const say = words(locale)
+      const leftCents = target.order.totalCents - target.refundedCents
+      if (target.order.status !== 'delivered') return deny('not_delivered', say.notDelivered)
+      return input.amountCents <= leftCents || deny('exceeds_total', say.tooMuch(euros(leftCents, locale)))
+    },
+    preview: ({ input, target, locale }) => {
+      const say = words(locale)
+      const amount = euros(input.amountCents, locale)
+      return {
+        title: say.refund(target.order.id),
+        details: [
+          { label: say.item, value: say[target.order.product] },
+          { label: say.amount, value: amount },
+          { label: say.card, value: target.card.label }
+        ],
+        button: say.refundButton(amount),
+        // Binding the earlier refunds stops several drafts from each staying under a threshold.
+        quote: { amountCents: input.amountCents, cardId: target.card.id, refundedCents: target.refundedCents }
+      }
+    },
+    stepUp: ({ input, target }) => target.refundedCents + input.amountCents > STEP_UP_ABOVE_CENTS,
+    approval: ({ input, target }) => target.refundedCents + input.amountCents > APPROVAL_ABOVE_CENTS,
+    cost: ({ input }) => input.amountCents,
+    limits: { userCostPerDay: 100_000 },
+    idempotent: true,
+    execute: async ({ target, quote: { amountCents, cardId }, idempotencyKey, locale }) => {
+      try {
+        return await payments.refund({ orderId: target.order.id, amountCents, cardId }, idempotencyKey)
+      } catch (error) {
+        // Only a clear "no" is a ToolError. After any other error the money may have moved.
+        throw error instanceof RefundDeclined ? new ToolError('refund_declined', words(locale).declined) : error
+      }
+    },
+    reconcile: async ({ idempotencyKey }) => {
+      const refund = await payments.find(idempotencyKey)
+      return refund ? { status: 'succeeded', output: refund } : { status: 'failed' }
+    }
+  })
