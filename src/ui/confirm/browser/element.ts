@@ -1,0 +1,247 @@
+import type { Action } from '../../../contract/actions.js'
+import { failureNote } from './card.js'
+import { CardList } from './card-list.js'
+import { h } from './dom.js'
+import { type Failure, Gateway, isOpen, type Token, type Verb } from './gateway.js'
+import { loginLink } from './login-link.js'
+import { Poller } from './poller.js'
+import { LANGUAGES, type Texts } from './texts.js'
+
+/** Finished actions beyond this many fold away, unless the `receipts` attribute says otherwise. */
+const RECEIPTS = 3
+const RECENT_MS = 3_600_000
+
+// A module script has no `currentScript`.
+const script = (document.currentScript ?? document.querySelector('script[src*="/confirm.js"]')) as HTMLScriptElement
+const scriptFolder = script?.src ? new URL('.', script.src).href : ''
+
+const past = (time: string | undefined, now: number): boolean => time !== undefined && Date.parse(time) <= now
+
+/** `<toolgate-confirm>`: the user's drafts and receipts. All that it shows comes from the server. */
+export class ToolgateConfirm extends HTMLElement {
+  static observedAttributes = ['session-id', 'action-id', 'base-url', 'lang', 'login-url', 'receipts']
+
+  #token: Token
+  #texts: Partial<Texts> = {}
+  /** Oldest first. Undefined until the first answer. */
+  #actions: Action[] | undefined
+  #loadFailure: Failure | undefined
+  readonly #sending = new Map<string, Verb>()
+  readonly #failures = new Map<string, Failure>()
+  #showAll = false
+  /** Grows whenever an answer that is still on its way has become out of date. */
+  #epoch = 0
+  #clock: ReturnType<typeof setInterval> | undefined
+
+  readonly #gateway = new Gateway(() => ({
+    baseUrl: (this.getAttribute('base-url') ?? scriptFolder).replace(/\/$/, ''),
+    token: this.#token
+  }))
+  readonly #poller = new Poller(
+    () => this.#load(),
+    () => this.isConnected
+  )
+  readonly #list = new CardList(
+    this.attachShadow({ mode: 'open' }),
+    (verb, { action }) => void this.#send(verb, action)
+  )
+
+  /** For a bearer login: the user's own token, or a function that returns the current one. */
+  get token(): Token {
+    return this.#token
+  }
+
+  set token(token: Token) {
+    if (token === this.#token) return
+    this.#token = token
+    this.#epoch++
+    void this.refresh()
+  }
+
+  /** Reads as every text in use. Set it to those that you want to replace. */
+  get texts(): Texts {
+    return { ...(LANGUAGES[new Intl.Locale(this.#language).language] ?? LANGUAGES.en), ...this.#texts }
+  }
+
+  set texts(texts: Partial<Texts>) {
+    this.#texts = texts
+    this.#render()
+  }
+
+  /** Asks the server now. Call it after each of the model's turns, and after a login. */
+  refresh(): Promise<void> {
+    for (const [id, failure] of this.#failures) if (failure.status === 401) this.#failures.delete(id)
+    return this.#poller.now()
+  }
+
+  connectedCallback(): void {
+    // A property that was set before this script loaded hides its setter.
+    for (const name of ['token', 'texts']) {
+      const early = Object.getOwnPropertyDescriptor(this, name)
+      if (early && Reflect.deleteProperty(this, name)) Reflect.set(this, name, early.value)
+    }
+    document.addEventListener('visibilitychange', this.#wake)
+    this.#clock = setInterval(() => this.#tick(), 500)
+    void this.refresh()
+  }
+
+  disconnectedCallback(): void {
+    document.removeEventListener('visibilitychange', this.#wake)
+    clearInterval(this.#clock)
+  }
+
+  attributeChangedCallback(name: string, before: string | null, after: string | null): void {
+    if (before === after) return
+    if (name === 'session-id' || name === 'action-id' || name === 'base-url') {
+      this.#epoch++
+      this.#actions = this.#loadFailure = undefined
+      this.#showAll = false
+      void this.refresh()
+    }
+    this.#render()
+  }
+
+  // Another window may close under the pointer, between the two halves of a double click.
+  readonly #wake = (): void => {
+    if (document.hidden) return
+    this.#list.guard()
+    void this.#poller.now()
+  }
+
+  get #language(): string {
+    const tag = this.closest('[lang]')?.getAttribute('lang') || this.#actions?.at(-1)?.locale || navigator.language
+    try {
+      return new Intl.Locale(tag.replaceAll('_', '-')).baseName
+    } catch {
+      return 'en'
+    }
+  }
+
+  async #load(): Promise<void> {
+    const epoch = this.#epoch
+    const id = this.getAttribute('action-id')
+    const sessionId = this.getAttribute('session-id')
+    // An empty attribute is a template that has no id yet. It must not widen to all of the user's actions.
+    if (id === '' || sessionId === '') return
+    let actions = this.#actions
+    let failure: Failure | undefined
+    try {
+      actions = id ? [await this.#gateway.get(id)] : await this.#gateway.list(sessionId, actions ?? [])
+    } catch (error) {
+      failure = error as Failure
+    }
+    if (epoch !== this.#epoch) return
+
+    if (failure?.status === 429) this.#poller.pause(failure.retryAfterSeconds ?? 30)
+    // The login is gone or is somebody else's, so what is on screen must go.
+    if (failure?.status === 401 || failure?.status === 404) actions = undefined
+    // A visitor who has nothing to confirm need not hear that the list could not be loaded.
+    const matters = id || this.#actions?.length || this.#loadFailure
+    const loggedOut = failure?.status === 401 && matters && this.#loadFailure?.status !== 401
+    this.#loadFailure = matters ? failure : undefined
+    this.#accept(actions)
+    if (loggedOut) this.#emit('login', { stepUp: false })
+  }
+
+  async #send(verb: Verb, action: Action): Promise<void> {
+    const id = action.actionId
+    this.#sending.set(id, verb)
+    this.#failures.delete(id)
+    this.#render()
+    let answer: Action | undefined
+    try {
+      answer = await this.#gateway.send(verb, action)
+    } catch (error) {
+      // A refusal, or a lost answer, may still have changed the action. Only the server knows.
+      const failure = error as Failure
+      answer = await this.#gateway.get(id).catch(() => undefined)
+      this.#failures.set(id, failure)
+      if (failure.code === 'step_up_required') this.#emit('login', { stepUp: true })
+    }
+    this.#epoch++
+    this.#sending.delete(id)
+    this.#accept(this.#actions?.map((old) => (answer && old.actionId === id ? answer : old)))
+    // Other drafts may have turned stale, and other receipts may have lost their Undo.
+    await this.#poller.now()
+  }
+
+  #accept(actions: Action[] | undefined): void {
+    const before = this.#actions && new Map(this.#actions.map((action) => [action.actionId, action.status]))
+    // Ids are ordered by time.
+    this.#actions = actions?.sort((a, b) => (a.actionId < b.actionId ? -1 : 1))
+    const changed = actions?.filter((action) => !action.undoes && before?.get(action.actionId) !== action.status) ?? []
+    // The new status says more than the refusal that came with it.
+    for (const { actionId } of changed) this.#failures.delete(actionId)
+    this.#render()
+    if (changed.length === 0) return
+
+    this.#poller.hurry()
+    const { texts } = this
+    const news = changed.filter((action) => before ?? isOpen(action))
+    this.#list.announce(news.map(({ preview, status }) => `${preview.title}: ${texts[status]}`).join('. '))
+    for (const { digest: _, ...action } of changed) {
+      this.#emit('change', action)
+      if (before?.has(action.actionId) && !isOpen(action)) this.#emit('settled', action)
+    }
+  }
+
+  #tick(): void {
+    const now = this.#gateway.now()
+    this.#list.tick(now)
+    // Only the server declares a draft expired. Ask it once, as soon as its time is surely up.
+    const isDue = (time: string | undefined): boolean => past(time, now - 1500) && !past(time, now - 2000)
+    if (this.#actions?.some(({ expiresAt, undoUntil }) => isDue(expiresAt ?? undoUntil))) void this.#poller.now()
+  }
+
+  #render(): void {
+    const { texts } = this
+    const language = this.#language
+    const now = this.#gateway.now()
+    const all = this.#actions ?? []
+    const expanded = this.hasAttribute('action-id')
+    const unscoped = !expanded && !this.hasAttribute('session-id')
+    const undoPending = (action: Action): boolean => all.some((undo) => undo.undoes === action.actionId && isOpen(undo))
+    const isLive = (action: Action): boolean => isOpen(action) || undoPending(action)
+
+    // An undo shows on the card of the action that it reverses.
+    const relevant = all.filter(
+      (action) =>
+        (expanded || !action.undoes) &&
+        (!unscoped || isLive(action) || action.undoUntil || !past(action.updatedAt, now - RECENT_MS))
+    )
+    const finished = relevant.filter((action) => !isLive(action))
+    finished.sort((a, b) => Date.parse(b.updatedAt) - Date.parse(a.updatedAt))
+    const folded = this.#showAll ? [] : finished.slice(Number(this.getAttribute('receipts')) || RECEIPTS)
+
+    const loginUrl = (failure: Failure | undefined): string | undefined =>
+      failure && loginLink(this.getAttribute('login-url'), failure.code === 'step_up_required')
+    const header = this.#loadFailure ? [failureNote(this.#loadFailure, texts, loginUrl(this.#loadFailure))] : []
+    if (folded.length > 0) {
+      const button = h('button', { name: 'earlier', part: 'button earlier' }, `${texts.earlier} (${folded.length})`)
+      button.onclick = () => {
+        this.#showAll = true
+        this.#render()
+      }
+      header.push(button)
+    }
+
+    const cards = relevant
+      .filter((action) => !folded.includes(action))
+      .map((action) => ({
+        action,
+        texts,
+        language,
+        expanded,
+        undoPending: undoPending(action),
+        sending: this.#sending.get(action.actionId),
+        failure: undoPending(action) ? undefined : this.#failures.get(action.actionId),
+        loginUrl: loginUrl(this.#failures.get(action.actionId))
+      }))
+    this.#list.show(cards, header, language)
+    this.#list.tick(now)
+  }
+
+  #emit(name: 'settled' | 'change' | 'login', detail: object): void {
+    this.dispatchEvent(new CustomEvent(`toolgate:${name}`, { detail, bubbles: true, composed: true }))
+  }
+}
