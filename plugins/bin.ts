@@ -1,0 +1,15 @@
+#!/usr/bin/env node
+import type { Command } from '../src/cli/command.js'
+import { runCommandLine } from '../src/cli/command-line.js'
+import { migrate } from '../src/cli/migrate.js'
+
+const COMMANDS: Record<string, Command> = {
+  migrate
+}
+
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') throw error
+})
+const code = await runCommandLine(COMMANDS, process.argv.slice(2), process)
+// A --config module may hold connections of its own open, so exit once the output is written.
+process.stdout.write('', () => process.stderr.write('', () => process.exit(code)))

@@ -1,0 +1,112 @@
+import { existsSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import type { Database } from '../../db/database.js'
+import { driverError } from '../../db/errors.js'
+import { migrate } from '../../db/migrate.js'
+import { addPartitionsAhead } from '../../db/queries/partitions.js'
+import { storedKeyWraps } from '../../db/queries/stored-key-wraps.js'
+import { Store } from '../../db/store.js'
+import { ensure } from '../checks.js'
+import { Keyring } from '../crypto/keyring.js'
+import { openDataKey } from '../crypto/wrapping.js'
+import type { GateOptions } from '../options.js'
+import { MIN_SECRET_LENGTH, resolveLocation } from '../settings.js'
+import { closeStorage, openDatabase, openStorage, type Storage, type StorageLocation } from '../storage.js'
+import type { Flag, Invocation } from './command.js'
+import { CONFIG_FLAG, loadConfig } from './command-config.js'
+
+export const STORAGE_FLAGS = {
+  database: { value: 'url', help: 'A PostgreSQL URL. Prefer DATABASE_URL for one that holds a password' },
+  'data-dir': { value: 'folder', help: 'The embedded database’s folder; .<name> by default' },
+  name: { value: 'name', help: 'The plugin’s `name`; toolgate by default' },
+  ...CONFIG_FLAG
+} satisfies Record<string, Flag>
+
+type Given = Pick<GateOptions, 'name' | 'database' | 'dataDir' | 'secret'>
+const quiet = (): void => {}
+
+/** Flags win over `--config`, which wins over the environment. */
+async function gather({ flags, env }: Invocation): Promise<Given> {
+  const config: Given = flags.config ? await loadConfig({ flags }) : {}
+  ensure(!(flags.database && flags['data-dir']), 'Give --database or --data-dir, not both.')
+  const fallback = config.database ?? (config.dataDir ? undefined : env.DATABASE_URL || undefined)
+  return {
+    name: flags.name ?? config.name ?? 'toolgate',
+    database: flags.database ?? (flags['data-dir'] ? undefined : fallback),
+    dataDir: flags['data-dir'] ?? config.dataDir,
+    secret: config.secret ?? (env.TOOLGATE_SECRET || undefined)
+  }
+}
+
+/** Opens the database and makes sure that it answers. */
+async function connect(location: StorageLocation): Promise<Database> {
+  const db = await openDatabase(location)
+  try {
+    await storedKeyWraps(db)
+    return db
+  } catch (thrown) {
+    await db.close()
+    const { message, code } = driverError(thrown) as NodeJS.ErrnoException
+    throw new Error(`cannot use the database: ${message || code}. Check DATABASE_URL or --database.`)
+  }
+}
+
+/** For a command that needs no secret. */
+export async function withDatabase<T>(invocation: Invocation, work: (db: Database) => Promise<T>): Promise<T> {
+  const unusedSecret = ' '.repeat(MIN_SECRET_LENGTH)
+  const db = await connect(resolveLocation({ ...(await gather(invocation)), secret: unusedSecret }))
+  return work(db).finally(() => db.close())
+}
+
+/** Undefined if it has no keys yet. The wraps stay as they are: only the app knows which secrets are still in use. */
+async function openExisting(location: StorageLocation, access: 'read' | 'write'): Promise<Storage | undefined> {
+  if (!location.database && !existsSync(join(location.dataDir, 'postgres'))) return undefined
+  const db = await connect(location)
+  try {
+    const wraps = await storedKeyWraps(db)
+    if (wraps.length === 0) return void (await db.close())
+    const file = join(location.dataDir, 'secret')
+    const secrets = [...location.secrets, ...(db.embedded && existsSync(file) ? [readFileSync(file, 'utf8')] : [])]
+    const keys = openKeys(secrets, wraps)
+    if (access === 'write') await migrate(db).then(() => addPartitionsAhead(db))
+    const store = new Store(db, quiet)
+    await store.ping()
+    return { db, store, keys }
+  } catch (error) {
+    await db.close()
+    throw error
+  }
+}
+
+function openKeys(...[secrets, wraps]: Parameters<typeof openDataKey>): Keyring {
+  try {
+    return new Keyring(openDataKey(secrets, wraps).dataKey)
+  } catch {
+    throw new Error('the secret does not open this database. Set TOOLGATE_SECRET to the app’s `secret`.')
+  }
+}
+
+/**
+ * Opens the storage that `STORAGE_FLAGS` and the environment name, and closes it after `work`.
+ * `read` changes nothing; `write` creates and migrates what is missing. Neither adds or retires a secret.
+ */
+export async function withStorage<T>(
+  invocation: Invocation,
+  access: 'read' | 'write',
+  work: (storage: Storage) => Promise<T>
+): Promise<T> {
+  const given = await gather(invocation)
+  ensure(given.secret || !given.database, 'a server database needs the app’s `secret`. Set TOOLGATE_SECRET.')
+  const location = resolveLocation(given)
+  let storage = await openExisting(location, access)
+  if (!storage) {
+    const place = location.database ? `the schema "${location.name}" of this database` : location.dataDir
+    ensure(access === 'write', `no app has stored anything in ${place}. Check DATABASE_URL, --data-dir and --name.`)
+    storage = await openStorage(location, { info: quiet, warn: quiet, error: quiet })
+  }
+  try {
+    return await work(storage)
+  } finally {
+    await closeStorage(storage)
+  }
+}
