@@ -66,6 +66,13 @@ export async function send<R extends keyof Routes>(route: R, { id = '', query, b
 export const api = async <R extends keyof Routes>(route: R, request: Request<R> = {}): Promise<Reply<R>> =>
   (await send(route, request)).json()
 
+/** Now, within a second of the server's clock however wrong this computer's is. */
+export async function serverTime(): Promise<string> {
+  const { headers } = await send('GET /staff/me', {})
+  const second = Date.parse(headers.get('date') ?? '') || Date.now()
+  return new Date(Math.min(Math.max(Date.now(), second), second + 1000)).toISOString()
+}
+
 export function save(name: string, content: Blob): void {
   const href = URL.createObjectURL(content)
   Object.assign(document.createElement('a'), { href, download: name }).click()

@@ -1,34 +1,24 @@
 import type { ComponentChild, VNode } from 'preact'
+import { revealHidden } from '../../../../tools/hidden-text.js'
 import { fromNow } from '../format.js'
 
-const HIDDEN = String.raw`[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}\u2800]`
-const JOINING = String.raw`[\p{scx=Arab}\p{scx=Deva}\p{scx=Beng}\p{scx=Mlym}\p{scx=Sinh}\p{scx=Knda}\p{scx=Telu}]`
-/** Line breaks, and the joiners and selectors without which emoji and some scripts are misspelt. */
-const NEEDED = [
-  String.raw`[\n\t]|\r\n`,
-  String.raw`(?<=\p{ExtPict})\ufe0f|\ufe0f\u20e3`,
-  String.raw`(?<=[\p{ExtPict}\p{EMod}]\ufe0f?)\u200d\p{ExtPict}`,
-  String.raw`(?<=${JOINING})[\u200c\u200d]${JOINING}`
-].join('|')
-const SPECIAL = new RegExp(String.raw`((?:(?!${NEEDED})${HIDDEN})+|\[REDACTED:[A-Z_]+\])`, 'u')
-
-const codePoint = (character: string): string =>
-  `U+${character.codePointAt(0)?.toString(16).toUpperCase().padStart(4, '0')}`
+const CODES = /((?:⟨U\+[0-9A-F]{4,6}⟩)+|\[REDACTED:[A-Z_]+\])/
 
 function marked(piece: string, index: number): ComponentChild {
   if (index % 2 === 0) return piece
   if (piece.startsWith('[')) return <bdi class="redacted">{piece}</bdi>
   return (
     <mark dir="ltr" title="A hidden character, shown by its code">
-      {Array.from(piece, codePoint).join(' ')}
+      {piece}
     </mark>
   )
 }
 
 /** Words that somebody else wrote: hidden characters are named, and their direction cannot leak into the page. */
-export const Text = ({ children = '' }: { children: string | undefined }): VNode => (
-  <bdi class="text">{children.split(SPECIAL).map(marked)}</bdi>
-)
+export function Text({ children = '' }: { children: string | undefined }): VNode {
+  const revealed = children.replaceAll('\r\n', '\n').replace(/[^\n\t]+/g, revealHidden)
+  return <bdi class="text">{revealed.split(CODES).map(marked)}</bdi>
+}
 
 /** Each string is isolated, so that right-to-left letters cannot swap a key and its value. */
 export function Json({ label, value }: { label: string; value: unknown }): VNode {

@@ -1,6 +1,7 @@
 import type { VNode } from 'preact'
 import type { Mode } from '../../../../contract/common.js'
 import type { ModeSetting } from '../../../../contract/operations.js'
+import type { REQUEST_HUMAN } from '../../../../tools/request-human.js'
 import type { Values } from '../address.js'
 import { api } from '../api.js'
 import { words } from '../format.js'
@@ -16,8 +17,10 @@ const MEANINGS: Record<Mode, string> = {
   live: 'Calls are decided and run.',
   shadow: 'Writes are decided and audited, but never run.',
   read_only: 'Reads work. Writes are refused.',
-  off: 'Every call is refused, reads too.'
+  off: 'Reads and writes are both refused.'
 }
+
+const ALWAYS_ON: typeof REQUEST_HUMAN = 'request_human'
 
 const toolsOf = ({ tool }: ModeSetting): VNode => (tool ? <code>{tool}</code> : <>All tools</>)
 const tenantOf = ({ allTenants, tenantId }: ModeSetting): VNode => (
@@ -73,7 +76,10 @@ export function Modes({ me }: ViewProps): VNode {
                 <Field
                   label="Tool"
                   name="tool"
-                  options={[['', 'All tools'], ...tools.items.map(({ name }) => [name, name] as const)]}
+                  options={[
+                    ['', 'All tools'],
+                    ...tools.items.flatMap(({ name }) => (name === ALWAYS_ON ? [] : [[name, name] as const]))
+                  ]}
                 />
                 {admin && (
                   <Field

@@ -2,7 +2,7 @@ import type { VNode } from 'preact'
 import { useEffect, useRef, useState } from 'preact/hooks'
 import type { RollbackItem, RollbackRequest } from '../../../../contract/operations.js'
 import type { Values } from '../address.js'
-import { api } from '../api.js'
+import { api, serverTime } from '../api.js'
 import { count, number, toInstant, toLocal, words } from '../format.js'
 import { Field, Form, PeriodFields, TenantField } from '../parts/form.js'
 import { Badge, Empty, Facts, Note, Page, Panel } from '../parts/layout.js'
@@ -81,10 +81,6 @@ function Report({ sweep, start, stop }: Required<ReturnType<typeof useSweep>>): 
   const tally = (result: RollbackItem['result']): number => items.filter((item) => item.result === result).length
   const undoable = count(tally('can_undo'), 'action')
   const confirm = (): void => {
-    // The period ends at the newest action listed, so that one made since the dry run is left alone.
-    const to = new Date(
-      items.reduce((newest, item) => Math.max(newest, Date.parse(item.createdAt)), 0) + 1
-    ).toISOString()
     ask({
       title: `Undo ${undoable}?`,
       body: (
@@ -95,7 +91,7 @@ function Report({ sweep, start, stop }: Required<ReturnType<typeof useSweep>>): 
                 ['Tool', <code>{request.tool}</code>],
                 ['Tenant', <Text>{request.tenantId ?? 'Your own'}</Text>],
                 ['From', <Time at={request.from} />],
-                ['Until', <Time at={to} />]
+                ['Until', request.to && <Time at={request.to} />]
               ]}
             />
           </div>
@@ -104,7 +100,7 @@ function Report({ sweep, start, stop }: Required<ReturnType<typeof useSweep>>): 
       ),
       button: `Undo ${undoable}`,
       danger: true,
-      run: async () => void start({ ...request, to, dryRun: false })
+      run: async () => void start({ ...request, dryRun: false })
     })
   }
   if (state === 'done' && !items.length) return <Empty title="This tool has nothing to undo in that period" />
@@ -164,9 +160,11 @@ export function Rollback({ me }: ViewProps): VNode {
   const tools = useLoad(() => api('GET /staff/tools'))
   const { sweep, start, stop } = useSweep()
   const [anHourAgo] = useState(() => toLocal(new Date(Date.now() - 3_600_000).toISOString()))
-  const dryRun = ({ tool = '', from, to, tenantId }: Values): void => {
-    if (from && to && to <= from) throw new Error('The period must end after it begins.')
-    start({ tool, from: toInstant(from) ?? '', to: toInstant(to), tenantId, dryRun: true })
+  const dryRun = async ({ tool = '', from, to, tenantId }: Values): Promise<void> => {
+    // The period is closed here, so that the rollback leaves alone whatever happens after its dry run.
+    const now = await serverTime()
+    const [begin = '', end = now] = [toInstant(from), toInstant(to)]
+    start({ tool, tenantId, from: begin, to: end < now ? end : now, dryRun: true })
   }
   return (
     <Page

@@ -1,5 +1,6 @@
 import type { VNode } from 'preact'
 import { useLayoutEffect, useState } from 'preact/hooks'
+import { loginLink } from '../../../confirm/browser/login-link.js'
 import type { Values } from '../address.js'
 import { type Refusal, TOKEN_KEY } from '../api.js'
 import { Field, Form } from '../parts/form.js'
@@ -17,7 +18,7 @@ function signIn({ token = '' }: Values): void {
 }
 
 export function SignIn({ refusal, wasIn }: { refusal: Refusal; wasIn: boolean }): VNode {
-  const { loginUrl } = document.body.dataset
+  const loginUrl = loginLink(document.body.dataset.loginUrl ?? null, false)
   const [hadToken] = useState(() => sessionStorage.getItem(TOKEN_KEY) !== null)
   // Left in place, a refused token would hide the cookie that the host's login is about to set.
   useLayoutEffect(() => sessionStorage.removeItem(TOKEN_KEY), [])
