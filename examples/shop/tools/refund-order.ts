@@ -43,7 +43,7 @@ export const refundOrder = (store: Store, payments: Payments): ToolDefinition =>
       const say = words(locale)
       const amount = euros(input.amountCents, locale)
       return {
-        title: say.refund(target.order.id),
+        title: say.refund(target.order.id, amount),
         details: [
           { label: say.item, value: say[target.order.product] },
           { label: say.amount, value: amount },

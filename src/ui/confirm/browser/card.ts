@@ -10,7 +10,7 @@ export interface CardState {
   action: Action
   texts: Texts
   language: string
-  /** Shows the details of a finished action unasked. */
+  /** Shows the details unasked even if nothing came of the action. */
   expanded: boolean
   undoPending: boolean
   /** The press that is on its way, and why the last one did not work. */
@@ -78,7 +78,7 @@ export function renderCard(state: CardState): HTMLElement {
   const { action, texts, failure } = state
   const { actionId, status, preview, locale: lang } = action
   const isDraft = status === 'needs_confirmation'
-  const expanded = state.expanded || isOpen(action)
+  const expanded = state.expanded || isOpen(action) || status === 'succeeded'
   const meaning = MEANINGS[status] ?? (isDraft && action.requires.approval && 'needsApproval')
   const cause = (status === 'failed' || status === 'denied') && action.error && reason(action.error, texts)
   const warning = state.undoPending ? texts.undoPending : isDraft && action.duplicateOf && texts.duplicate

@@ -37,7 +37,7 @@ dt { color: var(--muted); flex: none; max-width: 45% }
 dd { text-align: end; font-weight: 600 }
 p { color: var(--muted) }
 .alert { padding: .6em .8em; color: var(--text); border-inline-start: 3px solid var(--warning);
-border-radius: calc(var(--radius) / 2); background: color-mix(in srgb, var(--warning) 13%, var(--bg)) }
+border-radius: calc(var(--radius) / 2); background: color-mix(in srgb, var(--toolgate-warning, #f5b02e) 16%, var(--bg)) }
 a { color: inherit; font-weight: 600 }
 footer { flex-wrap: wrap }
 button { min-height: 44px; padding: .5em 1.1em; font: inherit; font-weight: 600; color: var(--text);
