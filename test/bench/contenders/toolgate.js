@@ -59,7 +59,8 @@ export const OPTIONS = {
     sessionCalls: PLENTY,
     sessionWrites: PLENTY,
     userCallsPerDay: PLENTY,
-    userWritesPerDay: PLENTY
+    userWritesPerDay: PLENTY,
+    haltAfter: PLENTY
   }
 }
 
