@@ -21,7 +21,7 @@ const serverAccount = () =>
     ? { uid: Number(output('id', '-u', 'postgres')), gid: Number(output('id', '-g', 'postgres')) }
     : {}
 
-async function freePort() {
+export async function freePort() {
   const probe = createServer().listen(0, HOST)
   await once(probe, 'listening')
   const { port } = probe.address()
