@@ -1,11 +1,10 @@
-import swagger from '@fastify/swagger'
-import Fastify from 'fastify'
 import type { Endpoint } from '../../src/contract/endpoint.js'
 import { ENDPOINTS } from '../../src/contract/index.js'
 import type { Tool } from '../../src/tools/tool.js'
 import { VERSION } from '../../src/version.js'
 import { Components } from './components.js'
-import { describeEndpoint, describeToolRoute } from './operations.js'
+import { describeEndpoint, describeToolRoute, PARAMETERS } from './operations.js'
+import { Refusals } from './refusals.js'
 
 export interface DocumentOptions {
   tools: readonly Tool[]
@@ -14,6 +13,14 @@ export interface DocumentOptions {
   /** Only what an agent token can reach. */
   agentOnly?: boolean
 }
+
+const DESCRIPTION = `The model proposes, the application decides.
+
+A user's login opens a chat session with \`POST /sessions\`. Its agent token calls tools. A write that answers 202 has not \
+run: the user reads the action with their own login, and confirms it with its digest.
+
+Every refusal is an RFC 9457 problem with a stable \`code\`. Its \`effect\` says whether anything may have happened.`
+const LICENSE = { name: 'MIT', identifier: 'MIT' }
 
 const TAGS: Record<string, string> = {
   'Chat sessions': 'A user opens a chat session and hands its agent token to the chat backend.',
@@ -39,39 +46,45 @@ const SECURITY_SCHEMES = {
 
 const forAgent = ({ who }: Endpoint): boolean => who === 'agent' || who === 'agent-or-user'
 
-/** The OpenAPI 3.1 document. It is made on an instance of its own, so a host's routes and schemas never get into it. */
-export async function buildDocument({ tools, server, agentOnly = false }: DocumentOptions): Promise<object> {
-  const components = new Components()
-  const endpoints = agentOnly ? ENDPOINTS.filter(forAgent) : ENDPOINTS
-  const idOf = ({ name }: Tool): string => (ENDPOINTS.some(({ id }) => id === name) ? `${name}.tool` : name)
-  const operations = [
-    ...endpoints.map((endpoint) => describeEndpoint(components, endpoint)),
-    ...tools.map((tool) => describeToolRoute(components, tool, idOf(tool)))
-  ]
-  const tags = Object.entries(TAGS)
-    .filter(([name]) => name === 'Tools' || endpoints.some(({ tag }) => tag === name))
-    .map(([name, description]) => ({ name, description }))
-  const description =
-    'The model proposes, the application decides. Every refusal is an RFC 9457 problem with a stable `code`.'
+/** Generators make a method of each operationId, after dropping its case and punctuation. */
+function uniqueIds(): (name: string) => string {
+  const plain = (id: string): string => id.toLowerCase().replace(/[_-]/g, '')
+  const taken = new Set(ENDPOINTS.map(({ id }) => plain(id)))
+  return (name) => {
+    let id = name
+    while (taken.has(plain(id))) id += 'Tool'
+    taken.add(plain(id))
+    return id
+  }
+}
 
-  const app = Fastify({ exposeHeadRoutes: false })
-  app.setValidatorCompiler(() => () => true).setSerializerCompiler(() => () => '')
-  await app.register(swagger, {
-    openapi: {
-      openapi: '3.1.0',
-      info: { title: 'Tool gate API', version: VERSION, description, license: { name: 'MIT', identifier: 'MIT' } },
-      servers: [{ url: server }],
-      components: { securitySchemes: SECURITY_SCHEMES },
-      tags
-    },
-    stripBasePath: false,
-    refResolver: { buildLocalReference: (schema) => schema.$id as string }
-  })
-  // Only the names go through @fastify/swagger: it rewrites keywords for OpenAPI 3.0, which would change their meaning.
-  for (const $id of Object.keys(components.schemas)) app.addSchema({ $id, type: 'object' })
-  for (const operation of operations) app.route({ ...operation, handler: () => '' })
-  await app.ready()
-  const document = { ...app.swagger(), components: { securitySchemes: SECURITY_SCHEMES, schemas: components.schemas } }
-  await app.close()
-  return document
+/**
+ * The OpenAPI 3.1 document, made from the contract that the routes are made from. It does not go through
+ * @fastify/swagger's generator, which rewrites keywords for OpenAPI 3.0 and cannot share a response between routes.
+ */
+export function buildDocument({ tools, server, agentOnly = false }: DocumentOptions): object {
+  const components = new Components()
+  const shared = { components, refusals: new Refusals(components) }
+  const endpoints = agentOnly ? ENDPOINTS.filter(forAgent) : ENDPOINTS
+  const paths: Record<string, object> = {}
+  for (const endpoint of endpoints) {
+    const path = endpoint.path.replace(/:(\w+)/g, '{$1}')
+    paths[path] = { ...paths[path], [endpoint.method.toLowerCase()]: describeEndpoint(shared, endpoint) }
+  }
+  const idFor = uniqueIds()
+  for (const tool of tools) paths[`/tools/${tool.name}`] = { post: describeToolRoute(shared, tool, idFor(tool.name)) }
+  const inUse = new Set([...endpoints.map(({ tag }) => tag), ...(tools.length > 0 ? ['Tools'] : [])])
+  return {
+    openapi: '3.1.0',
+    info: { title: 'Tool gate API', version: VERSION, description: DESCRIPTION, license: LICENSE },
+    servers: [{ url: server.replace(/\/$/, '') || '/' }],
+    tags: Object.entries(TAGS).flatMap(([name, description]) => (inUse.has(name) ? [{ name, description }] : [])),
+    paths,
+    components: {
+      securitySchemes: SECURITY_SCHEMES,
+      parameters: PARAMETERS,
+      responses: shared.refusals.responses,
+      schemas: components.schemas
+    }
+  }
 }

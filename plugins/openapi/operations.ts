@@ -1,29 +1,21 @@
+import type { TObject } from '@sinclair/typebox'
 import { RUN_REFUSALS } from '../../src/contract/actions.js'
 import type { Audience, Endpoint } from '../../src/contract/endpoint.js'
 import { Pending, Shadowed, Succeeded } from '../../src/contract/outcome.js'
-import { PROBLEMS, Problem, type ProblemCode } from '../../src/contract/problem.js'
+import type { ProblemCode } from '../../src/contract/problem.js'
 import { MAX_KEY_LENGTH } from '../../src/pipeline/admission.js'
-import { Refusal } from '../../src/refusal.js'
-import { closeSchema } from '../../src/tools/schema.js'
+import type { Schema } from '../../src/tools/schema.js'
 import type { Tool } from '../../src/tools/tool.js'
 import type { Components } from './components.js'
+import type { Refusals } from './refusals.js'
 
-/** A route as @fastify/swagger reads it. */
-export interface Operation {
-  method: Endpoint['method']
-  url: string
-  schema: object
+/** Where operations put what they share. */
+export interface Shared {
+  components: Components
+  refusals: Refusals
 }
 
-const ALWAYS: ProblemCode[] = [
-  'invalid_input',
-  'unauthenticated',
-  'token_expired',
-  'forbidden',
-  'rate_limited',
-  'unavailable'
-]
-const ANY_CALL: ProblemCode[] = [
+const ON_ANY_CALL: ProblemCode[] = [
   'too_large',
   'unknown_tool',
   'denied',
@@ -37,19 +29,16 @@ const STATUS_TEXT: Record<string, string> = {
   201: 'Created.',
   202: 'Nothing has run yet: a person decides next.'
 }
-const IDEMPOTENCY_KEY = {
-  type: 'object',
-  properties: {
-    'Idempotency-Key': {
-      type: 'string',
-      minLength: 1,
-      maxLength: MAX_KEY_LENGTH,
-      description: 'Send the same key with a retry to get the known answer.'
-    }
+
+export const PARAMETERS = {
+  IdempotencyKey: {
+    name: 'Idempotency-Key',
+    in: 'header',
+    description: 'Send the same key with a retry to get the known answer.',
+    schema: { type: 'string', minLength: 1, maxLength: MAX_KEY_LENGTH }
   }
 }
-
-const shared = (name: string): object => ({ $ref: `${name}#` })
+const IDEMPOTENCY_KEY = { $ref: '#/components/parameters/IdempotencyKey' }
 
 function security(who: Audience): object[] {
   const [agent, login] = [{ agentToken: [] }, { login: [] }]
@@ -57,66 +46,70 @@ function security(who: Audience): object[] {
   return { agent: [agent], user: [login], 'agent-or-user': [agent, login], visitor: [login, {}] }[who]
 }
 
-function answer(status: string | number, name: string, types: readonly string[] = ['application/json']): object {
-  return {
-    description: STATUS_TEXT[status],
-    content: Object.fromEntries(types.map((type) => [type, { schema: shared(name) }]))
-  }
-}
+const content = (schema: Schema, types: readonly string[] = ['application/json']): object =>
+  Object.fromEntries(types.map((type) => [type, { schema }]))
 
-/** One response per status, which names its codes and shows the first. */
-function refusals(components: Components, codes: readonly ProblemCode[]): Record<number, object> {
-  const schema = shared(components.addAnswer(Problem, ''))
-  const byStatus = new Map<number, ProblemCode[]>()
-  for (const code of new Set([...ALWAYS, ...codes]))
-    byStatus.set(PROBLEMS[code][0], [...(byStatus.get(PROBLEMS[code][0]) ?? []), code])
-  const responses = [...byStatus].map(([status, list]) => {
-    const description = list.map((code) => `\`${code}\`: ${PROBLEMS[code][1]}.`).join(' ')
-    const first = list[0] as ProblemCode
-    const example = new Refusal(first, `${PROBLEMS[first][1]}.`).toProblem()
-    return [status, { description, content: { 'application/problem+json': { schema, example } } }]
+const answer = (status: string | number, schema: Schema, types?: readonly string[]): object => ({
+  description: STATUS_TEXT[status],
+  content: content(schema, types)
+})
+
+function parametersIn(components: Components, place: 'path' | 'query', fields: TObject | undefined): object[] {
+  return Object.entries(fields?.properties ?? {}).map(([name, field]) => {
+    const { description, ...schema } = components.request(field)
+    return { name, in: place, required: fields?.required?.includes(name) || undefined, description, schema }
   })
-  return Object.fromEntries(responses)
 }
 
-export function describeEndpoint(components: Components, endpoint: Endpoint): Operation {
-  const { id, who, params, query, body } = endpoint
+export function describeEndpoint({ components, refusals }: Shared, endpoint: Endpoint): object {
+  const { id, who, body, produces } = endpoint
   const name = id.replace(/^./, (letter) => letter.toUpperCase())
   const roles = typeof who === 'string' ? undefined : `Needs the role ${who.map((role) => `\`${role}\``).join(' or ')}.`
+  const parameters = [
+    ...parametersIn(components, 'path', endpoint.params),
+    ...parametersIn(components, 'query', endpoint.query),
+    ...(endpoint.takesIdempotencyKey ? [IDEMPOTENCY_KEY] : [])
+  ]
   const answers = Object.entries(endpoint.responses).map(([status, schema]) => [
     status,
-    answer(status, components.addAnswer(schema, `${name}Answer`), endpoint.produces)
+    answer(status, components.answer(schema, produces ? undefined : `${name}Answer`), produces)
   ])
-  const schema = {
+  return {
     operationId: id,
     tags: [endpoint.tag],
     summary: endpoint.summary,
     description: [endpoint.description, roles].filter(Boolean).join(' ') || undefined,
     security: security(who),
-    ...(params && { params: closeSchema(params) }),
-    ...(query && { querystring: closeSchema(query) }),
-    ...(body && { body: shared(components.addRequest(body, `${name}Request`)) }),
-    ...(endpoint.takesIdempotencyKey && { headers: IDEMPOTENCY_KEY }),
-    response: {
+    parameters: parameters.length > 0 ? parameters : undefined,
+    // An absent body counts as `{}`.
+    requestBody: body && {
+      required: body.type !== 'object' || body.required?.length > 0,
+      content: content(components.request(body, `${name}Request`))
+    },
+    responses: {
       ...Object.fromEntries(answers),
-      ...refusals(components, [...(endpoint.refusals ?? []), ...(body ? (['too_large'] as const) : [])])
+      ...refusals.of([...(endpoint.refusals ?? []), ...(endpoint.method === 'GET' ? [] : (['too_large'] as const))])
     }
   }
-  return { method: endpoint.method, url: endpoint.path, schema }
 }
 
-export function describeToolRoute(components: Components, tool: Tool, operationId: string): Operation {
+function refusalsOfTool({ risk, writes }: Tool): ProblemCode[] {
+  const codes = [...ON_ANY_CALL]
+  if (risk !== 'public') codes.push('login_required', 'not_found')
+  if (writes) codes.push(...RUN_REFUSALS, 'expired', 'idempotency_mismatch')
+  return codes
+}
+
+export function describeToolRoute({ components, refusals }: Shared, tool: Tool, operationId: string): object {
   const { name, risk, writes } = tool
-  const output = components.ref(components.addClosed(tool.output, `${name}Output`))
+  const input = components.ofTool(tool.input, `${name}Input`)
+  const output = components.ofTool(tool.output, `${name}Output`)
   const { status } = Succeeded.properties
   const succeeded = writes
     ? { type: 'object', required: ['status', 'actionId'], properties: { ...Succeeded.properties, output } }
     : { type: 'object', required: ['status', 'output'], properties: { status, output } }
-  const result = components.addAnswer(writes ? { oneOf: [succeeded, Shadowed] } : succeeded, `${name}Result`)
-  const codes: ProblemCode[] = [...ANY_CALL]
-  if (risk !== 'public') codes.push('login_required', 'not_found')
-  if (writes) codes.push(...RUN_REFUSALS, 'expired', 'idempotency_mismatch')
-  const schema = {
+  const result = components.answer(writes ? { oneOf: [succeeded, Shadowed] } : succeeded, `${name}Result`)
+  return {
     operationId,
     tags: ['Tools'],
     summary: `${name} (${risk} ${writes ? 'write' : 'read'})`,
@@ -124,13 +117,12 @@ export function describeToolRoute(components: Components, tool: Tool, operationI
     'x-risk': risk,
     'x-tool-version': tool.version,
     security: security('agent'),
-    body: shared(components.addClosed(tool.input, `${name}Input`)),
-    ...(writes && { headers: IDEMPOTENCY_KEY }),
-    response: {
+    parameters: writes ? [IDEMPOTENCY_KEY] : undefined,
+    requestBody: { required: Boolean(tool.input.required?.length || tool.input.allOf), content: content(input) },
+    responses: {
       200: answer(200, result),
-      ...(writes && { 202: answer(202, components.addAnswer(Pending, '')) }),
-      ...refusals(components, codes)
+      ...(writes && { 202: answer(202, components.answer(Pending)) }),
+      ...refusals.of(refusalsOfTool(tool))
     }
   }
-  return { method: 'POST', url: `/tools/${name}`, schema }
 }

@@ -8,18 +8,13 @@ import { APART_FROM_HOST } from '../route.js'
 /** The contract and Swagger UI. Both are public, so they leave out the tools that `roles` hides. */
 export async function docsRoutes({ scope, gate }: Mount): Promise<void> {
   const { name, publicUrl } = gate.settings
-  const tools = [...gate.tools.values()].filter((tool) => !tool.roles)
-  let building: Promise<object> | undefined
-  let document: object | undefined
+  const server = publicUrl ?? scope.prefix
+  let built: object | undefined
   // On first use, so that a large catalogue does not slow start-up.
-  const prepare = async (): Promise<void> => {
-    building ??= buildDocument({ tools, server: publicUrl ?? (scope.prefix || '/') })
-    document = await building
-  }
+  const document = (): object =>
+    (built ??= buildDocument({ tools: [...gate.tools.values()].filter((tool) => !tool.roles), server }))
 
-  scope.get('/openapi.json', { ...APART_FROM_HOST, onRequest: prepare }, (_request, reply) =>
-    sendJson(reply, 200, document)
-  )
+  scope.get('/openapi.json', { ...APART_FROM_HOST }, (_request, reply) => sendJson(reply, 200, document()))
 
   // Swagger UI reads `swagger()`. In a scope of its own, that name can be ours while the host keeps its own.
   await scope.register(async (ui) => {
@@ -28,11 +23,10 @@ export async function docsRoutes({ scope, gate }: Mount): Promise<void> {
       specification: { document: {} as never },
       decorator: `${name}Swagger`
     } as never)
-    ui.decorate('swagger', (() => document) as never)
+    ui.decorate('swagger', document as never)
     await ui.register(swaggerUi, {
       routePrefix: '/docs',
-      indexPrefix: publicUrl ? new URL(publicUrl).pathname.replace(/\/$/, '') : scope.prefix,
-      uiHooks: { onRequest: prepare as never },
+      indexPrefix: (publicUrl ? new URL(publicUrl).pathname : scope.prefix).replace(/\/$/, ''),
       uiConfig: { docExpansion: 'list', validatorUrl: null, layout: 'BaseLayout' },
       theme: { title: 'Tool gate API' }
     })

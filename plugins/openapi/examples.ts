@@ -1,0 +1,48 @@
+const actionId = '01943a6c-52d0-7c1e-9b5a-3f6e8d2c4a10'
+const sessionId = '01943a6b-f1a4-7a03-8c77-5b1d0e9f2c64'
+const pseudonym = '6f1c0a52-8e3d-4b79-a4c1-92d7e5b3f068'
+const digest = '9c4e1b7a2f6d48e0b35a7c19d2f08e64'
+const at = '2026-03-02T09:30:00.000Z'
+const preview = { title: 'Cancel order 1042', details: [{ label: 'Refund', value: '€59.00' }] }
+const draft = { status: 'needs_confirmation', actionId, preview, expiresAt: '2026-03-02T09:35:00.000Z' }
+const subject = { userId: 'alice', reason: 'Ticket 5821: the customer asked' }
+
+/** One example per named schema that brings none of its own. Swagger UI starts "Try it out" from these. */
+export const EXAMPLES: Record<string, unknown> = {
+  SessionToken: { sessionId, token: 'eyJhbGciOi…', expiresAt: '2026-03-02T09:45:00.000Z' },
+  Pending: draft,
+  Action: {
+    ...draft,
+    sessionId,
+    tool: 'cancelOrder',
+    risk: 'critical',
+    input: { orderId: '1042' },
+    locale: 'en',
+    digest,
+    requires: { stepUp: false, approval: false },
+    createdAt: at,
+    updatedAt: at
+  },
+  Digest: { digest },
+  Handoff: { handoffId: actionId, status: 'open', cause: 'requested', sessionId, createdAt: at, updatedAt: at },
+  AuditEntry: {
+    seq: 1207,
+    at,
+    event: 'confirm',
+    decision: 'allowed',
+    actor: pseudonym,
+    sessionId,
+    actionId,
+    tool: 'cancelOrder',
+    toolVersion: '1',
+    policyVersion: '4be1f0c29a7d',
+    target: 'order:1042',
+    outcome: 'running'
+  },
+  LogTurnsRequest: { turns: [{ role: 'user', text: 'Where is my order?', id: 'm1' }] },
+  RollbackRequest: { tool: 'changeAddress', from: at, dryRun: true },
+  SetRevocationRequest: { userId: 'alice', revoked: true },
+  IdentifySubjectRequest: { pseudonym, reason: 'Case 311: suspected fraud' },
+  SubjectRequest: subject,
+  SetHoldRequest: { ...subject, held: true }
+}
