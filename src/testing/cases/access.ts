@@ -1,0 +1,103 @@
+import { isDeepStrictEqual } from 'node:util'
+import type { Principal } from '../../principal.js'
+import type { Tool } from '../../tools/tool.js'
+import type { LateFault } from '../stand-in.js'
+import { type Check, codeOf, describe, expect, type Trial } from '../trial.js'
+
+const hasLoader = ({ target }: Tool): boolean => typeof target === 'function'
+
+async function callAs(trial: Trial, changes: Partial<Principal>): ReturnType<Trial['propose']> {
+  const chat = await trial.logIn({ ...(trial.example.as as Principal), ...changes }).openChat()
+  return chat.call(trial.tool.name, trial.input)
+}
+
+async function expectHiddenFrom(trial: Trial, stranger: Partial<Principal>, field: string): Promise<void> {
+  const { targets } = trial.scene
+  const answer = await callAs(trial, stranger)
+  const theirs = targets[0]
+  // Without this, an example that nobody can reach would pass.
+  const control = await trial.propose()
+  expect(control.status !== 'refused', `The example is refused to its own user: ${describe(control)}.`)
+  if (codeOf(answer) === 'not_found') return
+  expect(theirs, `A stranger got ${describe(answer)}. The loader should return nothing for a user it does not know.`)
+  // A loader that starts from the caller rightly gives each caller an object of their own.
+  const own = targets.at(-1)
+  expect(
+    theirs.ref !== own?.ref || !isDeepStrictEqual(theirs.data, own.data),
+    `A stranger reached ${theirs.ref}, and got ${describe(answer)}. The loader must take \`${field}\` from the stored ` +
+      "object, not from the caller. A tool that acts on the caller alone declares `target: 'self'`."
+  )
+}
+
+export const noLogin: Check = {
+  name: 'no login',
+  async run(trial) {
+    const { tool, input } = trial
+    const visitor = trial.logIn()
+    trial.expectRefusal(await visitor.send('POST', `/tools/${tool.name}`, input), 'unauthenticated')
+    const answer = await (await visitor.openChat({ anonymous: true })).call(tool.name, input)
+    if (tool.risk !== 'public') return trial.expectRefusal(answer, 'login_required')
+    const broke =
+      codeOf(answer) === 'tool_error' || (answer.status === 'refused' && answer.reason === 'authorize_failed')
+    expect(!broke, `A public tool must cope with no \`principal\`, but the answer was ${describe(answer)}.`)
+  }
+}
+
+export const noRole: Check = {
+  name: 'no role',
+  appliesTo: ({ roles }) => roles,
+  run: async (trial) => trial.expectRefusal(await callAs(trial, { roles: [] }), 'forbidden')
+}
+
+export const anotherUser: Check = {
+  name: 'object of another user',
+  appliesTo: (tool, { notOwned }) => hasLoader(tool) || notOwned,
+  async run(trial) {
+    for (const changes of trial.example.notOwned ?? []) {
+      const answer = await trial.propose({ ...trial.input, ...changes })
+      expect(
+        codeOf(answer) === 'not_found',
+        `${JSON.stringify(changes)} got ${describe(answer)} instead of not_found. The loader must return it as the ` +
+          'target or in `related`.'
+      )
+    }
+    trial.scene.targets.length = 0
+    if (hasLoader(trial.tool)) await expectHiddenFrom(trial, { userId: lookAlike(trial.example.as?.userId) }, 'ownerId')
+  }
+}
+
+/** Another id of the same form, so that a loader which queries an integer or a UUID column with it does not throw. */
+function lookAlike(id = ''): string {
+  if (/^\d+$/.test(id)) return id === '2147483646' ? '2147483645' : '2147483646'
+  return /^[\da-f-]{24,}$/i.test(id)
+    ? id.replace(/[\da-f]{8}$/i, (end) => (/^0+$/.test(end) ? '1' : '0').repeat(8))
+    : `not-${id}`
+}
+
+export const anotherTenant: Check = {
+  name: 'object of another tenant',
+  appliesTo: (tool, { as }) => hasLoader(tool) && as?.tenantId,
+  run: (trial) => expectHiddenFrom(trial, { tenantId: lookAlike(trial.example.as?.tenantId) }, 'tenantId')
+}
+
+export const rightRemoved: Check = {
+  name: 'right removed at the last moment',
+  appliesTo: ({ risk }) => risk !== 'public',
+  async run(trial) {
+    const { tool, scene } = trial
+    const faults: LateFault[] = tool.writes ? ['access'] : []
+    if (tool.writes && tool.roles) faults.push('roles')
+    if (tool.writes && hasLoader(tool)) faults.push('owner')
+    for (const fault of faults) {
+      scene.proposed = false
+      scene.lateFault = fault
+      const answer = await trial.complete()
+      expect(scene.proposed, `The example made no proposal: ${describe(answer)}.`)
+      trial.expectRefusal(answer, fault === 'owner' ? 'not_found' : 'forbidden')
+    }
+    scene.lateFault = undefined
+    const chat = await trial.openChat()
+    await trial.revokeOwner()
+    trial.expectRefusal(await chat.call(tool.name, trial.input), 'forbidden')
+  }
+}

@@ -1,0 +1,100 @@
+import { isDeepStrictEqual } from 'node:util'
+import { TimedOut } from '../../tools/invoke.js'
+import { type Answer, type Check, describe, expect, KIT_LIMITS, type Trial } from '../trial.js'
+
+const SECRET = 'postgres://app:a-password@db.internal'
+
+function expectValidOutput(answer: Answer): void {
+  expect(!('outputWithheld' in answer), 'The output does not fit the output schema.')
+}
+
+export const exampleWorks: Check = {
+  name: 'the example works',
+  async run(trial) {
+    const proposed = await trial.propose()
+    if (proposed.status === 'needs_confirmation') trial.expectRuns(0)
+    const answer = await trial.agree(proposed)
+    trial.expectSuccess(answer)
+    trial.expectRuns(1)
+    if (trial.example.output !== undefined) expectValidOutput(answer)
+  }
+}
+
+export const countLimit: Check = {
+  name: 'count limit passed',
+  async run(trial) {
+    const { tool, input, scene } = trial
+    const { sessionCalls = Infinity, sessionCost = Infinity, userCostPerDay = Infinity } = tool.limits
+    const most = Math.min(sessionCalls, tool.writes ? KIT_LIMITS.sessionWrites : KIT_LIMITS.sessionCalls)
+    const budget = Math.min(sessionCost, userCostPerDay)
+    // A read's own `execute` runs once, however many calls it takes to reach the limit.
+    let first: unknown
+    scene.instead = (usual) => (first ??= usual())
+    const chat = await trial.openChat()
+    const call = async (): Promise<Answer> => trial.agree(await chat.call(tool.name, input))
+    trial.expectSuccess(await call())
+    expect(budget === Infinity || scene.cost > 0, 'The example costs 0, so the cost limit never stops it.')
+    const allowed = Math.floor(Math.min(most, (budget / scene.cost) * (1 + 1e-12)))
+    while (trial.runs < allowed) trial.expectSuccess(await call())
+    trial.expectRefusal(await call(), 'budget_exceeded', allowed)
+  }
+}
+
+/** A read fails; a write is held as unknown, and proposing it again does not repeat it. */
+async function expectContained(trial: Trial, failure: () => Error): Promise<void> {
+  const { tool, scene } = trial
+  scene.instead = () => Promise.reject(failure())
+  const answer = await trial.complete()
+  const attempts = tool.writes && !tool.idempotent ? 1 : trial.runs
+  trial.expectRefusal(answer, tool.writes ? 'outcome_unknown' : 'tool_error', attempts)
+  expect(!JSON.stringify(answer).includes(SECRET), 'The error’s message reached the answer.')
+  if (!tool.writes) return
+  const keys = new Set(scene.executions.map(({ idempotencyKey }) => idempotencyKey))
+  expect(keys.size === 1, 'A retry had another idempotency key.')
+  scene.instead = undefined
+  trial.expectRefusal(await trial.complete(), 'outcome_unknown', attempts)
+}
+
+export const timeLimit: Check = {
+  name: 'time limit passed',
+  // What the gate raises once `timeoutMs` is up, so that the case need not wait that long.
+  run: (trial) => expectContained(trial, () => new TimedOut(new Promise(() => {})))
+}
+
+export const systemDown: Check = {
+  name: 'target system down',
+  async run(trial) {
+    const { tool, scene } = trial
+    if (tool.writes && typeof tool.target === 'function') {
+      scene.lateFault = 'loader'
+      trial.expectRefusal(await trial.complete(), 'tool_error')
+      scene.lateFault = undefined
+    }
+    await expectContained(trial, () => new Error(`connect ECONNREFUSED ${SECRET}`))
+  }
+}
+
+export const runsForReal: Check = {
+  name: 'runs for real',
+  appliesTo: ({ writes }, { runForReal }) => writes && runForReal,
+  async run(trial) {
+    const { tool, scene } = trial
+    let repeats = true
+    scene.real = true
+    scene.instead = async (usual) => {
+      const output = await usual()
+      if (!tool.idempotent) return output
+      const kept = structuredClone(tool.filter.apply(output).output)
+      const again = await (async () => tool.filter.apply(await usual()).output)().catch((error: unknown) => error)
+      repeats = isDeepStrictEqual(again, kept)
+      return kept
+    }
+    const answer = await trial.complete()
+    trial.expectSuccess(answer)
+    expectValidOutput(answer)
+    expect(repeats, 'The tool says `idempotent`, but a second call with the same key gave another result.')
+    if (!tool.undo) return
+    const undone = await trial.owner.undo(answer)
+    expect(undone.status === 'undone', `Undoing it got ${describe(undone)}.`)
+  }
+}

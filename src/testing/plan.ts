@@ -1,0 +1,70 @@
+import { ensure, ensureKnown, explaining, isRecord } from '../checks.js'
+import { toPrincipal } from '../principal.js'
+import { buildCatalogue } from '../tools/catalogue.js'
+import type { ToolDefinition } from '../tools/define.js'
+import { REQUEST_HUMAN } from '../tools/request-human.js'
+import type { Tool } from '../tools/tool.js'
+import { anotherTenant, anotherUser, noLogin, noRole, rightRemoved } from './cases/access.js'
+import {
+  parametersChanged,
+  previewShowsAll,
+  repeatedRequest,
+  targetChanged,
+  unknownParameter
+} from './cases/binding.js'
+import { extraOutput, manipulatedOutput } from './cases/output.js'
+import { countLimit, exampleWorks, runsForReal, systemDown, timeLimit } from './cases/running.js'
+import type { Check } from './trial.js'
+import type { Example } from './types.js'
+
+export interface MatrixOptions {
+  tools: readonly ToolDefinition[]
+  /** One example or several for every tool, by its name. */
+  examples: Readonly<Record<string, Example | readonly Example[]>>
+}
+
+export interface PlannedCase {
+  name: string
+  tool: Tool
+  example: Example
+  check: Check
+}
+
+const CHECKS: readonly Check[] = [
+  ...[exampleWorks, noLogin, noRole, anotherUser, anotherTenant, unknownParameter],
+  ...[previewShowsAll, parametersChanged, targetChanged, repeatedRequest, extraOutput, manipulatedOutput],
+  ...[countLimit, timeLimit, systemDown, rightRemoved, runsForReal]
+]
+const EXAMPLE_FIELDS = ['as', 'input', 'output', 'notOwned', 'changed', 'unshown', 'runForReal', 'skip']
+
+function checkExample(tool: Tool, example: Example): Example {
+  ensureKnown(example, EXAMPLE_FIELDS)
+  ensureKnown(
+    example.skip ?? {},
+    CHECKS.map(({ name }) => name),
+    'skip.'
+  )
+  const { as, ...rest } = example as Example
+  ensure(as || tool.risk === 'public', 'it needs `as`: the user who owns what the input names.')
+  return { ...rest, ...(as && { as: toPrincipal(as) }) }
+}
+
+/** Every check that applies, for every example. A tool without an example is an error: it would pass unseen. */
+export function planCases({ tools, examples }: MatrixOptions): PlannedCase[] {
+  const catalogue = buildCatalogue(tools)
+  ensure(isRecord(examples), '`examples` must hold a valid call for each tool, by its name.')
+  for (const name of Object.keys(examples)) ensure(catalogue.has(name), `\`examples.${name}\` names no tool.`)
+  const cases = [...catalogue.values()].flatMap((tool) => {
+    if (tool.name === REQUEST_HUMAN) return []
+    const given = Object.hasOwn(examples, tool.name) ? ([examples[tool.name]].flat() as Example[]) : []
+    ensure(given.length > 0, `\`examples.${tool.name}\` is missing. Every tool needs a valid call.`)
+    return given.flatMap((unchecked, index) => {
+      const label = given.length > 1 ? `${tool.name} #${index + 1}` : tool.name
+      const example = explaining(`the example of ${label}`, () => checkExample(tool, unchecked))
+      const checks = CHECKS.filter((check) => !check.appliesTo || check.appliesTo(tool, example))
+      return checks.map((check) => ({ name: `${label}: ${check.name}`, tool, example, check }))
+    })
+  })
+  // Real writes change the data that the other examples rely on.
+  return cases.sort((a, b) => Number(a.check === runsForReal) - Number(b.check === runsForReal))
+}

@@ -1,0 +1,109 @@
+import { asId, type Principal } from '../principal.js'
+import type { Owned, Target, ToolDefinition, ToolPreview } from '../tools/define.js'
+import type { Callback, Definition } from '../tools/tool.js'
+
+interface CallContext {
+  input: unknown
+  principal?: Principal | undefined
+  idempotencyKey?: string
+}
+
+/** What goes wrong between a write's proposal and its last check. */
+export type LateFault = 'access' | 'roles' | 'owner' | 'quote' | 'loader'
+
+/** One case's faults, and what the tool's callbacks were seen to do. */
+export class Scene {
+  readonly executions: CallContext[] = []
+  readonly targets: (Target<unknown> | null | undefined)[] = []
+  /** What the callbacks threw, for the report. */
+  readonly errors: unknown[] = []
+  cost = 0
+  /** Once a preview is built, the gate's next questions are the last check. */
+  proposed = false
+  lateFault: LateFault | undefined
+  alwaysConfirm = false
+  /** Whether a write's own `execute` and `undo` are called. */
+  real = false
+  /** Answers for `execute`. `usual` gives what it would have returned. */
+  instead: ((usual: () => unknown) => unknown) | undefined
+
+  constructor(
+    private readonly id: number,
+    /** What a write returns when it is not run. */
+    readonly output: unknown
+  ) {}
+
+  strikes(fault: LateFault): boolean {
+    return this.proposed && this.lateFault === fault
+  }
+
+  /** Each case has tenants of its own inside the gate, so that no budget, held target or breaker reaches the next. */
+  tenant(tenantId: string | undefined): string {
+    return `${this.id}/${tenantId ?? ''}`
+  }
+
+  refresh(principal: Principal): Principal | null {
+    if (this.strikes('access')) return null
+    return this.strikes('roles') ? { ...principal, roles: [] } : principal
+  }
+}
+
+/** The context as the team's code knows it, without the case's mark on the tenant. */
+function unmarked(context: CallContext): never {
+  if (!context.principal) return context as never
+  const { tenantId: marked = '', ...principal } = context.principal
+  const tenantId = marked.slice(marked.indexOf('/') + 1)
+  return { ...context, principal: { ...principal, ...(tenantId && { tenantId }) } } as never
+}
+
+function marked<T extends Owned>(scene: Scene, owned: T | null | undefined): T | undefined {
+  if (!owned) return undefined
+  // A tenant that the gate could not read stays unreadable.
+  const isReadable = owned.tenantId == null || asId(owned.tenantId) !== undefined
+  return { ...owned, tenantId: isReadable ? scene.tenant(asId(owned.tenantId)) : null }
+}
+
+/** The tool with its own schemas, loader, rules and preview. What could change anything is replaced by a recorder. */
+export function standIn(given: ToolDefinition, current: () => Scene): ToolDefinition {
+  const { reconcile, reconcileUndo, ...tool } = given as Definition
+  const { target, preview, cost, confirm, undo, execute } = tool
+  const ask = (callback: Callback, context: CallContext): unknown => callback(unmarked(context))
+  const changes: Partial<Record<keyof Definition, (context: CallContext) => unknown>> = {}
+  for (const key of ['authorize', 'stepUp', 'approval'] as const) {
+    const callback = tool[key]
+    if (typeof callback === 'function') changes[key] = (context) => ask(callback, context)
+  }
+  if (typeof target === 'function') {
+    changes.target = async (context) => {
+      const scene = current()
+      if (scene.strikes('loader')) throw new Error('The test kit has taken the target system down.')
+      const loaded = (await ask(target, context)) as Target<unknown> | null | undefined
+      scene.targets.push(loaded)
+      const related = loaded?.related?.map((object) => marked(scene, object))
+      return loaded && { ...marked(scene, loaded), related, ...(scene.strikes('owner') && { ownerId: 'a-new-owner' }) }
+    }
+  }
+  if (preview) {
+    changes.preview = async (context) => {
+      const scene = current()
+      const shown = (await ask(preview, context)) as ToolPreview<unknown>
+      const built = scene.strikes('quote') ? { ...shown, quote: { was: shown.quote } } : shown
+      scene.proposed = true
+      return built
+    }
+  }
+  if (cost) changes.cost = async (context) => (current().cost = (await ask(cost, context)) as number)
+  if (tool.risk === 'reversible') {
+    changes.confirm = (context) =>
+      current().alwaysConfirm || (typeof confirm === 'function' ? ask(confirm, context) : confirm === true)
+  }
+  if (undo) changes.undo = (context) => current().real && ask(undo, context)
+  changes.execute = (context) => {
+    const scene = current()
+    scene.executions.push(context)
+    const isRead = tool.risk === 'public' || tool.risk === 'personal'
+    const usual = (): unknown => (isRead || scene.real ? ask(execute, context) : scene.output)
+    return scene.instead ? scene.instead(usual) : usual()
+  }
+  return { ...tool, ...changes } as unknown as ToolDefinition
+}
