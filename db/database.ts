@@ -15,6 +15,8 @@ export interface Database {
   name: string
   /** The embedded database has one connection: never query `db` from inside one of its transactions. */
   embedded: boolean
+  /** Drops every connection. One that a failover left hanging would otherwise wait for TCP to give up. */
+  reconnect(): void
   close(): Promise<void>
 }
 
@@ -33,30 +35,52 @@ type ClientOptions = postgres.Options<Record<string, never>>
 // Nothing is pipelined, because a pipelined query would wait behind a slow one.
 export const CLIENT_DEFAULTS: ClientOptions = { max_pipeline: 1, fetch_types: false, onnotice: () => {} }
 
-/** The pools are the plugin's own: Drizzle rewrites a client's parsers, which would break a host's queries. */
-export function connectToServer(name: string, { url, connections = 10, pooler, ssl }: ServerLocation): Database {
-  const open = (options: ClientOptions): postgres.Sql =>
-    postgres(url, {
-      ...CLIENT_DEFAULTS,
-      ...(ssl && { ssl }),
-      prepare: !pooler,
-      connect_timeout: 3,
-      cancel_timeout: 1,
-      backoff: () => 0.05,
-      connection: { application_name: name },
-      ...options
-    })
-  const hotConnections = Math.ceil(connections / 2)
-  const hot = open({ max: hotConnections, query_timeout: 5 })
-  const general = open({ max: connections - hotConnections, queue_timeout: 10 })
+/** A pool that can be replaced underneath Drizzle, so that prepared queries outlive their connections. */
+function replaceablePool(url: string, options: ClientOptions): Pick<Database, 'orm' | 'reconnect' | 'close'> {
+  // The pool is the plugin's own: Drizzle rewrites a client's parsers, which would break a host's queries.
+  const open = (): postgres.Sql => drizzle(postgres(url, options)).$client
+  let pool = open()
+  const client = new Proxy({} as postgres.Sql, { get: (_target, key): unknown => Reflect.get(pool, key) })
   return {
-    orm: drizzle(general),
-    hot: drizzle(hot),
+    orm: drizzle({ client }),
+    reconnect() {
+      void pool.end({ timeout: 1 })
+      pool = open()
+    },
+    close: () => pool.end({ timeout: 5 })
+  }
+}
+
+export function connectToServer(name: string, { url, connections = 10, pooler, ssl }: ServerLocation): Database {
+  const options = {
+    ...CLIENT_DEFAULTS,
+    ...(ssl && { ssl }),
+    prepare: !pooler,
+    connect_timeout: 3,
+    cancel_timeout: 1,
+    backoff: () => 0.05,
+    connection: { application_name: name }
+  }
+  const hotConnections = Math.ceil(connections / 2)
+  const hot = replaceablePool(url, { ...options, max: hotConnections, query_timeout: 5 })
+  const general = replaceablePool(url, {
+    ...options,
+    max: connections - hotConnections,
+    queue_timeout: 10,
+    query_timeout: 600
+  })
+  return {
+    orm: general.orm,
+    hot: hot.orm,
     tables: defineTables(name),
     name,
     embedded: false,
+    reconnect() {
+      hot.reconnect()
+      general.reconnect()
+    },
     async close() {
-      await Promise.all([hot.end({ timeout: 5 }), general.end({ timeout: 5 })])
+      await Promise.all([hot.close(), general.close()])
     }
   }
 }

@@ -19,6 +19,7 @@ interface Stamp {
 type Statement = (json: object) => Promise<string>
 
 const PROBE_INTERVAL_MS = 100
+const HEARTBEAT_MS = 1000
 
 function prepare(db: Database, name: string): Statement {
   const query = db.hot
@@ -40,20 +41,23 @@ export class Store {
   readonly #appends: Batcher<NewAuditRow, undefined>
 
   constructor(
-    db: Database,
+    private readonly db: Database,
     private readonly onHealth: (up: boolean, error?: unknown) => void
   ) {
     const commit = prepare(db, 'commit_changes')
     this.#load = prepare(db, 'load_snapshots')
     this.#loads = new Batcher(async (asks) => (await this.#send<{ items: Loaded[] }>(this.#load, asks)).items, 2)
     this.#commits = new Batcher(async (all) => {
-      const won = new Set((await this.#send<{ won: string[] }>(commit, toBatch(all))).won)
-      return all.map(({ actor }) => won.has(actor.id))
+      // Winners are named by actor, so only one set of changes per actor may enter. Any other loses.
+      const entered = new Map(all.map((changes) => [changes.actor.id, changes]))
+      const won = new Set((await this.#send<{ won: string[] }>(commit, toBatch([...entered.values()]))).won)
+      return all.map((changes) => won.has(changes.actor.id) && entered.get(changes.actor.id) === changes)
     }, 2)
     this.#appends = new Batcher(async (rows) => {
       await appendAudit(db, rows)
       return []
     }, 1)
+    if (!db.embedded) void this.#watch()
   }
 
   get down(): boolean {
@@ -105,8 +109,17 @@ export class Store {
     try {
       return await this.#exchange<T>(statement, json)
     } catch (error) {
-      if (!sqlState(error) && !this.#down) void this.#awaitRecovery(error)
+      if (!sqlState(error) && !this.#down && !this.#closed) void this.#awaitRecovery(error)
       throw error
+    }
+  }
+
+  /** So that an idle instance notices an outage too, and background work does not hang in it. */
+  async #watch(): Promise<void> {
+    for (;;) {
+      await sleep(HEARTBEAT_MS, undefined, { ref: false })
+      if (this.#closed) return
+      await this.#send(this.#load, []).catch(() => {})
     }
   }
 
@@ -114,6 +127,7 @@ export class Store {
   async #awaitRecovery(cause: unknown): Promise<void> {
     this.#down = true
     this.onHealth(false, cause)
+    this.db.reconnect()
     while (!this.#closed) {
       try {
         await this.ping()

@@ -65,6 +65,8 @@ export async function openEmbedded(name: string, dataDir: string): Promise<Datab
     tables: defineTables(name),
     name,
     embedded: true,
+    // Its one connection crosses no network.
+    reconnect() {},
     async close() {
       await client.end({ timeout: 5 })
       worker.postMessage('close')

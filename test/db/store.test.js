@@ -1,0 +1,24 @@
+import t from 'tap'
+import { Changes } from '#dist/db/changes'
+import { startApp } from '../support/app.js'
+
+const { gate } = await startApp(t)
+const { store } = gate
+const newActor = async () => (await store.load({ actor: await gate.people.addVisitor('') })).actor
+
+t.test('of two commits from one version, one wins, even in the same batch', async (t) => {
+  const actor = await newActor()
+  const results = await Promise.all([store.commit(new Changes(actor)), store.commit(new Changes(actor))])
+  t.same(results.sort(), [false, true])
+  t.equal(await store.commit(new Changes(actor)), false)
+})
+
+t.test('a commit that the server refuses does not take its batch with it', async (t) => {
+  const all = await Promise.all([1, 2, 3, 4, 5].map(async () => new Changes(await newActor())))
+  all[3].events.push({ id: 'not a uuid', actor: all[3].actor.id, payload: {} })
+  const results = await Promise.allSettled(all.map((changes) => store.commit(changes)))
+  t.same(
+    results.map(({ value }) => value),
+    [true, true, true, undefined, true]
+  )
+})
