@@ -1,3 +1,124 @@
-import type { PgSchema } from 'drizzle-orm/pg-core'
+import { sql } from 'drizzle-orm'
+import {
+  bigint,
+  bigserial,
+  boolean,
+  doublePrecision,
+  index,
+  integer,
+  type PgSchema,
+  primaryKey,
+  text,
+  uniqueIndex,
+  uuid
+} from 'drizzle-orm/pg-core'
+import { instant } from './columns.js'
 
-export const dialogTables = (_schema: PgSchema) => ({})
+const turnColumns = () => ({
+  at: instant().notNull(),
+  session: uuid().notNull(),
+  /** Whose key seals `body`: before a login, the anonymous actor's. */
+  actor: uuid().notNull(),
+  /** A keyed hash of the turn's own id. */
+  key: uuid(),
+  characters: integer().notNull(),
+  redactions: integer().notNull(),
+  sources: integer().notNull(),
+  tenant: text().notNull(),
+  role: text().notNull(),
+  model: text(),
+  promptHash: text('prompt_hash'),
+  body: text().notNull()
+})
+
+export const dialogTables = (schema: PgSchema) => ({
+  /** A chat that has turns. The counts include turns that have expired since. */
+  dialogs: schema.table(
+    'dialogs',
+    {
+      session: uuid().primaryKey(),
+      /** A keyed hash of the id that it had in an imported file. */
+      imported: uuid(),
+      earliest: instant(),
+      latest: instant(),
+      /** It has a turn more than 12 hours from the time in its id, so a search cannot find it by that time. */
+      lengthy: boolean().notNull().default(false),
+      turns: integer().notNull().default(0),
+      bytes: bigint({ mode: 'number' }).notNull().default(0)
+    },
+    (t) => [
+      uniqueIndex('dialogs_imported').on(t.imported).where(sql`imported is not null`),
+      index('dialogs_lengthy').on(t.session).where(sql`lengthy`)
+    ]
+  ),
+
+  /** Keyed hashes of the models, prompt hashes and documents that a chat used, and when. */
+  dialogTags: schema.table(
+    'dialog_tags',
+    { tag: uuid().notNull(), session: uuid().notNull(), earliest: instant().notNull(), latest: instant().notNull() },
+    (t) => [
+      primaryKey({ name: 'dialog_tags_pkey', columns: [t.tag, t.session] }),
+      index('dialog_tags_session').on(t.session)
+    ]
+  ),
+
+  /** Partitioned by day on `at`. The columns in the clear are for the analytics view. */
+  turns: schema.table('turns', { seq: bigserial({ mode: 'number' }).notNull(), ...turnColumns() }, (t) => [
+    index('turns_session').on(t.session, t.key)
+  ]),
+
+  heldTurns: schema.table('held_turns', { seq: bigint({ mode: 'number' }).notNull(), ...turnColumns() }, (t) => [
+    index('held_turns_session').on(t.session)
+  ]),
+
+  heldAudit: schema.table(
+    'held_audit',
+    {
+      seq: bigint({ mode: 'number' }).notNull(),
+      at: instant().notNull(),
+      actor: uuid(),
+      approver: uuid(),
+      operator: uuid(),
+      session: uuid(),
+      action: uuid(),
+      key: uuid(),
+      mac: uuid().notNull(),
+      duration: integer(),
+      tenant: text().notNull(),
+      event: text().notNull(),
+      decision: text().notNull(),
+      tool: text(),
+      version: text(),
+      policy: text(),
+      mode: text(),
+      code: text(),
+      reason: text(),
+      outcome: text(),
+      target: text()
+    },
+    (t) => [index('held_audit_actor').on(t.actor, t.seq)]
+  ),
+
+  /** Who looked at personal data. `staff` is null for the command line; `reason` is redacted and encrypted. */
+  accessLog: schema.table(
+    'access_log',
+    {
+      seq: bigserial({ mode: 'number' }).primaryKey(),
+      at: instant().notNull(),
+      staff: uuid(),
+      subject: uuid(),
+      session: uuid(),
+      tenant: text().notNull(),
+      access: text().notNull(),
+      reason: text().notNull()
+    },
+    (t) => [index('access_log_tenant').on(t.tenant, t.seq), index('access_log_at').on(t.at)]
+  ),
+
+  /** `days` is the app's setting, for the views. Only the schema's owner sets `floor`, the least that the app may keep. */
+  retention: schema.table('retention', {
+    log: text().$type<'turns' | 'audit'>().primaryKey(),
+    days: doublePrecision(),
+    floor: doublePrecision().notNull().default(0)
+  })
+})

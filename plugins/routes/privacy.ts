@@ -1,3 +1,17 @@
+import * as contract from '../../src/contract/privacy.js'
+import { exportSubject } from '../../src/privacy/export.js'
+import { erase, identify, listHolds, setHold } from '../../src/privacy/subjects.js'
 import type { Mount } from '../mount.js'
+import { route } from '../route.js'
 
-export function privacyRoutes(_mount: Mount): void {}
+export function privacyRoutes(mount: Mount): void {
+  const { gate } = mount
+  route(mount, contract.identifySubject, async ({ staff, body: { pseudonym, reason } }) => ({
+    pseudonym,
+    userId: await identify(gate, staff, pseudonym, reason)
+  }))
+  route(mount, contract.exportSubject, ({ staff, body }) => exportSubject(gate, staff, body))
+  route(mount, contract.eraseSubject, ({ staff, body }) => erase(gate, staff, body))
+  route(mount, contract.setHold, ({ staff, body }) => setHold(gate, staff, body, body.held ?? true))
+  route(mount, contract.listHolds, ({ staff, query }) => listHolds(gate, staff.tenant, query))
+}

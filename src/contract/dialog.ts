@@ -25,8 +25,8 @@ export const Turn = Type.Object(
     role: oneOf(['user', 'assistant', 'system', 'tool']),
     text: Type.String({ description: 'At most 256 KiB. A system prompt is kept only as its hash.' }),
     id: Type.Optional(Type.String({ ...Label, description: 'A turn with an id is stored once, however often sent.' })),
-    ts: Type.Optional(Time),
-    turn: Type.Optional(Count),
+    ts: Type.Optional(Type.String({ ...Time, description: 'When it was said; by default, when it is logged.' })),
+    turn: Type.Optional(Type.Integer({ ...Count, description: 'Its place in the chat. It outranks `ts`.' })),
     model: Type.Optional(Label),
     promptHash: Type.Optional(Label),
     params: Type.Optional(Type.Record(Type.String(), Type.Unknown(), { description: 'Generation parameters.' })),
@@ -48,7 +48,8 @@ export const TimelineItem = Type.Union(
       ...Turn.properties,
       spokenWhile: Type.Optional(
         Type.Array(Type.Object({ actionId: Id, status: ActionStatus }), {
-          description: 'On an assistant turn: the actions that were pending or had just failed when it was spoken.'
+          description:
+            'On an assistant turn: the actions that were pending, or had ended without effect, when it was spoken.'
         })
       )
     }),
@@ -99,6 +100,9 @@ export const SessionSearch = Type.Object(
     model: Type.Optional(Label),
     promptHash: Type.Optional(Label),
     docId: Type.Optional(Label),
+    importedId: Type.Optional(
+      Type.String({ ...Label, description: 'For support: a `session_id` of an imported file.' })
+    ),
     ...period,
     ...idPaging
   },
@@ -120,6 +124,11 @@ export const AccessEntry = Type.Object(
 )
 export type AccessEntry = Static<typeof AccessEntry>
 
+export const LoggedTurns = Type.Object({ stored: Count, duplicates: Count }, { $id: 'LoggedTurns' })
+export type LoggedTurns = Static<typeof LoggedTurns>
+export const MAX_TURNS_AT_ONCE = 100
+export const MAX_BYTES_AT_ONCE = 2 * 1024 * 1024
+
 const tag = 'Dialog log'
 const who = ['toolgate:support', 'toolgate:quality'] as const
 
@@ -130,9 +139,11 @@ export const logTurns = endpoint({
   who: 'agent',
   tag,
   summary: 'Append turns to the dialog log; they are redacted before they are stored',
-  body: Type.Object({ turns: Type.Array(Turn, { minItems: 1, maxItems: 100 }) }),
-  bodyLimit: 2 * 1024 * 1024,
-  responses: { 201: Type.Object({ stored: Count, duplicates: Count }, { $id: 'LoggedTurns' }) }
+  description: 'All are stored or none is. Document bodies and audio are refused: send references in `sources`.',
+  body: Type.Object({ turns: Type.Array(Turn, { minItems: 1, maxItems: MAX_TURNS_AT_ONCE }) }),
+  bodyLimit: MAX_BYTES_AT_ONCE,
+  responses: { 201: LoggedTurns },
+  refusals: ['budget_exceeded']
 })
 
 export const searchSessions = endpoint({

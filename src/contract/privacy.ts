@@ -1,4 +1,4 @@
-import { Type } from '@sinclair/typebox'
+import { type Static, Type } from '@sinclair/typebox'
 import { Action } from './actions.js'
 import { AuditEntry } from './audit.js'
 import { Count, Id, idPaging, Pseudonym, page, Reason, Time, UserId } from './common.js'
@@ -8,6 +8,33 @@ import { Handoff } from './handoffs.js'
 
 const Subject = Type.Object({ userId: UserId, reason: Reason }, { $id: 'SubjectRequest' })
 const Hold = Type.Object({ pseudonym: Pseudonym, held: Type.Boolean(), heldAt: Type.Optional(Time) }, { $id: 'Hold' })
+const SubjectExport = Type.Object(
+  {
+    userId: UserId,
+    pseudonym: Pseudonym,
+    sessions: Type.Array(Type.Object({ sessionId: Id, startedAt: Time, items: Type.Array(TimelineItem) })),
+    actions: Type.Array(Action),
+    handoffs: Type.Array(Handoff),
+    audit: Type.Array(AuditEntry)
+  },
+  { $id: 'SubjectExport' }
+)
+const Erasure = Type.Object(
+  {
+    sessions: Count,
+    turns: Count,
+    actions: Count,
+    stillRevoked: Type.Optional(
+      Type.Boolean({ description: 'They were revoked, and stay so: their id is kept under a new pseudonym.' })
+    )
+  },
+  { $id: 'Erasure' }
+)
+export type SubjectRequest = Static<typeof Subject>
+export type SubjectExport = Static<typeof SubjectExport>
+export type Erasure = Static<typeof Erasure>
+export type Hold = Static<typeof Hold>
+
 const byPrivacy = { method: 'POST', who: ['toolgate:privacy'], tag: 'Privacy', refusals: ['not_found'] } as const
 
 export const identifySubject = endpoint({
@@ -25,19 +52,7 @@ export const exportSubject = endpoint({
   path: '/staff/subjects/export',
   summary: 'Export what is stored about one person',
   body: Subject,
-  responses: {
-    200: Type.Object(
-      {
-        userId: UserId,
-        pseudonym: Pseudonym,
-        sessions: Type.Array(Type.Object({ sessionId: Id, startedAt: Time, items: Type.Array(TimelineItem) })),
-        actions: Type.Array(Action),
-        handoffs: Type.Array(Handoff),
-        audit: Type.Array(AuditEntry)
-      },
-      { $id: 'SubjectExport' }
-    )
-  }
+  responses: { 200: SubjectExport }
 })
 
 export const eraseSubject = endpoint({
@@ -45,9 +60,9 @@ export const eraseSubject = endpoint({
   id: 'eraseSubject',
   path: '/staff/subjects/erase',
   summary: 'Erase one person; the audit keeps rows that no longer lead to them',
-  description: 'Refused as `denied` under a legal hold, or while one of their writes is running or unknown.',
+  description: 'Refused as `denied` under a legal hold, while a write of theirs is running or unknown, or for oneself.',
   body: Subject,
-  responses: { 200: Type.Object({ sessions: Count, turns: Count, actions: Count }, { $id: 'Erasure' }) },
+  responses: { 200: Erasure },
   refusals: ['not_found', 'denied']
 })
 

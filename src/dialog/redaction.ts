@@ -1,6 +1,7 @@
 import { ensure } from '../checks.js'
 import type { Gate } from '../gate.js'
 import type { Principal } from '../principal.js'
+import { type KnownValue, type RedactionType, redactValue } from '../redact/index.js'
 import { unavailable } from '../refusal.js'
 import { invoke } from '../tools/invoke.js'
 
@@ -8,7 +9,20 @@ const TIMEOUT_MS = 10_000
 
 export type Redact = (text: string, role: string) => Promise<string>
 
-async function guarded<T>(gate: Gate, source: string, work: () => Promise<T>): Promise<T> {
+/** What redacting needs of a gate. The command line has this much too. */
+export type Redaction = Pick<Gate, 'redact' | 'report'> & { settings: Pick<Gate['settings'], 'dialog'> }
+
+/** Redacts what one person's chats hold. */
+export interface Scrubber {
+  /** The built-in rules with what the host knows, then the host's classifier. */
+  text: Redact
+  /** The same for a JSON value, whose keys are context for their values. */
+  value<T>(value: T, role: string): Promise<T>
+  /** For names and ids, which a classifier of prose has nothing to say about. */
+  labels<T>(value: T): T
+}
+
+async function guarded<T>(gate: Redaction, source: string, work: () => Promise<T>): Promise<T> {
   try {
     return await work()
   } catch (error) {
@@ -17,18 +31,49 @@ async function guarded<T>(gate: Gate, source: string, work: () => Promise<T>): P
   }
 }
 
-/** The redactor for one person's text: the built-in rules with what the host knows, then the host's classifier. */
-export async function redactorFor(gate: Gate, principal: Principal | undefined): Promise<Redact> {
-  const { known: lookUp, redact: classify } = gate.settings.dialog ?? {}
-  const known = await guarded(gate, 'dialog.known', async () =>
-    principal && lookUp ? ((await invoke(() => lookUp(principal), {}, TIMEOUT_MS)) as string[]) : []
-  )
-  return (text, role) =>
-    guarded(gate, 'dialog.redact', async () => {
-      const redacted = gate.redact(text, { role, known })
-      if (!classify) return redacted
-      const result = await invoke((context) => classify(redacted, context), { role }, TIMEOUT_MS)
-      ensure(typeof result === 'string', '`dialog.redact` must return the text')
-      return result
-    })
+/** A user id, to be redacted whole. A short number would take amounts with it, and tells nobody anything. */
+export const asKnown = (userId: string | undefined): KnownValue[] =>
+  !userId || /^\d{1,5}$/.test(userId) ? [] : [{ value: userId, type: 'USER_ID' as RedactionType }]
+
+export async function knownValues(gate: Redaction, principal: Principal | undefined): Promise<KnownValue[]> {
+  const lookUp = gate.settings.dialog?.known
+  if (!principal || !lookUp) return []
+  return guarded(gate, 'dialog.known', async () => {
+    const known = await invoke(() => lookUp(principal), {}, TIMEOUT_MS)
+    ensure(Array.isArray(known), '`dialog.known` must return a list')
+    // A profile often lacks a field.
+    return (known as KnownValue[]).filter((entry) => (typeof entry === 'string' ? entry : entry?.value))
+  })
+}
+
+async function mapStrings(value: unknown, change: (text: string) => Promise<string>): Promise<unknown> {
+  if (typeof value === 'string') return value && change(value)
+  if (value === null || typeof value !== 'object') return value
+  const entries: [string, unknown][] = []
+  for (const [key, field] of Object.entries(value)) entries.push([key, await mapStrings(field, change)])
+  return Array.isArray(value) ? entries.map(([, item]) => item) : Object.fromEntries(entries)
+}
+
+export function scrubberFor(gate: Redaction, known: readonly KnownValue[]): Scrubber {
+  const classifier = gate.settings.dialog?.redact
+  const classify: Redact = async (text, role) => {
+    if (!classifier) return text
+    const result = await invoke((context) => classifier(text, context), { role }, TIMEOUT_MS)
+    ensure(typeof result === 'string', '`dialog.redact` must return the text')
+    return result
+  }
+  return {
+    text: (text, role) => guarded(gate, 'dialog.redact', () => classify(gate.redact(text, { role, known }), role)),
+    value: <T>(value: T, role: string) =>
+      guarded(gate, 'dialog.redact', async () => {
+        const redacted = redactValue(value, gate.redact, { role, known })
+        return (classifier ? await mapStrings(redacted, (text) => classify(text, role)) : redacted) as T
+      }),
+    labels: <T>(value: T) => redactValue(value, gate.redact, { role: 'assistant', known }) as T
+  }
+}
+
+/** The redactor for one person's text. */
+export async function redactorFor(gate: Redaction, principal: Principal | undefined): Promise<Redact> {
+  return scrubberFor(gate, await knownValues(gate, principal)).text
 }

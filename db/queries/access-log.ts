@@ -1,0 +1,31 @@
+import { and, desc, eq, gte, lt } from 'drizzle-orm'
+import type { Database } from '../database.js'
+import type { Tables } from '../schema/index.js'
+import type { Paging } from './paging.js'
+
+export type AccessRow = Tables['accessLog']['$inferSelect']
+
+export async function addAccess(db: Database, row: Tables['accessLog']['$inferInsert']): Promise<void> {
+  await db.orm.insert(db.tables.accessLog).values(row)
+}
+
+export function listAccess(
+  db: Database,
+  { tenant, from, to }: { tenant: string; from: number; to: number | undefined },
+  { cursor, limit }: Paging
+): Promise<AccessRow[]> {
+  const { accessLog } = db.tables
+  return db.orm
+    .select()
+    .from(accessLog)
+    .where(
+      and(
+        eq(accessLog.tenant, tenant),
+        gte(accessLog.at, from),
+        to === undefined ? undefined : lt(accessLog.at, to),
+        cursor ? lt(accessLog.seq, Number(cursor)) : undefined
+      )
+    )
+    .orderBy(desc(accessLog.seq))
+    .limit(limit)
+}

@@ -1,0 +1,155 @@
+import { and, desc, eq, gte, lt, type SQL, sql } from 'drizzle-orm'
+import { alias } from 'drizzle-orm/pg-core'
+import { type Database, named } from '../database.js'
+import type { ActionRow, AuditRow, SessionState } from '../rows.js'
+import { matching, type Paging } from './paging.js'
+import { type Span, timestamp, uuids } from './turns.js'
+
+/** A chat session with what is known about its turns. */
+export interface Chat extends Span {
+  actor: string
+  visitor: string | null
+  locale: string
+  state: SessionState
+  created: number
+  turns: number | null
+  bytes: number | null
+}
+
+/** How far a chat's turns can be from the time in its id, unless it is marked `lengthy`; with a margin. */
+const REACH_MS = 24 * 3_600_000
+
+/** The lowest time-ordered id that could be made at `time`. */
+export function idAt(time: number): string {
+  const hex = Math.max(0, Math.floor(time)).toString(16).padStart(12, '0')
+  return `${hex.slice(0, 8)}-${hex.slice(8)}-0000-0000-000000000000`
+}
+
+/** For a query over `sessions` and, by a left join, `dialogs`. The rate window begins anew with calls. */
+export function lastActive(db: Database): SQL {
+  const { sessions, dialogs } = db.tables
+  const lastCall = sql`${named(db, 'from_ms')}((${sessions.state} #>> '{window,0}')::float8)`
+  return sql`greatest(${sessions.created}, ${dialogs.latest}, ${lastCall})`
+}
+
+const isHeld = ({ tables: { actors, sessions } }: Database): SQL<boolean> =>
+  sql<boolean>`exists (select from ${actors} owner where owner.id = ${sessions.actor} and owner.held is not null offset 0)`
+
+function selectChats(db: Database) {
+  const { sessions, dialogs } = db.tables
+  const { id, actor, visitor, locale, state, created } = sessions
+  const { earliest, latest, turns, bytes } = dialogs
+  return db.orm
+    .select({ id, actor, visitor, locale, state, created, earliest, latest, turns, bytes, held: isHeld(db) })
+    .from(sessions)
+    .leftJoin(dialogs, eq(dialogs.session, id))
+    .$dynamic()
+}
+
+export async function findChat(db: Database, tenant: string, id: string): Promise<Chat | undefined> {
+  const { sessions } = db.tables
+  const [chat] = await selectChats(db).where(and(eq(sessions.id, id), eq(sessions.tenant, tenant)))
+  return chat
+}
+
+export const listChatsOf = (db: Database, actor: string): Promise<Chat[]> =>
+  selectChats(db).where(eq(db.tables.sessions.actor, actor)).orderBy(db.tables.sessions.id)
+
+export interface ChatSearch {
+  tenant: string
+  actor?: string | undefined
+  imported?: string | undefined
+  /** The chat must have used each of these in the period. */
+  tags?: readonly string[]
+  from?: number | undefined
+  to?: number | undefined
+  /** Chats that ended before this are found only if they are held. */
+  cutoff: number
+}
+
+function queryChats(db: Database, search: ChatSearch, { cursor, limit }: Paging, only: SQL | undefined, ids: string[]) {
+  const { sessions, dialogs, dialogTags } = db.tables
+  const { from, to, cutoff } = search
+  const within = (earliest: SQL, latest: SQL): SQL | undefined =>
+    and(
+      from === undefined ? undefined : sql`${latest} >= ${timestamp(from)}`,
+      to === undefined ? undefined : sql`${earliest} < ${timestamp(to)}`,
+      sql`(${latest} >= ${timestamp(cutoff)} or ${isHeld(db)})`
+    )
+  // The planner does not carry a range across a join, so each table gets its own copy.
+  const inRange = (id: Parameters<typeof gte>[0]): SQL | undefined =>
+    and(ids[0] ? gte(id, ids[0]) : undefined, ids[1] ? lt(id, ids[1]) : undefined, cursor ? lt(id, cursor) : undefined)
+  let query = selectChats(db)
+  for (const [index, tag] of (search.tags ?? []).entries()) {
+    const used = alias(dialogTags, `tag${index}`)
+    const period = within(sql`${used.earliest}`, sql`${used.latest}`)
+    query = query.innerJoin(
+      used,
+      and(eq(used.session, sessions.id), eq(used.tag, tag), inRange(sql`${used.session}`), period)
+    )
+  }
+  return query
+    .where(
+      and(
+        eq(sessions.tenant, search.tenant),
+        matching(sessions.actor, search.actor),
+        matching(dialogs.imported, search.imported),
+        inRange(sql`${sessions.id}`),
+        search.tags?.length ? undefined : within(sql`least(${sessions.created}, ${dialogs.earliest})`, lastActive(db)),
+        only
+      )
+    )
+    .orderBy(desc(sessions.id))
+    .limit(limit)
+}
+
+/** Newest first. */
+export async function searchChats(db: Database, search: ChatSearch, paging: Paging): Promise<Chat[]> {
+  const { from, to, actor, imported } = search
+  if (actor || imported || (from === undefined && to === undefined))
+    return queryChats(db, search, paging, undefined, [])
+  // Nearly every chat of a period has an id from about then. The few that do not have an index of their own.
+  const ids = [from === undefined ? '' : idAt(from - REACH_MS), to === undefined ? '' : idAt(to + REACH_MS)]
+  const found = await Promise.all([
+    queryChats(db, search, paging, undefined, ids),
+    queryChats(db, search, paging, sql`${db.tables.dialogs.lengthy}`, [])
+  ])
+  const distinct = new Map(found.flat().map((chat) => [chat.id, chat]))
+  return [...distinct.values()].sort((a, b) => (a.id < b.id ? 1 : -1)).slice(0, paging.limit)
+}
+
+export async function countActions(db: Database, sessions: readonly string[]): Promise<Map<string, number>> {
+  const { actions } = db.tables
+  const rows = await db.orm
+    .select({ session: actions.session, count: sql<number>`count(*)::integer` })
+    .from(actions)
+    .where(sql`session = any(${uuids(sessions)})`)
+    .groupBy(actions.session)
+  return new Map(rows.map(({ session, count }) => [session, count]))
+}
+
+/** The chat's own actions, and those of `others` that are its user's. */
+export function listChatActions(db: Database, chat: Chat, others: readonly string[]): Promise<ActionRow[]> {
+  const { actions } = db.tables
+  return db.orm
+    .select()
+    .from(actions)
+    .where(and(eq(actions.actor, chat.actor), sql`(session = ${chat.id} or id = any(${uuids(others)}))`))
+    .orderBy(actions.id)
+}
+
+/** These actors' audit rows from `since` on, oldest first; if they are `held`, those of dropped partitions too. */
+export async function listAuditOf(
+  db: Database,
+  { actors, since, held, session }: { actors: readonly string[]; since: number; held: boolean; session?: string }
+): Promise<AuditRow[]> {
+  const { audit, heldAudit } = db.tables
+  const select = (table: typeof audit | typeof heldAudit) =>
+    db.orm
+      .select()
+      .from(table)
+      .where(and(sql`actor = any(${uuids(actors)})`, gte(table.at, since), matching(table.session, session)))
+  // One statement, so that a row is seen once even while it moves.
+  const rows: AuditRow[] = await (held ? select(audit).unionAll(select(heldAudit)) : select(audit))
+  return rows.sort((a, b) => a.seq - b.seq)
+}

@@ -1,0 +1,64 @@
+import { type Chat, countActions, searchChats } from '../../db/queries/chats.js'
+import { countTurns } from '../../db/queries/turns.js'
+import type { Staff } from '../access.js'
+import type { SessionSearch, SessionSummary } from '../contract/dialog.js'
+import type { Keyring } from '../crypto/keyring.js'
+import type { Gate } from '../gate.js'
+import { byId, readPage } from '../paging.js'
+import { Refusal } from '../refusal.js'
+import { dialogCutoff } from '../retention/cutoffs.js'
+import { iso, parseTime } from '../time.js'
+import { invalidInput } from '../tools/validation.js'
+import { recordAccess } from './access-log.js'
+import { tagOf } from './stored-turn.js'
+import { isSupport } from './timeline.js'
+
+export const importedKey = (keys: Keyring, tenant: string, id: string): string => keys.hash('imported', tenant, id)
+export const startOf = ({ created, earliest }: Chat): number => Math.min(created, earliest ?? created)
+
+async function summarize(gate: Gate, staff: Staff, chats: Chat[], cutoff: number): Promise<SessionSummary[]> {
+  const partlyExpired = chats.filter(({ earliest }) => earliest !== null && earliest < cutoff)
+  const [actions, turnsLeft] = await Promise.all([
+    countActions(gate.db, chats.map(byId)),
+    partlyExpired.length > 0 ? countTurns(gate.db, partlyExpired, cutoff) : undefined
+  ])
+  return chats.map((chat) => ({
+    sessionId: chat.id,
+    startedAt: iso(startOf(chat)),
+    locale: chat.locale,
+    turns: (partlyExpired.includes(chat) ? turnsLeft?.get(chat.id) : chat.turns) ?? 0,
+    actions: actions.get(chat.id) ?? 0,
+    halted: chat.state.halted === true,
+    closed: chat.state.closed === true,
+    ...(isSupport(staff) && chat.actor !== chat.visitor && { pseudonym: chat.actor })
+  }))
+}
+
+export async function searchSessions(
+  gate: Gate,
+  staff: Staff,
+  request: SessionSearch
+): Promise<{ items: SessionSummary[]; next?: string }> {
+  const { tenant } = staff
+  const { userId, importedId, reason } = request
+  if ((userId ?? importedId) !== undefined && !isSupport(staff)) {
+    throw new Refusal('forbidden', 'Searching by `userId` or `importedId` needs the role toolgate:support.', {
+      reason: 'role'
+    })
+  }
+  const [from, to] = [request.from, request.to].map((time) => (time === undefined ? undefined : parseTime(time)))
+  if (from !== undefined && to !== undefined && to <= from)
+    throw invalidInput([{ path: '/to', message: 'must be after `from`; it is exclusive' }])
+  const actor = userId === undefined ? undefined : await gate.people.find({ userId, tenantId: tenant || undefined })
+  await recordAccess(gate, staff, { access: 'search', reason, subject: actor, userId })
+  if (userId !== undefined && !actor) return { items: [] }
+
+  const tags = (['docId', 'promptHash', 'model'] as const).flatMap((kind) => {
+    const value = request[kind]
+    return value === undefined ? [] : [tagOf(gate.keys, kind, value)]
+  })
+  const imported = importedId && importedKey(gate.keys, tenant, importedId)
+  const search = { tenant, actor, imported, tags, from, to, cutoff: dialogCutoff(gate) }
+  const page = await readPage(request, (paging) => searchChats(gate.db, search, paging), byId)
+  return { ...page, items: await summarize(gate, staff, page.items, search.cutoff) }
+}

@@ -1,0 +1,71 @@
+import { createHash } from 'node:crypto'
+import type { ChatLimits, NewTurn, TurnRow } from '../../db/queries/turns.js'
+import type { Turn } from '../contract/dialog.js'
+import type { Keyring } from '../crypto/keyring.js'
+import type { Vault } from '../crypto/vault.js'
+import { present } from '../refusal.js'
+import type { Scrubber } from './redaction.js'
+
+/** A timeline is read whole, so a chat must fit in memory. `bytes` counts the turns as they are stored. */
+export const CHAT_LIMITS: ChatLimits = { turns: 20_000, bytes: 64 * 1024 * 1024 }
+export const CHAT_IS_FULL = 'the chat has reached its limit of 20,000 turns or 64 MiB'
+
+/** The parameters in which providers take the end user's id. */
+const USER_PARAM = /^(?:user|user_?id|safety_?identifier)$/i
+/** A label is copied into the clear, for analytics, only if it cannot be a sentence. */
+const IDENTIFIER = /^[\w.:/@+=-]{1,128}$/
+
+export type TagKind = 'model' | 'promptHash' | 'docId'
+export const tagOf = (keys: Keyring, kind: TagKind, value: string): string => keys.hash('tag', kind, value)
+
+const placeOf = (session: string): string => `turn ${session}`
+
+const withoutUser = (params: Turn['params']): Turn['params'] =>
+  params && JSON.parse(JSON.stringify(params, (key, value) => (USER_PARAM.test(key) ? '[REDACTED:USER_ID]' : value)))
+
+/** A turn as it may be kept. */
+export async function redactTurn(scrubber: Scrubber, turn: Turn): Promise<Turn> {
+  const { role, text, ts, turn: position, params, ...labels } = turn
+  const isPrompt = role === 'system'
+  return {
+    role,
+    text: isPrompt || !text ? '' : await scrubber.text(text, role),
+    ...(isPrompt && { promptHash: createHash('sha256').update(text).digest('hex') }),
+    ...scrubber.labels(present(labels)),
+    ...present({ ts, turn: position, params: params && (await scrubber.value(withoutUser(params), 'user')) })
+  }
+}
+
+export interface Placement {
+  session: string
+  tenant: string
+  /** Whose vault it is. */
+  actor: string
+  vault: Vault
+  at: number
+  /** What makes it the same turn when it is sent again. */
+  key: string | null
+}
+
+/** `turn` is already redacted. So are its tags: a search for a personal value must not find whose chat holds it. */
+export function sealTurn(keys: Keyring, turn: Turn, { vault, ...placement }: Placement): NewTurn {
+  const { role, text, model, promptHash, sources = [] } = turn
+  const inTheClear = (label: string | undefined): string | null => (label && IDENTIFIER.test(label) ? label : null)
+  return {
+    ...placement,
+    role,
+    model: inTheClear(model),
+    promptHash: inTheClear(promptHash),
+    characters: text.length,
+    redactions: text.split('[REDACTED:').length - 1,
+    sources: sources.length,
+    body: vault.seal(turn, placeOf(placement.session)),
+    tags: [
+      ...(model ? [tagOf(keys, 'model', model)] : []),
+      ...(promptHash ? [tagOf(keys, 'promptHash', promptHash)] : []),
+      ...sources.map(({ docId }) => tagOf(keys, 'docId', docId))
+    ]
+  }
+}
+
+export const openTurn = (vault: Vault, { session, body }: TurnRow): Turn => vault.open(body, placeOf(session))

@@ -1,0 +1,85 @@
+import { type Chat, findChat, listAuditOf, listChatActions } from '../../db/queries/chats.js'
+import type { ActionRow, AuditRow } from '../../db/rows.js'
+import type { Staff } from '../access.js'
+import { openBody } from '../actions/stored.js'
+import type { Preview } from '../contract/actions.js'
+import type { TimelineItem } from '../contract/dialog.js'
+import type { Vault } from '../crypto/vault.js'
+import type { Gate } from '../gate.js'
+import { identityOf } from '../privacy/identity.js'
+import { notFound } from '../refusal.js'
+import { auditCutoff, dialogCutoff } from '../retention/cutoffs.js'
+import { holdsTarget, isWaiting, statusAt } from '../rules/status.js'
+import { MINUTE } from '../time.js'
+import { recordAccess } from './access-log.js'
+import { mergeStory, type Story } from './merge.js'
+import { readTurns, type Spoken } from './read-turns.js'
+import { asKnown, knownValues, type Scrubber, scrubberFor } from './redaction.js'
+
+/** Anybody else who may read dialogs is from quality, and must not learn whose they are. */
+export const isSupport = (staff: Staff): boolean => staff.roles.includes('toolgate:support')
+
+/** A detail's label is context for its value: "Diagnosis" gives it away, "Order" protects it. */
+export async function redactPreview(scrubber: Scrubber, { details, ...words }: Preview): Promise<Preview> {
+  const lines: Preview['details'] = []
+  for (const detail of details) {
+    const [line] = Object.entries(await scrubber.value({ [detail.label]: detail.value }, 'user'))
+    const [label, value] = line as [string, string]
+    lines.push({ label, value })
+  }
+  return { ...(await scrubber.value(words, 'user')), details: lines }
+}
+
+/** An action is served while any of its chat's turns is, because they may speak of it. */
+export function isServed(gate: Gate, chat: Chat | undefined, action: ActionRow): boolean {
+  const status = statusAt(action, gate.store.clock.now())
+  const latest = Math.max(action.changed, chat?.latest ?? 0)
+  return chat?.held || holdsTarget(status) || isWaiting(status) || latest >= dialogCutoff(gate)
+}
+
+export async function withPreviews(rows: ActionRow[], vault: Vault, scrubber: Scrubber): Promise<Story['actions']> {
+  const actions = []
+  for (const row of rows) actions.push({ row, preview: await redactPreview(scrubber, openBody(vault, row).preview) })
+  return actions
+}
+
+function readDecisions(gate: Gate, chat: Chat): Promise<AuditRow[]> {
+  // Instances' readings of the database's clock differ a little.
+  const since = Math.max(chat.created - MINUTE, chat.held ? 0 : auditCutoff(gate))
+  const actors = [chat.actor, chat.visitor ?? chat.actor]
+  return listAuditOf(gate.db, { actors, since, held: chat.held, session: chat.id })
+}
+
+/** Turns from before the login were stored without what the host knows; and a host's turn ids may name the user. */
+function disguise(scrubber: Scrubber, gate: Gate, known: ReturnType<typeof asKnown>, spoken: Spoken): Spoken {
+  const { id, role, text, params, sources, ...rest } = spoken.turn
+  const details = scrubber.labels({ ...(params && { params }), ...(sources && { sources }) })
+  return {
+    ...spoken,
+    turn: { role, text: known.length > 0 ? gate.redact(text, { role, known }) : text, ...rest, ...details }
+  }
+}
+
+export async function readTimeline(gate: Gate, staff: Staff, id: string, reason: string): Promise<TimelineItem[]> {
+  const chat = await findChat(gate.db, staff.tenant, id)
+  const owner = chat && (await identityOf(gate, staff.tenant, chat.actor))
+  const userId = owner?.principal.userId
+  await recordAccess(gate, staff, { access: 'timeline', reason, session: id, subject: chat?.actor, userId })
+  if (!chat) throw notFound('chat session')
+
+  const [turnsByChat, decisions, profile] = await Promise.all([
+    readTurns(gate, [chat]),
+    readDecisions(gate, chat),
+    knownValues(gate, owner?.principal)
+  ])
+  const known = isSupport(staff) ? profile : [...profile, ...asKnown(userId)]
+  const scrubber = scrubberFor(gate, known)
+  const spoken = turnsByChat.get(id) ?? []
+  const turns = isSupport(staff) ? spoken : spoken.map((turn) => disguise(scrubber, gate, known, turn))
+  // A call may have been answered with an action of another of the user's chats.
+  const mentioned = decisions.flatMap(({ action }) => action ?? [])
+  const rows = owner ? await listChatActions(gate.db, chat, mentioned) : []
+  const served = rows.filter((row) => isServed(gate, chat, row))
+  const actions = owner ? await withPreviews(served, owner.vault, scrubber) : []
+  return mergeStory({ turns, decisions, actions }, gate.store.clock.now())
+}

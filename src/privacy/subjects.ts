@@ -1,0 +1,89 @@
+import { randomBytes, randomUUID } from 'node:crypto'
+import { eraseActor, type HoldRow, listHeld, saveHold } from '../../db/queries/subjects.js'
+import type { NewAuditRow } from '../../db/rows.js'
+import type { Staff } from '../access.js'
+import type { Erasure, Hold, SubjectRequest } from '../contract/privacy.js'
+import { type Access, recordAccess } from '../dialog/access-log.js'
+import type { Gate } from '../gate.js'
+import { byId, type PageRequest, readPage } from '../paging.js'
+import { USER_ID } from '../people.js'
+import { signAudit } from '../records/audit.js'
+import { notFound, Refusal } from '../refusal.js'
+import { iso } from '../time.js'
+import { type Identity, identityOf } from './identity.js'
+
+const OBSTACLES = {
+  held: ['legal_hold', 'This person is under legal hold. Release the hold first.'],
+  unfinished: [
+    'unfinished_write',
+    'One of this person’s writes is running or has an unknown outcome. Settle it first.'
+  ],
+  self: ['self', 'Nobody can erase themselves: the access log would no longer lead to them. Ask a colleague.']
+} as const
+
+const personIn = ({ tenant }: Staff, userId: string) => ({ userId, tenantId: tenant || undefined })
+
+/** Finds the person, and records the request whether or not they are known. */
+export async function openSubject(
+  gate: Gate,
+  staff: Staff,
+  access: Access['access'],
+  { userId, reason }: SubjectRequest
+): Promise<Identity> {
+  const subject = await gate.people.find(personIn(staff, userId))
+  await recordAccess(gate, staff, { access, reason, subject, userId })
+  const identity = subject && (await identityOf(gate, staff.tenant, subject))
+  if (!identity) throw notFound('person')
+  return identity
+}
+
+const auditOf = (gate: Gate, { tenant, actor: operator }: Staff, event: string, actor: string): NewAuditRow =>
+  signAudit(gate.keys, gate.store.clock.now(), { event, decision: 'allowed', tenant, actor, operator })
+
+export async function identify(gate: Gate, staff: Staff, pseudonym: string, reason: string): Promise<string> {
+  const userId = (await identityOf(gate, staff.tenant, pseudonym))?.principal.userId
+  await recordAccess(gate, staff, { access: 'identify', reason, subject: pseudonym, userId })
+  if (userId === undefined) throw notFound('person')
+  return userId
+}
+
+export async function erase(gate: Gate, staff: Staff, request: SubjectRequest): Promise<Erasure> {
+  const { actor, principal } = await openSubject(gate, staff, 'erase', request)
+  const salt = randomBytes(16).toString('base64url')
+  const sealedUserId = gate.keys.vault(salt).seal(request.userId, USER_ID)
+  const heir = { id: randomUUID(), tenant: staff.tenant, salt, sealedUserId }
+  const result =
+    actor === staff.actor ? 'self' : await eraseActor(gate.db, actor, heir, auditOf(gate, staff, 'erase', actor))
+  if (result === 'gone') throw notFound('person')
+  if (typeof result === 'string') {
+    const [reason, detail] = OBSTACLES[result]
+    throw new Refusal('denied', detail, { reason }).audited({ event: 'erase', actor, operator: staff.actor })
+  }
+  // Makes this instance forget the old pseudonym at once. The erasure stands even if that fails.
+  await gate.people.find(principal).catch((error: unknown) => gate.report(error, 'erase'))
+  const { revoked, ...counts } = result
+  return { ...counts, ...(revoked && { stillRevoked: true }) }
+}
+
+const toHold = ({ id, held }: HoldRow): Hold => ({
+  pseudonym: id,
+  held: held !== null,
+  ...(held !== null && { heldAt: iso(held) })
+})
+
+export async function setHold(gate: Gate, staff: Staff, request: SubjectRequest, held: boolean): Promise<Hold> {
+  const event = held ? 'hold' : 'release'
+  const { actor } = await openSubject(gate, staff, event, request)
+  const row = await saveHold(gate.db, actor, held, auditOf(gate, staff, event, actor))
+  if (!row) throw notFound('person')
+  return toHold(row)
+}
+
+export async function listHolds(
+  gate: Gate,
+  tenant: string,
+  request: PageRequest
+): Promise<{ items: Hold[]; next?: string }> {
+  const page = await readPage(request, (paging) => listHeld(gate.db, tenant, paging), byId)
+  return { ...page, items: page.items.map(toHold) }
+}
