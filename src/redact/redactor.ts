@@ -1,12 +1,13 @@
 import { detectAddresses } from './detectors/address.js'
+import { detectTokens } from './detectors/api-tokens.js'
 import { detectEmails } from './detectors/email.js'
 import { detectHealth } from './detectors/health.js'
 import { detectIps } from './detectors/ip.js'
 import { detectKnown } from './detectors/known.js'
 import { detectNumbers } from './detectors/numbers.js'
+import { detectPasswords } from './detectors/password.js'
 import { detectPersons } from './detectors/person.js'
-import { detectSecrets } from './detectors/secret.js'
-import { detectTokens } from './detectors/tokens.js'
+import { detectPins } from './detectors/pin.js'
 import { compilePattern } from './patterns.js'
 import { outside, replaceSpans } from './spans.js'
 import { fold, unfold } from './text/fold.js'
@@ -19,7 +20,8 @@ const DETECTORS = [
   detectEmails,
   detectIps,
   detectNumbers,
-  detectSecrets,
+  detectPasswords,
+  detectPins,
   detectAddresses,
   detectHealth,
   detectPersons

@@ -133,9 +133,9 @@ export function growRight(scan: Scan, from: number): number {
 }
 
 /** Extends an address back over the rest of the street's name and the numbers before it. Returns the first token. */
-export function growLeft(scan: Scan, from: number): number {
+export function growLeft(scan: Scan, from: number, floor: number): number {
   let first = from
-  while (first > from - 10 && (continues(scan, first) || startsUnitLine(scan, first))) {
+  while (first > Math.max(floor, from - 10) && (continues(scan, first) || startsUnitLine(scan, first))) {
     const i = first - 1
     if (isUnit(scan, i - 1)) first -= 2
     else if (scan.gap(first).includes(',') && !isHouse(scan, i)) break

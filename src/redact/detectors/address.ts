@@ -178,13 +178,14 @@ export function detectAddresses(scan: Scan): void {
   let covered = -1
   const mark = (core: Core): void => {
     if (!core) return
+    const first = growLeft(scan, core[0], covered + 1)
     covered = growRight(scan, core[1])
     // A corner has two streets.
     const atCorner = scan.word(core[0]) === 'corner'
     const and = scan.word(covered + 1) === 'and' && /^\.? $/.test(scan.gap(covered + 1))
     if (and && atCorner && (isName(scan, covered + 2, true) || isHouse(scan, covered + 2)))
       covered = growRight(scan, covered + 2)
-    scan.markTokens('ADDRESS', growLeft(scan, core[0]), covered)
+    scan.markTokens('ADDRESS', first, covered)
   }
   for (const phrase of scan.phrases) {
     if (phrase.cue & (Cue.address | Cue.place) && phrase.last > covered)

@@ -73,3 +73,9 @@ export class Scan {
     for (let match = pattern.exec(text); match; match = pattern.exec(text)) visit(match, match.index, pattern.lastIndex)
   }
 }
+
+/** Runs a sticky or global pattern from a position. */
+export function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
+  pattern.lastIndex = at
+  return pattern.exec(text)
+}

@@ -1,27 +1,21 @@
 import { endingPattern } from '../languages/index.js'
 import { Cue, Word } from '../languages/language.js'
 import { BLANK } from '../text/quantities.js'
-import type { Scan } from '../text/scan.js'
+import { matchAt, type Scan } from '../text/scan.js'
 import type { Phrase } from '../text/tokens.js'
 
 const REACH = 6
 const ASSIGNED = /^(["'*]{0,2} ?(?:=>|[:=]) ?\*{0,2} ?)(?:"(.{0,200}?)"(?![^\s,;.&)}\]])|'([^'\n]{1,200})'|(\S))/
 const QUOTED = /["'«`]([^"'»`\n]{3,100})["'»`]/y
-const CHUNK = /\S+/y
-const PIN = /(?:\d{3}[ -]\d{3}|\d(?: \d){2,7}|\d\d(?:[ -]\d\d){1,2}|\d{3,8})(?![\da-z]|[.,-]\d)/y
+const VALUE_END = /\s|[&;]\w{1,40}=|",|"\}|$/g
+const OTHER_SUBJECT = Cue.reference | Cue.phone | Cue.card | Cue.password
 const STATES = endingPattern('state')
-
-function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
-  pattern.lastIndex = at
-  return pattern.exec(text)
-}
 
 /** The characters up to the next space, less the punctuation of the sentence or the query string around them. */
 function valueAt(scan: Scan, at: number): string {
-  const chunk = matchAt(CHUNK, scan.text, at)?.[0] ?? ''
-  let end = chunk.search(/[&;]\w{1,40}=|",|"\}|$/)
-  while (end > 0 && '.,;:)}"\'»?'.includes(chunk.charAt(end - 1))) end--
-  return chunk.slice(0, end)
+  let end = matchAt(VALUE_END, scan.text, at)?.index ?? at
+  while (end > at && '.,;:)}"\'»?'.includes(scan.text.charAt(end - 1))) end--
+  return scan.text.slice(at, end)
 }
 
 function looksLikePassword(value: string): boolean {
@@ -44,12 +38,30 @@ function endOfPlainWords(scan: Scan, from: number): number {
   return 0
 }
 
+function markValue(scan: Scan, start: number, value: string): number {
+  if (value) scan.mark('SECRET', start, start + value.length)
+  return start + value.length
+}
+
+/** `password: x`, `"token": "x"`, `pwd=x`. Returns where the value ends, or 0. */
+function markAssigned(scan: Scan, key: number): number {
+  const { end } = scan.at(key)
+  const assigned = ASSIGNED.exec(scan.text.slice(end, end + 210))
+  if (!assigned) return 0
+  const start = end + (assigned[1]?.length ?? 0)
+  const quoted = assigned[2] ?? assigned[3]
+  if (quoted !== undefined) return markValue(scan, start + 1, quoted)
+  // These are ruled out before the value is read: reading a long one again for every cue in it is quadratic.
+  const next = scan.at(key + 1)
+  const isKey = next.cue & Cue.password && /^ ?[:=]/.test(scan.gap(key + 2))
+  if (isKey || /^(?:[{[]|https?:)/.test(scan.text.slice(start, start + 6))) return 0
+  const value = valueAt(scan, start)
+  const isWord = next.word & Word.common && value.length === next.end - next.start
+  return value.length > 2 && !isWord ? markValue(scan, start, value) : 0
+}
+
 /** Returns where the password ends, or 0. */
 function markPassword(scan: Scan, { cue, first, last }: Phrase): number {
-  const mark = (start: number, value: string): number => {
-    scan.mark('SECRET', start, start + value.length)
-    return start + value.length
-  }
   // Russian needs no "is" after "my password", and a word in Latin letters stands out in it.
   const omitsCopula =
     /[а-я]/.test(scan.word(last)) && (scan.at(first - 1).word & Word.my || /^[a-z]/.test(scan.word(last + 1)))
@@ -59,31 +71,24 @@ function markPassword(scan: Scan, { cue, first, last }: Phrase): number {
     const gap = scan.gap(i + 1)
     const next = scan.at(i + 1)
     const direct: boolean = i === last || stated
-    const assigned = /[:=]/.test(gap) && ASSIGNED.exec(scan.text.slice(end, end + 210))
-    if (assigned && direct) {
-      const start = end + (assigned[1]?.length ?? 0)
-      const quoted = assigned[2] ?? assigned[3]
-      if (quoted !== undefined) return quoted ? mark(start + 1, quoted) : 0
-      const value = valueAt(scan, start)
-      const isWord = next.word & Word.common && value.length === next.end - next.start
-      const isKey = /^ ?[:=]/.test(scan.gap(i + 2)) && next.cue & Cue.password
-      if (value.length > 2 && !isWord && !isKey && !/^(?:[{[]|https?:)/.test(value)) return mark(start, value)
-    }
-    if (!scan.has(i + 1) || /[.?!]\s|["\]}],/.test(gap) || next.cue & (Cue.reference | Cue.phone | Cue.card)) return 0
-    // The next cue looks further by itself.
-    if (next.cue & Cue.password && gap === ' ' && scan.gap(i + 2) === ' ') return 0
+    const assignedEnd = direct && /[:=]/.test(gap) ? markAssigned(scan, i) : 0
+    if (assignedEnd) return assignedEnd
+    if (!scan.has(i + 1) || /[.?!]\s|["\]}],/.test(gap)) return 0
+    // Another cue takes over, unless it is part of the password: "Password1".
+    if (next.cue & OTHER_SUBJECT && !next.hasDigit && /^[:=\s]/.test(scan.gap(i + 2))) return 0
     if (!gap.includes(' ') && !gap.includes('\n')) continue
     const start = end + Math.max(gap.lastIndexOf(' '), gap.lastIndexOf('\n')) + 1
     const quoted = direct && matchAt(QUOTED, scan.text, start)?.[1]
-    if (quoted) return mark(start + 1, quoted)
+    if (quoted) return markValue(scan, start + 1, quoted)
     const value = valueAt(scan, start)
     const isQuantity = scan.withoutQuantities.charAt(next.start) === BLANK && !/\p{L}{3}/u.test(value)
-    if (looksLikePassword(value) && !isQuantity && (direct || /\p{L}/u.test(value))) return mark(start, value)
+    if (looksLikePassword(value) && !isQuantity && (direct || /\p{L}/u.test(value)))
+      return markValue(scan, start, value)
     if (cue & Cue.secretWord && direct && !(next.word & (Word.common | Word.link)) && value.length > 2)
-      return mark(start, scan.text.slice(start, endOfPlainWords(scan, i + 1)) || value)
+      return markValue(scan, start, scan.text.slice(start, endOfPlainWords(scan, i + 1)) || value)
     const declared = (stated && scan.at(i).word & Word.copula) || (i === last && omitsCopula)
     const wordsEnd = declared ? endOfPlainWords(scan, i + 1) : 0
-    if (wordsEnd) return mark(start, scan.text.slice(start, wordsEnd))
+    if (wordsEnd) return markValue(scan, start, scan.text.slice(start, wordsEnd))
     stated = direct && (next.word & Word.link) !== 0
   }
   return 0
@@ -104,40 +109,11 @@ function markPasswordBefore(scan: Scan, { first }: Phrase): void {
     scan.mark('SECRET', end - value.length, end)
 }
 
-function markPin(scan: Scan, { cue, first, last }: Phrase): void {
-  let certain = (cue & Cue.pin) !== 0
-  let direct = true
-  for (let i = first - 4; i < first; i++) certain ||= (scan.at(i).word & Word.message) !== 0
-  // "771204 is the code".
-  const before = [first - 2, first - 3].find((i) => /^\d{4,8}$/.test(scan.word(i)) && scan.at(i + 1).word & Word.copula)
-  if (before !== undefined && !(scan.at(before - 1).cue & Cue.reference)) scan.markTokens('SECRET', before, before)
-  for (let i = last + 1; i <= last + REACH && scan.has(i); i++) {
-    const token = scan.at(i)
-    if (token.cue & (Cue.reference | Cue.account) && !(token.word & Word.link)) return
-    if (token.numeric) {
-      const pin = matchAt(PIN, scan.withoutQuantities, token.start)?.[0]
-      if (!pin || /^ \d{3}/.test(scan.lower.slice(token.start + pin.length, token.start + pin.length + 4))) continue
-      if (certain || (direct && (pin.length >= 4 || scan.spans.at(-1)?.type === 'CARD')))
-        scan.mark('SECRET', token.start, token.start + pin.length)
-      return
-    }
-    certain ||= (token.word & Word.message) !== 0
-    direct &&= (token.word & Word.link) !== 0
-  }
-}
-
-/** "cvv123" is one token, so it is no cue. */
-const GLUED_PIN = /^(?:cv[vc]|pin)\d{3,6}$/
-
-export function detectSecrets(scan: Scan): void {
+export function detectPasswords(scan: Scan): void {
   let covered = 0
   for (const phrase of scan.phrases) {
     if (scan.at(phrase.first).start < covered) continue
     if (phrase.cue & (Cue.password | Cue.secretWord)) covered = markPassword(scan, phrase)
     if (phrase.cue & Cue.password) markPasswordBefore(scan, phrase)
-    if (phrase.cue & (Cue.pin | Cue.code)) markPin(scan, phrase)
   }
-  scan.tokens.forEach(({ hasDigit, numeric, start, end }, i) => {
-    if (hasDigit && !numeric && GLUED_PIN.test(scan.word(i))) scan.mark('SECRET', start + 3, end)
-  })
 }
