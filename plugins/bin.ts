@@ -1,10 +1,13 @@
 #!/usr/bin/env node
+import { auditExport, auditVerify } from '../src/cli/audit.js'
 import type { Command } from '../src/cli/command.js'
 import { runCommandLine } from '../src/cli/command-line.js'
 import { migrate } from '../src/cli/migrate.js'
 
 const COMMANDS: Record<string, Command> = {
-  migrate
+  migrate,
+  'audit verify': auditVerify,
+  'audit export': auditExport
 }
 
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

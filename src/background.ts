@@ -2,25 +2,38 @@ import { addPartitionsAhead } from '../db/queries/partitions.js'
 import { reconcileUnknown, sweepOverdue } from './actions/sweep.js'
 import type { Gate } from './gate.js'
 import { deliverEvents } from './records/deliver-events.js'
+import { knownHead, sealAudit } from './records/seals.js'
+import { rollUpAudit } from './statistics/tallies.js'
 import { HOUR, SECOND } from './time.js'
 
 export interface Job {
   name: string
   everyMs: number
+  alsoAtClose?: boolean
   /** One bounded pass, safe to run on several instances at once. True asks for another pass straight away. */
   run(gate: Gate): Promise<boolean | void>
+}
+
+/** The app's log is outside the database, so a head that is kept there shows an end that was cut off later. */
+async function logHead(gate: Gate): Promise<void> {
+  await sealAudit(gate)
+  const head = knownHead(gate)
+  if (head) gate.log.info({ head }, 'the audit log is sealed')
 }
 
 const JOBS: readonly Job[] = [
   { name: 'sweep', everyMs: SECOND, run: sweepOverdue },
   { name: 'reconcile', everyMs: SECOND, run: reconcileUnknown },
   { name: 'events', everyMs: SECOND / 2, run: deliverEvents },
+  { name: 'seal', everyMs: 2 * SECOND, run: sealAudit },
+  { name: 'head', everyMs: HOUR, run: logHead, alsoAtClose: true },
+  { name: 'rollup', everyMs: 5 * SECOND, run: rollUpAudit },
   { name: 'partitions', everyMs: HOUR, run: ({ db }) => addPartitionsAhead(db) }
 ]
 
 const RETRY_MS = 10 * SECOND
 
-async function repeat(gate: Gate, { name, everyMs, run }: Job): Promise<void> {
+async function repeat(gate: Gate, { name, everyMs, alsoAtClose, run }: Job): Promise<void> {
   // The first pass comes soon, for an app that has been off for a long time or never runs for long.
   await gate.tasks.pause(Math.min(everyMs, SECOND))
   while (!gate.tasks.closing) {
@@ -32,6 +45,7 @@ async function repeat(gate: Gate, { name, everyMs, run }: Job): Promise<void> {
     }
     await gate.tasks.pause(pause)
   }
+  if (alsoAtClose && !gate.store.down) await run(gate).catch((error: unknown) => gate.report(error, name))
 }
 
 export function startBackground(gate: Gate): void {

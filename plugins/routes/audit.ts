@@ -1,3 +1,24 @@
+import { Readable } from 'node:stream'
+import { exportAudit, verifyAudit } from '../../src/contract/audit.js'
+import { getShadowReport, getStatistics } from '../../src/contract/statistics.js'
+import { exportAsStaff, verifyAsStaff } from '../../src/records/audit-as-staff.js'
+import { EXPORT_TYPES } from '../../src/records/export-audit.js'
+import { readShadowReport, readStatistics } from '../../src/statistics/reports.js'
 import type { Mount } from '../mount.js'
+import { route } from '../route.js'
 
-export function auditRoutes(_mount: Mount): void {}
+export function auditRoutes(mount: Mount): void {
+  const { gate } = mount
+  route(mount, getStatistics, ({ staff, query }) => readStatistics(gate, staff.tenant, query))
+  route(mount, getShadowReport, ({ staff, query }) => readShadowReport(gate, staff.tenant, query))
+
+  route(mount, verifyAudit, ({ staff, query }) => verifyAsStaff(gate, staff, query.head))
+  route(mount, exportAudit, async ({ staff, query: { format = 'jsonl', ...filter }, reply }) => {
+    const chunks = await exportAsStaff(gate, staff, filter, format)
+    return reply
+      .header('content-type', `${EXPORT_TYPES[format]}; charset=utf-8`)
+      .header('content-disposition', `attachment; filename="audit.${format}"`)
+      .header('cache-control', 'no-store')
+      .send(Readable.from(chunks, { objectMode: false }))
+  })
+}

@@ -6,7 +6,7 @@ function table(rows: readonly (readonly [string, string])[]): string {
 }
 
 function showFlag(name: string, { value, choices }: Flag): string {
-  const shown = choices?.join('|') ?? value
+  const shown = value ?? choices?.join('|')
   return shown ? `--${name} <${shown}>` : `--${name}`
 }
 

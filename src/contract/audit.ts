@@ -62,6 +62,9 @@ const filters = {
 export const AuditFilter = Type.Object({ ...filters, ...serialPaging })
 export type AuditFilter = Static<typeof AuditFilter>
 
+/** A seal's number and its signature. */
+export const HEAD = '^[1-9][0-9]{0,14}-[0-9a-f]{32}$'
+
 export const Verification = Type.Object(
   {
     ok: Type.Boolean(),
@@ -74,7 +77,8 @@ export const Verification = Type.Object(
         seq: Type.Optional(Type.Integer()),
         detail: Type.String()
       })
-    )
+    ),
+    moreFaults: Type.Optional(Type.Boolean({ description: 'There are more faults than are listed.' }))
   },
   { $id: 'Verification' }
 )
@@ -97,7 +101,14 @@ export const verifyAudit = endpoint({
   method: 'POST',
   path: '/staff/audit/verify',
   summary: 'Check that the audit log has not been altered',
-  responses: { 200: Verification }
+  description: 'Covers the rows of the auditor’s own tenant, and the seals.',
+  query: Type.Object({
+    head: Type.Optional(
+      Type.String({ pattern: HEAD, description: 'An earlier `head`, which the log must still reach.' })
+    )
+  }),
+  responses: { 200: Verification },
+  refusals: ['in_progress']
 })
 
 export const exportAudit = endpoint({

@@ -2,7 +2,7 @@ import { type Static, Type } from '@sinclair/typebox'
 import { Count, OPERATORS, oneOf, period, Time } from './common.js'
 import { endpoint } from './endpoint.js'
 
-const Milliseconds = Type.Optional(Type.Number())
+const Milliseconds = Type.Optional(Type.Number({ description: 'Time to answer, refusals aside; right to about 5%.' }))
 const counts = { calls: Count, refused: Count, p50Ms: Milliseconds, p95Ms: Milliseconds }
 const refusals = Type.Array(Type.Object({ code: Type.String(), reason: Type.Optional(Type.String()), count: Count }))
 const confirmations = { proposed: Count, confirmed: Count, declined: Count, expired: Count }

@@ -1,0 +1,91 @@
+import { and, eq, inArray, lt, type SQL, sql } from 'drizzle-orm'
+import type { Database } from '../database.js'
+import type { Tables } from '../schema/index.js'
+import { readingAudit, settledSeq } from './settled-audit.js'
+
+export type Span = 'hour' | 'day'
+export type HourRow = Tables['auditHours']['$inferSelect']
+
+/** What an audit row counts as. `timed` is a write's result, which adds only its duration. */
+export type Kind =
+  | 'accepted'
+  | 'refused'
+  | 'proposed'
+  | 'confirmed'
+  | 'declined'
+  | 'expired'
+  | 'timed'
+  | `shadow_${'running' | 'needs_confirmation' | 'needs_approval' | 'refused'}`
+
+/** The `ms` of rows that have no duration. */
+export const UNTIMED = -1
+
+const KIND = sql`case
+  when event = 'call' then case
+    when decision = 'refused' then case when mode = 'shadow' then 'shadow_refused' else 'refused' end
+    when decision = 'pending' then 'proposed'
+    when decision = 'shadowed' then 'shadow_' || outcome
+    else 'accepted' end
+  when event = 'confirm' and decision in ('allowed', 'pending') then 'confirmed'
+  when event = 'decline' and decision = 'allowed' then 'declined'
+  when event = 'lapse' and outcome = 'expired' then 'expired'
+  when event = 'result' and duration is not null then 'timed' end`
+
+/** Eight steps to each doubling, so that a percentile is within about 5% and the steps stay few. */
+const MS = sql`case
+  when duration is null or duration < 0 or decision = 'refused' then ${sql.raw(String(UNTIMED))}
+  when duration <= 16 then duration
+  else least(round(2 ^ (round(ln(duration::float8) / ln(2::float8) * 8) / 8)), 1e9)::int end`
+
+export const timestamp = (ms: number): SQL => sql`${new Date(ms).toISOString()}::timestamptz`
+export const startOf = (span: Span, time: SQL): SQL =>
+  sql`date_bin(${sql.raw(`'1 ${span}'`)}, ${time}, timestamptz 'epoch')`
+
+/** Counts the audit rows that match, by hour and by sort. */
+export const countRows = (db: Database, where: SQL): SQL => sql`
+  select tenant, ${startOf('hour', sql`at`)} as start, coalesce(tool, '') as tool, ${KIND} as kind,
+    case when decision = 'refused' then coalesce(code, '') else '' end as code,
+    case when decision in ('refused', 'shadowed') then coalesce(reason, '') else '' end as reason, ${MS} as ms,
+    count(*) as count, min(at) as oldest, max(at) as newest, min(seq) as first_seq, max(seq) as last_seq
+  from ${db.tables.audit} where ${where} and event in ('call', 'confirm', 'decline', 'lapse', 'result')
+  group by 1, 2, 3, 4, 5, 6, 7`
+
+/** Adds up to `size` more audit rows to the roll-ups, unless another instance is at it. True if more may be waiting. */
+export function rollUp(db: Database, size: number): Promise<boolean> {
+  const { auditRollups, auditHours, auditRollupMark } = db.tables
+  return readingAudit(db, 'read committed', async (tx) => {
+    const [mark] = await tx.orm.select().from(auditRollupMark).for('update', { skipLocked: true })
+    const through = mark && (await settledSeq(tx, mark.seq, size))
+    if (!mark || through === undefined) return false
+    await tx.orm.execute(sql`
+      with counted as (select * from (${countRows(db, sql`seq > ${mark.seq} and seq <= ${through}`)}) c where kind is not null),
+      hours as (
+        insert into ${auditHours} as old
+        select tenant, start, min(oldest), max(newest), min(first_seq), max(last_seq) from counted group by 1, 2
+        on conflict (tenant, start) do update set last_seq = excluded.last_seq,
+          oldest = least(old.oldest, excluded.oldest), newest = greatest(old.newest, excluded.newest)
+      )
+      insert into ${auditRollups} as old
+      select tenant, span, span_start, tool, kind, code, reason, ms, sum(count)
+      from counted, lateral (values ('hour', start), ('day', ${startOf('day', sql`start`)})) spans(span, span_start)
+      group by 1, 2, 3, 4, 5, 6, 7, 8 order by 1, 2, 3
+      on conflict (tenant, span, start, tool, kind, code, reason, ms) do update set count = old.count + excluded.count`)
+    await tx.orm.update(auditRollupMark).set({ seq: through })
+    return through - mark.seq >= size
+  })
+}
+
+export function findHours(db: Database, tenant: string, starts: number[]): Promise<HourRow[]> {
+  const { auditHours } = db.tables
+  return db.orm
+    .select()
+    .from(auditHours)
+    .where(and(eq(auditHours.tenant, tenant), inArray(auditHours.start, starts)))
+}
+
+/** `before` is the start of a day. */
+export async function pruneRollups(db: Database, before: number): Promise<void> {
+  for (const table of [db.tables.auditRollups, db.tables.auditHours]) {
+    await db.orm.delete(table).where(lt(table.start, before))
+  }
+}

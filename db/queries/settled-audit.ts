@@ -1,0 +1,29 @@
+import { sql } from 'drizzle-orm'
+import { type Database, named } from '../database.js'
+
+/** Where the next stretch of at most `size` audit rows ends. Every row up to there is committed, or never will be. */
+export async function settledSeq(db: Database, after: number, size: number): Promise<number | undefined> {
+  const [row] = await db.orm.execute<{ seq: number | null }>(
+    sql`select ${named(db, 'settled_audit_seq')}(${after}, ${size})::float8 as seq`
+  )
+  return row?.seq ?? undefined
+}
+
+/**
+ * A transaction for reading stretches of the audit. New rows outrun the planner's statistics, which makes it scan
+ * whole partitions or spend longer compiling a query than running it.
+ */
+export const readingAudit = <T>(
+  db: Database,
+  isolationLevel: 'read committed' | 'repeatable read',
+  work: (tx: Database) => Promise<T>
+): Promise<T> =>
+  db.orm.transaction(
+    async (orm) => {
+      await orm.execute(sql`
+        select set_config('jit', 'off', true), set_config('enable_seqscan', 'off', true),
+          set_config('max_parallel_workers_per_gather', '0', true), set_config('work_mem', '32MB', true)`)
+      return work({ ...db, orm })
+    },
+    { isolationLevel }
+  )

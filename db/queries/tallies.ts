@@ -1,0 +1,56 @@
+import { type SQL, sql } from 'drizzle-orm'
+import type { Database } from '../database.js'
+import { countRows, type Kind, type Span, startOf, timestamp } from './rollups.js'
+
+export interface Period {
+  from: number
+  /** Exclusive. */
+  to: number
+}
+
+/** Where a period's rolled-up rows are counted from. The rows that are not rolled up yet are always added. */
+export interface Sources {
+  rollups: (Period & { span: Span })[]
+  /** Parts of an hour, counted row by row. */
+  stretches: (Period & { firstSeq: number; lastSeq: number })[]
+}
+
+export interface Tallies {
+  byTime: [start: number, kind: Kind, ms: number, count: number][]
+  byTool: [tool: string, kind: Kind, code: string, reason: string, ms: number, count: number][]
+}
+
+const within = (column: SQL, { from, to }: Period): SQL =>
+  sql`${column} >= ${timestamp(from)} and ${column} < ${timestamp(to)}`
+
+/** Call it in the same snapshot in which the sources were chosen. */
+export async function readTallies(
+  db: Database,
+  tenant: string,
+  period: Period & { bucket: Span },
+  { rollups, stretches }: Sources
+): Promise<Tallies> {
+  const { auditRollups, auditRollupMark } = db.tables
+  const [mark] = await db.orm.select().from(auditRollupMark)
+  const columns = sql`start, tool, kind, code, reason, ms, count`
+  const rows = (part: Period, seqs: SQL): SQL =>
+    sql`select ${columns} from (${countRows(db, sql`tenant = ${tenant} and ${seqs} and ${within(sql`at`, part)}`)}) c`
+  const parts = [
+    rows(period, sql`seq > ${mark?.seq ?? 0}`),
+    ...stretches.map((part) => rows(part, sql`seq between ${part.firstSeq} and ${part.lastSeq}`)),
+    ...rollups.map(
+      (part) => sql`
+        select ${columns} from ${auditRollups}
+        where tenant = ${tenant} and span = ${part.span} and ${within(sql`start`, part)}`
+    )
+  ]
+  const [answer] = await db.orm.execute<{ json: string }>(sql`
+    with counted as (select * from (${sql.join(parts, sql` union all `)}) c where kind is not null)
+    select json_build_object(
+      'byTime', (select coalesce(json_agg(json_build_array(date_part('epoch', start) * 1000, kind, ms, count)), '[]') from (
+        select ${startOf(period.bucket, sql`start`)} as start, kind, ms, sum(count) as count from counted group by 1, 2, 3) t),
+      'byTool', (select coalesce(json_agg(json_build_array(tool, kind, code, reason, ms, count)), '[]') from (
+        select tool, kind, code, reason, ms, sum(count) as count from counted group by 1, 2, 3, 4, 5) t)
+    )::text as json`)
+  return JSON.parse(answer?.json as string) as Tallies
+}

@@ -1,0 +1,100 @@
+import { pipeline } from 'node:stream/promises'
+import { ensure } from '../checks.js'
+import { Decision, HEAD, type Verification } from '../contract/audit.js'
+import { UUID } from '../contract/common.js'
+import { EXPORT_TYPES, type ExportFormat, exportAudit } from '../records/export-audit.js'
+import { verifyAudit } from '../records/verify-audit.js'
+import { type Command, EXIT, type Invocation, STORAGE_FLAGS, withStorage } from './command.js'
+
+const MAX_FAULTS = 100_000
+const DECISIONS = Decision.enum as string[]
+const TENANT = { tenant: { value: 'id', help: 'Only this tenant’s rows; every tenant’s by default' } }
+
+const count = (number: number, noun: string): string => `${number} ${noun}${number === 1 ? '' : 's'}`
+
+function describe({ ok, rows, unsealedRows, head, faults, moreFaults }: Verification): string[] {
+  const found = `${moreFaults ? 'more than ' : ''}${count(faults.length, 'fault')}`
+  return [
+    ...faults.map(({ kind, seq, detail }) => `${kind}${seq === undefined ? '' : ` row ${seq}`}: ${detail}`),
+    `The audit log ${ok ? 'is intact' : `has been altered, with ${found}`}: ${count(rows, 'row')} checked.`,
+    ...(unsealedRows > 0
+      ? [`Not sealed: the newest ${count(unsealedRows, 'row')}. A removal there would not show.`]
+      : []),
+    ...(head ? [`Head: ${head}`] : [])
+  ]
+}
+
+export const auditVerify: Command = {
+  summary: 'Check that the audit log has not been altered',
+  flags: {
+    head: { value: 'head', help: 'A head that an earlier run printed; the log must still reach it' },
+    ...TENANT,
+    json: { help: 'Print the result as JSON' },
+    ...STORAGE_FLAGS
+  },
+  async run(invocation) {
+    const { tenant } = invocation.flags
+    const head = invocation.flags.head?.trim()
+    ensure(
+      head === undefined || new RegExp(HEAD).test(head),
+      '--head must be a number, a dash and 32 hex digits, as printed.'
+    )
+    const result = await withStorage(invocation, 'read', (storage) =>
+      verifyAudit(storage, { tenant, head, maxFaults: MAX_FAULTS })
+    )
+    invocation.print(invocation.switches.has('json') ? JSON.stringify(result) : describe(result).join('\n'))
+    return result.ok ? EXIT.ok : EXIT.faultsFound
+  }
+}
+
+/** A day, in UTC, or a time with its offset: without one, it would depend on where the command runs. */
+function readTime({ flags }: Invocation, name: string): number | undefined {
+  const text = flags[name]
+  if (text === undefined) return undefined
+  const day = /^(\d{4}-\d\d-\d\d)([T ]\d\d:\d\d(:\d\d(\.\d+)?)? ?(Z|[+-]\d\d:?\d\d))?$/i.exec(text)?.[1]
+  const time = Date.parse(text)
+  ensure(
+    day && time >= 0 && new Date(day).toJSON()?.startsWith(day),
+    `--${name} must be a day such as 2027-01-31, or a time with its offset such as 2027-01-31T12:00:00Z.`
+  )
+  return time
+}
+
+function readId({ flags }: Invocation, name: string): string | undefined {
+  const id = flags[name]?.toLowerCase()
+  ensure(id === undefined || new RegExp(UUID).test(id), `--${name} must be a UUID.`)
+  return id
+}
+
+export const auditExport: Command = {
+  summary: 'Write the audit log to standard output, oldest first',
+  flags: {
+    format: { choices: Object.keys(EXPORT_TYPES), help: 'JSON Lines by default' },
+    from: { value: 'time', help: 'From this day or time on' },
+    to: { value: 'time', help: 'Up to, but without, this day or time' },
+    ...TENANT,
+    tool: { value: 'name', help: 'Only this tool' },
+    event: { value: 'event', help: 'Only this event, such as call or confirm' },
+    decision: { value: 'decision', choices: DECISIONS, help: `Only one of: ${DECISIONS.join(', ')}` },
+    code: { value: 'code', help: 'Only refusals with this code' },
+    actor: { value: 'pseudonym', help: 'Only this person' },
+    session: { value: 'id', help: 'Only this chat session' },
+    action: { value: 'id', help: 'Only this action' },
+    ...STORAGE_FLAGS
+  },
+  async run(invocation) {
+    const { format = 'jsonl', tenant, tool, event, decision, code } = invocation.flags
+    const query = {
+      ...{ tenant, tool, event, decision, code },
+      from: readTime(invocation, 'from') ?? 0,
+      to: readTime(invocation, 'to'),
+      actor: readId(invocation, 'actor'),
+      sessionId: readId(invocation, 'session'),
+      actionId: readId(invocation, 'action')
+    }
+    ensure(query.to === undefined || query.from < query.to, '--from must be earlier than --to.')
+    await withStorage(invocation, 'read', (storage) =>
+      pipeline(exportAudit(storage, query, format as ExportFormat), invocation.stdout, { end: false })
+    )
+  }
+}

@@ -1,0 +1,100 @@
+import fc from 'fast-check'
+import t from 'tap'
+import { csvCell } from '#dist/src/records/export-audit'
+import { eventually, startApp } from '../support/app.js'
+import { createStore } from '../support/store.js'
+import { appendRows, UNGUARD } from './log.js'
+
+const store = createStore()
+const FORMULA = '=HYPERLINK("x"),;@a'
+const hostile = store.tool('order', {
+  name: 'hostile',
+  target: ({ principal }) => ({
+    ref: FORMULA,
+    tenantId: principal.tenantId,
+    ownerId: principal.userId,
+    data: store.addOrder(principal)
+  })
+})
+const { gate, user, staff, query, audit, logs } = await startApp(t, { tools: [...store.tools, hostile] })
+const auditor = staff('auditor')
+const lines = (text) => text.trimEnd().split('\n')
+
+const customer = user()
+const chat = await customer.chat()
+const { actionId } = (await chat.call('cancel', { id: store.addOrder(customer).id })).body
+await customer.confirm(actionId)
+await chat.call('hostile', { id: 'x' })
+await (await user({ tenantId: 'south' }).chat()).call('hours')
+
+t.test('the app seals its rows by itself, and logs a head', async (t) => {
+  await eventually(async () => {
+    const [row] = await query(
+      'select max(through) = (select max(seq) from toolgate.audit) as done from toolgate.audit_seals'
+    )
+    return row.done
+  })
+  t.ok(await eventually(() => logs.find((line) => /"head":"\d+-[0-9a-f]{32}"/.test(line))))
+})
+
+t.test('only an auditor may verify or export', async (t) => {
+  t.equal((await staff('analyst').post('/staff/audit/verify')).status, 403)
+  t.equal((await staff('operator').get('/staff/audit/export')).status, 403)
+})
+
+t.test('JSON Lines holds what the list shows, and the export itself', async (t) => {
+  const { status, headers, body } = await auditor.get('/staff/audit/export')
+  t.match(
+    { status, headers },
+    { status: 200, headers: { 'content-type': /x-ndjson/, 'content-disposition': /attachment/ } }
+  )
+  const rows = lines(body).map((line) => JSON.parse(line))
+  t.strictSame(rows, await audit())
+  t.match(rows.at(-1), { event: 'export_audit', decision: 'allowed', actor: String })
+  const filtered = lines((await auditor.get(`/staff/audit/export?actionId=${actionId}`)).body)
+  t.strictSame(
+    filtered.map((line) => JSON.parse(line).event),
+    ['call', 'confirm', 'result']
+  )
+  t.equal((await auditor.get('/staff/audit/export?format=xml')).status, 400)
+})
+
+t.test('a CSV cell stays text', async (t) => {
+  const [header, row, ...rest] = lines((await auditor.get('/staff/audit/export?format=csv&tool=hostile')).body)
+  t.match(header, /^seq,at,event,decision,/)
+  t.ok(row.includes(`,"'=HYPERLINK(""x""),;'@a",`), row)
+  t.strictSame(rest, [])
+  const text = fc.string({ unit: fc.constantFrom(...'=+-@,;" \t\r\na') })
+  const property = fc.property(text, (value) => {
+    const cell = csvCell(value)
+    const read = cell.startsWith('"') ? cell.slice(1, -1).replaceAll('""', '"') : cell
+    const isWhole = /^([^",\r\n]*|"([^"]|"")*")$/.test(cell)
+    return isWhole && read.replaceAll("'", '') === value && !/(^|[;\t\r\n])[\s"]*[=+\-@]/.test(read)
+  })
+  fc.assert(property, { seed: 1, numRuns: 2000 })
+})
+
+t.test('an export of several pages has each row once', async (t) => {
+  await appendRows(gate, Array(4100).fill({ tenant: 'big' }))
+  const { body } = await staff('auditor', { tenantId: 'big' }).get('/staff/audit/export?event=call')
+  const seqs = lines(body).map((line) => JSON.parse(line).seq)
+  t.strictSame([seqs.length, new Set(seqs).size], [4100, 4100])
+})
+
+t.test('verification covers the auditor’s own tenant', async (t) => {
+  const rows = (await audit()).length
+  const { body } = await auditor.post('/staff/audit/verify')
+  t.match(body, { ok: true, rows, unsealedRows: 0 })
+  t.match((await auditor.post(`/staff/audit/verify?head=${body.head}`)).body, { ok: true })
+  t.match((await auditor.post(`/staff/audit/verify?head=9${body.head}`)).body, { ok: false })
+  t.equal((await auditor.post('/staff/audit/verify?head=abc')).status, 400)
+
+  await t.rejects(query(`delete from toolgate.audit where tenant = 'south'`))
+  await query(UNGUARD)
+  const [{ seq }] = await query(
+    `delete from toolgate.audit where tenant = 'south' and event = 'call' returning seq::int`
+  )
+  t.match((await auditor.post('/staff/audit/verify')).body, { ok: true })
+  const south = await staff('auditor', { tenantId: 'south' }).post('/staff/audit/verify')
+  t.match(south.body, { ok: false, rows: 1, faults: [{ kind: 'deleted', seq }] })
+})
