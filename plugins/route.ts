@@ -10,7 +10,7 @@ import type { Agent } from '../src/sessions/tokens.js'
 import { MAX_INPUT_BYTES } from '../src/tools/input.js'
 import { checked } from '../src/tools/validation.js'
 import { exchangeOf } from './exchange.js'
-import { authenticate } from './hooks/authenticate.js'
+import { authenticate, countRefused } from './hooks/authenticate.js'
 import type { Mount } from './mount.js'
 import { sendJson } from './reply.js'
 
@@ -102,9 +102,10 @@ export function route<E extends Endpoint>(
     url: endpoint.path,
     bodyLimit: endpoint.bodyLimit ?? MAX_INPUT_BYTES,
     exposeHeadRoute: false,
+    ...(endpoint.countsCalls && { errorHandler: countRefused(mount) }),
     onRequest: (request, reply) => {
       exchangeOf(request, event)
-      return authenticate(mount, endpoint.who, request, reply).catch(refuse)
+      return authenticate(mount, endpoint, request, reply).catch(refuse)
     },
     handler: (request, reply) => answer(request, reply).catch(refuse)
   })

@@ -1,6 +1,6 @@
 import type { FastifyReply, FastifyRequest } from 'fastify'
 import { admitStaff } from '../../src/access.js'
-import type { Audience } from '../../src/contract/endpoint.js'
+import type { Endpoint } from '../../src/contract/endpoint.js'
 import { takeAllowance } from '../../src/limiter.js'
 import { personKey } from '../../src/people.js'
 import { tenantOf, toPrincipal } from '../../src/principal.js'
@@ -27,7 +27,7 @@ function readLogin({ gate, readLogin }: Mount, request: FastifyRequest): Promise
 /** Establishes who is asking, refuses anybody that `who` does not include, and counts the request. */
 export async function authenticate(
   mount: Mount,
-  who: Audience,
+  { who, countsCalls }: Pick<Endpoint, 'who' | 'countsCalls'>,
   request: FastifyRequest,
   reply: FastifyReply
 ): Promise<void> {
@@ -42,6 +42,7 @@ export async function authenticate(
         reason: 'agent_token'
       })
     }
+    if (countsCalls) return
     return reportAllowance(reply, await takeAllowance(gate, 'requests', exchange.agent.sessionId))
   }
   const login = await readLogin(mount, request)
@@ -55,4 +56,13 @@ export async function authenticate(
   assertSameOrigin(request, gate.settings.allowedOrigins)
   reportAllowance(reply, await takeAllowance(gate, 'requests', personKey(login.principal)))
   if (typeof who !== 'string') exchange.staff = await admitStaff(gate, login.principal, who)
+}
+
+/** The error handler of a route that counts calls. Each refusal is audited, so it must count too. */
+export function countRefused({ gate }: Mount): (error: Error, request: FastifyRequest) => Promise<never> {
+  return async (error, request) => {
+    const { agent } = exchangeOf(request)
+    if (agent) await takeAllowance(gate, 'requests', agent.sessionId)
+    throw error
+  }
 }

@@ -20,6 +20,8 @@ export interface Endpoint {
   /** Bytes; 64 KiB by default. */
   bodyLimit?: number
   takesIdempotencyKey?: boolean
+  /** Each tool call in it counts toward the rate limit, so the request itself counts only if it is refused. */
+  countsCalls?: boolean
   /** By status. The first is the usual answer. */
   responses: Record<number, TSchema>
   /** The answer's media types, if it is not JSON. */

@@ -1,1 +1,90 @@
-export {}
+import { Type } from '@sinclair/typebox'
+import { FORMATS, oneOf } from './common.js'
+import { endpoint } from './endpoint.js'
+import { Outcome } from './outcome.js'
+
+/** Room for 32 inputs of 64 KiB, written as JSON text within JSON. */
+export const MAX_MESSAGE_BYTES = 4 * 1024 * 1024
+const CURSOR = '^[0-9]{1,15}$'
+
+const format = oneOf(FORMATS, { description: 'The provider’s API.' })
+const providerObjects = (description: string) =>
+  Type.Array(Type.Unsafe<object>({ type: 'object', additionalProperties: true }), { description })
+const forAgent = { who: 'agent', tag: 'Models' } as const
+
+export const UpdateRequest = Type.Object({
+  format,
+  after: Type.Optional(
+    Type.String({ pattern: CURSOR, description: 'The `next` of the last answer. Absent: from the beginning.' })
+  ),
+  wait: Type.Optional(
+    Type.Integer({ minimum: 0, maximum: 60, description: 'Seconds to wait for news if there is none yet.' })
+  )
+})
+
+export const listTools = endpoint({
+  ...forAgent,
+  id: 'listTools',
+  method: 'GET',
+  path: '/tools',
+  summary: 'List the tools of this chat session',
+  description: 'Without `format`, each is `{ name, version, description, risk, input, output }`.',
+  query: Type.Object({ format: Type.Optional(format) }),
+  responses: {
+    200: Type.Object({ tools: providerObjects('Send as the `tools` of a request to the model.') }, { $id: 'ToolList' })
+  }
+})
+
+export const runCalls = endpoint({
+  ...forAgent,
+  id: 'runCalls',
+  method: 'POST',
+  path: '/calls',
+  summary: 'Answer every tool call in a model’s reply',
+  description: 'Each call gets one result, also when it is refused. Reads run together, and writes in order.',
+  body: Type.Object(
+    { format, message: Type.Unknown({ description: 'The model’s reply, as the provider sent it.' }) },
+    {
+      $id: 'ModelReply',
+      examples: [
+        {
+          format: 'openai',
+          message: {
+            role: 'assistant',
+            tool_calls: [{ id: 'call_1', type: 'function', function: { name: 'request_human', arguments: '{}' } }]
+          }
+        }
+      ]
+    }
+  ),
+  bodyLimit: MAX_MESSAGE_BYTES,
+  takesIdempotencyKey: true,
+  countsCalls: true,
+  responses: {
+    200: Type.Object(
+      {
+        messages: providerObjects('Append to the history, after the model’s reply.'),
+        outcomes: Type.Array(Outcome, { description: 'One for each call, in the order of the calls.' })
+      },
+      { $id: 'CallResults' }
+    )
+  }
+})
+
+export const readUpdates = endpoint({
+  ...forAgent,
+  id: 'readUpdates',
+  method: 'GET',
+  path: '/updates',
+  summary: 'Tell the model what became of its actions',
+  query: UpdateRequest,
+  responses: {
+    200: Type.Object(
+      {
+        messages: providerObjects('Append to the history. Empty if there is no news.'),
+        next: Type.String({ pattern: CURSOR, description: 'Keep it with the history, and send it as `after`.' })
+      },
+      { $id: 'Updates' }
+    )
+  }
+})

@@ -1,9 +1,29 @@
+import type { Format } from '../contract/common.js'
+import type { Turn } from '../contract/dialog.js'
 import type { Outcome } from '../contract/outcome.js'
+import { UpdateRequest } from '../contract/providers.js'
+import { logTurns } from '../dialog/log-turns.js'
 import type { Gate } from '../gate.js'
 import { runCall } from '../pipeline/stages.js'
+import { runMessage } from '../providers/run.js'
+import type { RunResult, Shapes, ToolDescription, Updates } from '../providers/shapes.js'
+import { listTools } from '../providers/tools.js'
+import { readUpdates, type UpdateOptions } from '../providers/updates.js'
+import { recordRefusal } from '../records/refusals.js'
+import { checked } from '../tools/validation.js'
 import type { Agent } from './tokens.js'
 
-/** A chat session in process. Its calls take the same path as those over HTTP. */
+interface Insides {
+  gate: Gate
+  agent: Agent
+}
+
+const insides = new WeakMap<ChatSession, Insides>()
+
+/** For the package's own adapters. Not part of its exports. */
+export const insidesOf = (session: ChatSession): Insides | undefined => insides.get(session)
+
+/** A chat session in process. Its calls take the same path as those over HTTP, and its methods reject with a `Refusal`. */
 export class ChatSession {
   readonly id: string
   readonly #gate: Gate
@@ -14,6 +34,7 @@ export class ChatSession {
     this.id = agent.sessionId
     this.#gate = gate
     this.#agent = agent
+    insides.set(this, { gate, agent })
   }
 
   /** An agent token for another service. It lasts 15 minutes from when it is first read. */
@@ -22,8 +43,42 @@ export class ChatSession {
     return this.#token
   }
 
+  /** The tools to offer the model, in a provider's format or in none. */
+  tools(): Promise<ToolDescription[]>
+  tools<F extends Format>(format: F): Promise<Shapes[F]['tool'][]>
+  tools(format?: Format): Promise<object[]> {
+    // A copy, because callers and SDKs edit what they are given.
+    return this.#audited('list_tools', async () => structuredClone(await listTools(this.#gate, this.#agent, format)))
+  }
+
   /** Never rejects: a refusal resolves to `{ status: 'refused', code, … }`. */
   call(name: string, input?: unknown, { key }: { key?: string } = {}): Promise<Outcome> {
     return runCall(this.#gate, this.#agent, { name, input, key })
+  }
+
+  /** Gives each call in a model's reply one result, refusals included. Rejects only if `message` is not in that format. */
+  run<F extends Format>(format: F, message: Shapes[F]['reply'], { key }: { key?: string } = {}): Promise<RunResult<F>> {
+    return this.#audited('run_calls', () => runMessage(this.#gate, this.#agent, format, message, key))
+  }
+
+  /** What became of its actions since this was last asked, through any handle on the session, or since `after`. */
+  updates<F extends Format>(format: F, { signal, ...options }: UpdateOptions = {}): Promise<Updates<F>> {
+    return this.#audited('read_updates', () => {
+      checked(UpdateRequest, { ...options, format })
+      return readUpdates(this.#gate, this.#agent, format, { ...options, signal })
+    })
+  }
+
+  /** Appends turns to the dialog log, redacted. */
+  async log(turns: readonly Turn[]): Promise<void> {
+    await this.#audited('log_turns', () => logTurns(this.#gate, this.#agent, [...turns]))
+  }
+
+  async #audited<T>(event: string, work: () => Promise<T>): Promise<T> {
+    try {
+      return await work()
+    } catch (error) {
+      throw await recordRefusal(this.#gate, { agent: this.#agent }, event, error)
+    }
   }
 }
