@@ -1,3 +1,54 @@
+import type { FastifyRequest } from 'fastify'
+import * as contract from '../../src/contract/providers.js'
+import { serveMcp } from '../../src/mcp/serve.js'
+import { Refusal } from '../../src/refusal.js'
+import type { Settings } from '../../src/settings.js'
 import type { Mount } from '../mount.js'
+import { APART_FROM_HOST, route } from '../route.js'
+import { whileConnected } from './providers.js'
+import { idempotencyKeyOf } from './tools.js'
 
-export function mcpRoutes(_mount: Mount): void {}
+const LOOPBACK = /^https?:\/\/(localhost|127\.0\.0\.1|\[::1\])(:\d+)?$/
+const PROTOCOL_HEADERS = ['accept', 'content-type', 'mcp-protocol-version', 'mcp-method', 'mcp-name']
+
+/** MCP requires this against DNS rebinding, where Origin and Host agree, so the Host header vouches for nothing. */
+function assertKnownOrigin({ headers: { origin }, host }: FastifyRequest, settings: Settings): void {
+  const { allowedOrigins = [], publicUrl } = settings
+  if (origin === undefined || allowedOrigins.includes(origin)) return
+  if (publicUrl ? origin === new URL(publicUrl).origin : LOOPBACK.test(origin) && origin.endsWith(`//${host}`)) return
+  throw new Refusal('forbidden', 'This request comes from another origin. List that origin in `allowedOrigins`.', {
+    reason: 'cross_origin'
+  })
+}
+
+function toWebRequest(request: FastifyRequest, signal: AbortSignal): Request {
+  const given = PROTOCOL_HEADERS.filter((name) => name in request.headers)
+  const headers = given.map((name): [string, string] => [name, String(request.headers[name])])
+  // The server reads nothing from the address, and a client's Host header need not make a valid one.
+  return new Request('http://localhost/mcp', { method: 'POST', headers, signal })
+}
+
+export function mcpRoutes(mount: Mount): void {
+  const { gate, scope } = mount
+  route(mount, contract.mcp, async ({ agent, body, request, reply }) => {
+    assertKnownOrigin(request, gate.settings)
+    const address = gate.settings.publicUrl ?? `${request.protocol}://${request.host}${scope.prefix}`
+    const caller = { gate, agent, publicUrl: address.replace(/\/$/, ''), key: idempotencyKeyOf(request) }
+    const response = await serveMcp(caller, toWebRequest(request, whileConnected(reply)), body)
+    // The server sends nothing ahead of a result, so every answer is complete before it is sent.
+    const text = await response.text()
+    const type = response.headers.get('content-type')
+    if (type) reply.header('content-type', type)
+    return reply
+      .code(response.status)
+      .header('cache-control', 'no-store')
+      .send(text || undefined)
+  })
+  // This is how a client of the previous revision learns that there is no stream to open and no session to end.
+  scope.route({
+    ...APART_FROM_HOST,
+    method: ['GET', 'DELETE'],
+    url: contract.mcp.path,
+    handler: (_request, reply) => reply.code(405).header('allow', 'POST').send()
+  })
+}

@@ -88,3 +88,21 @@ export const readUpdates = endpoint({
     )
   }
 })
+
+const jsonRpc = Type.Unknown({ description: 'One JSON-RPC message.' })
+
+export const mcp = endpoint({
+  ...forAgent,
+  id: 'mcp',
+  method: 'POST',
+  path: '/mcp',
+  summary: 'Speak the Model Context Protocol',
+  description: 'Streamable HTTP without sessions, in the revisions 2026-07-28 and 2025-11-25. Use an MCP client.',
+  body: jsonRpc,
+  // Above the input's own limit, so that an input past it gets a tool result.
+  bodyLimit: 1024 * 1024,
+  takesIdempotencyKey: true,
+  countsCalls: true,
+  responses: { 200: jsonRpc },
+  produces: ['application/json', 'text/event-stream']
+})

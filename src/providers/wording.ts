@@ -78,7 +78,7 @@ function summarizeAction({ status, undoes, outputWithheld }: Action): string {
 }
 
 /** What became of an action, as a model reads it. */
-export function toModelUpdate(action: Action): object {
+export function toModelUpdate(action: Action): { status: string; [field: string]: unknown } {
   const { status, tool, undoes, actionId, preview, output, error } = action
   return {
     status: undoes ? `undo_${status}` : status,

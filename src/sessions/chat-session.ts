@@ -1,3 +1,4 @@
+import { ensure } from '../checks.js'
 import type { Format } from '../contract/common.js'
 import type { Turn } from '../contract/dialog.js'
 import type { Outcome } from '../contract/outcome.js'
@@ -21,7 +22,11 @@ interface Insides {
 const insides = new WeakMap<ChatSession, Insides>()
 
 /** For the package's own adapters. Not part of its exports. */
-export const insidesOf = (session: ChatSession): Insides | undefined => insides.get(session)
+export function insidesOf(session: ChatSession): Insides {
+  const found = insides.get(session)
+  ensure(found, 'fastify-toolgate: this is not a chat session. Await app.toolgate.openSession(principal) for one.')
+  return found
+}
 
 /** A chat session in process. Its calls take the same path as those over HTTP, and its methods reject with a `Refusal`. */
 export class ChatSession {
