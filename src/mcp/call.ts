@@ -106,7 +106,10 @@ export async function callTool(
   const key = (params._meta?.[KEY_IN_META] as string | undefined) ?? caller.key
   const outcome: Outcome = await (state === undefined
     ? runCall(gate, agent, { name, input, key })
-    : followDraft(gate, agent, openState(sdk, caller, params, state), { ms: answer === 'accept' ? WAIT_MS : 0, signal }))
+    : followDraft(gate, agent, openState(sdk, caller, params, state), {
+        ms: answer === 'accept' ? WAIT_MS : 0,
+        signal
+      }))
   if (outcome.status === 'needs_confirmation' && !answer && opensUrls(sdk, context)) {
     return sendToUser(sdk, caller, params, outcome)
   }

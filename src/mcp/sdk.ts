@@ -10,7 +10,8 @@ export function loadSdk(): Promise<Sdk> {
   loading ??= import('@modelcontextprotocol/server')
   return loading.catch((error: NodeJS.ErrnoException) => {
     if (error.code !== 'ERR_MODULE_NOT_FOUND') throw error
-    const detail = 'MCP needs a package that is not installed. Run npm install @modelcontextprotocol/server and restart.'
+    const detail =
+      'MCP needs a package that is not installed. Run npm install @modelcontextprotocol/server and restart.'
     throw new Refusal('unavailable', detail, { reason: 'mcp_not_installed' })
   })
 }

@@ -83,7 +83,9 @@ function toStrict({ oneOf, title, ...given }: Schema): Schema {
   const fields = Object.entries(schema.properties ?? {})
   return {
     ...schema,
-    properties: Object.fromEntries(fields.map(([name, field]) => [name, isRequired(given, name) ? field : orNull(field)])),
+    properties: Object.fromEntries(
+      fields.map(([name, field]) => [name, isRequired(given, name) ? field : orNull(field)])
+    ),
     required: fields.map(([name]) => name)
   }
 }

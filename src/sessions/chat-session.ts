@@ -1,6 +1,6 @@
 import { ensure } from '../checks.js'
 import type { Format } from '../contract/common.js'
-import type { Turn } from '../contract/dialog.js'
+import type { LoggedTurns, Turn } from '../contract/dialog.js'
 import type { Outcome } from '../contract/outcome.js'
 import { UpdateRequest } from '../contract/providers.js'
 import { logTurns } from '../dialog/log-turns.js'
@@ -75,8 +75,8 @@ export class ChatSession {
   }
 
   /** Appends turns to the dialog log, redacted. */
-  async log(turns: readonly Turn[]): Promise<void> {
-    await this.#audited('log_turns', () => logTurns(this.#gate, this.#agent, [...turns]))
+  log(turns: readonly Turn[]): Promise<LoggedTurns> {
+    return this.#audited('log_turns', () => logTurns(this.#gate, this.#agent, turns))
   }
 
   async #audited<T>(event: string, work: () => Promise<T>): Promise<T> {

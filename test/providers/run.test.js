@@ -69,7 +69,10 @@ t.test('a call that could not be answered stops the message before anything runs
 
 t.test('Gemini may leave out the id and the arguments', async (t) => {
   const { session } = await open()
-  const parts = [{ functionCall: { name: 'hours' } }, { text: null, function_call: { id: null, name: 'hours', args: null } }]
+  const parts = [
+    { functionCall: { name: 'hours' } },
+    { text: null, function_call: { id: null, name: 'hours', args: null } }
+  ]
   const { messages, outcomes } = await session.run('gemini', { role: 'model', parts })
   t.same(codesOf(outcomes), ['succeeded', 'succeeded'])
   t.same(Object.keys(messages[0].parts[0].functionResponse), ['name', 'response'])
@@ -78,7 +81,13 @@ t.test('Gemini may leave out the id and the arguments', async (t) => {
 t.test('empty arguments are the empty object; cut-off and double-encoded ones say what to do', async (t) => {
   const { run, order } = await open()
   const whole = JSON.stringify({ id: order.id })
-  const outcomes = await run([['hours', ''], ['hours', ' \n'], ['order', whole.slice(0, -3)], ['order', JSON.stringify(whole)], ['order', '[]']])
+  const outcomes = await run([
+    ['hours', ''],
+    ['hours', ' \n'],
+    ['order', whole.slice(0, -3)],
+    ['order', JSON.stringify(whole)],
+    ['order', '[]']
+  ])
   t.same(codesOf(outcomes), ['succeeded', 'succeeded', 'invalid_input', 'invalid_input', 'invalid_input'])
   t.match(outcomes.slice(2), [{ detail: /cut off/ }, { detail: /encoded twice/ }, { detail: /must be object/ }])
 })
@@ -135,7 +144,14 @@ t.test('writes run in order, and each read sees the writes before it and none af
   const { id } = order
   order.on.execute = () => sleep(15)
   const read = ['order', { id }]
-  const outcomes = await run([read, ['setNote', { id, note: 'a' }], read, ['setNote', { id, note: 'b' }], ['setNote', { id, note: 'c' }], read])
+  const outcomes = await run([
+    read,
+    ['setNote', { id, note: 'a' }],
+    read,
+    ['setNote', { id, note: 'b' }],
+    ['setNote', { id, note: 'c' }],
+    read
+  ])
   t.same(
     outcomes.map(({ output }) => output.note ?? `was ${output.previous}`),
     ['', 'was ', 'a', 'was a', 'was b', 'c']
@@ -162,7 +178,8 @@ t.test('five calls with two left in the budget get five results', async (t) => {
 t.test('over HTTP, calls past 32 and past the rate limit still get their results', async (t) => {
   const { ann, order } = await open()
   const chat = await ann.chat()
-  const send = (count) => chat.post('/calls', { format: 'anthropic', message: replyOf('anthropic', pages(order, count)) })
+  const send = (count) =>
+    chat.post('/calls', { format: 'anthropic', message: replyOf('anthropic', pages(order, count)) })
   const many = await send(45)
   t.equal(many.status, 200)
   t.same(codesOf(many.body.outcomes), [...Array(32).fill('succeeded'), ...Array(13).fill('too_large')])

@@ -23,7 +23,10 @@ const INPUTS = {
   }),
   parts: Type.Intersect([Type.Object({ a: Text }), Type.Object({ b: Optional(Text) })]),
   union: Type.Object({
-    to: Type.Union([Type.Object({ kind: Type.Literal('card'), memo: Optional(Text) }), Type.Object({ kind: Type.Literal('bank'), memo: Nullable })])
+    to: Type.Union([
+      Type.Object({ kind: Type.Literal('card'), memo: Optional(Text) }),
+      Type.Object({ kind: Type.Literal('bank'), memo: Nullable })
+    ])
   }),
   tree: Type.Object({ root: Type.Recursive((Node) => Type.Object({ name: Text, kids: Optional(Type.Array(Node)) })) }),
   clearable: Type.Object({ note: Optional(Nullable), other: Optional(Text) }),
@@ -43,7 +46,11 @@ const echo = (name, input) =>
     }
   })
 const store = createStore()
-const tools = [...Object.entries(INPUTS).map((entry) => echo(...entry)), store.tool('order'), store.tool('cancel', { roles: ['clerk'] })]
+const tools = [
+  ...Object.entries(INPUTS).map((entry) => echo(...entry)),
+  store.tool('order'),
+  store.tool('cancel', { roles: ['clerk'] })
+]
 const { app, gate, user, nobody } = await startApp(t, { tools, limits: { haltAfter: 100 } })
 const session = await app.toolgate.openSession(user().principal)
 const send = async (name, input, format = 'openai') => {
@@ -58,7 +65,12 @@ t.test('every format lists tools that its provider takes, the same over HTTP', a
     checkTools[format](listed)
     t.strictSame((await chat.get(`/tools?format=${format}`)).body, { tools: listed })
   }
-  t.match((await chat.get('/tools')).body.tools[0], { name: 'plain', risk: 'public', input: { additionalProperties: false }, output: {} })
+  t.match((await chat.get('/tools')).body.tools[0], {
+    name: 'plain',
+    risk: 'public',
+    input: { additionalProperties: false },
+    output: {}
+  })
   t.match(await chat.get('/tools?format=claude'), { status: 400, body: { errors: [{ path: '/format' }] } })
 })
 
@@ -74,21 +86,37 @@ t.test('a tool is strict exactly where that mode can express it', async (t) => {
 })
 
 t.test('null is absent for an optional field, refused for a required one, and null for a nullable one', async (t) => {
-  t.strictSame(await send('plain', { code: 'a', size: null, note: null, lines: [{ sku: 's', count: null }] }), { code: 'a', note: null, lines: [{ sku: 's' }] })
+  t.strictSame(await send('plain', { code: 'a', size: null, note: null, lines: [{ sku: 's', count: null }] }), {
+    code: 'a',
+    note: null,
+    lines: [{ sku: 's' }]
+  })
   t.same(await send('plain', { code: null, note: null, made_up: null }), ['/made_up', '/code'])
   t.strictSame(await send('clearable', { note: null, other: null }), { note: null })
   t.strictSame(await send('parts', { a: 'a', b: null }), { a: 'a' })
   t.strictSame(await send('union', { to: { kind: 'card', memo: null } }), { to: { kind: 'card' } })
   t.strictSame(await send('union', { to: { kind: 'bank', memo: null } }), { to: { kind: 'bank', memo: null } })
-  t.strictSame(await send('tree', { root: { name: 'a', kids: [{ name: 'b', kids: null }] } }), { root: { name: 'a', kids: [{ name: 'b' }] } })
-  t.same(await send('parts', { a: 'a', b: null }, 'anthropic'), ['/b'], 'a provider that was offered no null is not excused one')
+  t.strictSame(await send('tree', { root: { name: 'a', kids: [{ name: 'b', kids: null }] } }), {
+    root: { name: 'a', kids: [{ name: 'b' }] }
+  })
+  t.same(
+    await send('parts', { a: 'a', b: null }, 'anthropic'),
+    ['/b'],
+    'a provider that was offered no null is not excused one'
+  )
 })
 
 t.test('what a dialect drops is still enforced', async (t) => {
   t.same(await send('plain', { code: 'long', note: '' }), ['/code'])
   t.same(await send('tuple', { at: [1, 2, 3] }), ['/at'])
   const deep = `{"root":${'{"name":"a","kids":['.repeat(5000)}${']}'.repeat(5000)}}`
-  const { outcomes } = await session.run('openai', replyOf('openai', [['tree', deep], ['parts', '{"a":"a","__proto__":{}}']]))
+  const { outcomes } = await session.run(
+    'openai',
+    replyOf('openai', [
+      ['tree', deep],
+      ['parts', '{"a":"a","__proto__":{}}']
+    ])
+  )
   t.same(codesOf(outcomes), ['too_large', 'invalid_input'])
 })
 
@@ -99,19 +127,38 @@ t.test('for any schema, a value written the strict way fits the strict schema an
     { schema: { type: ['number', 'null'] }, value: null, filled: null, nullable: true }
   )
   const toObject = (fields) => {
-    const entries = Object.entries(fields).map(([name, [field, use]]) => [name, field, field.nullable ? 'required' : use])
+    const entries = Object.entries(fields).map(([name, [field, use]]) => [
+      name,
+      field,
+      field.nullable ? 'required' : use
+    ])
     const pick = (from, read) => Object.fromEntries(from.map(([name, field, use]) => [name, read(field, use)]))
     return {
-      schema: { type: 'object', properties: pick(entries, ({ schema }) => schema), required: entries.flatMap(([name, , use]) => (use === 'required' ? name : [])) },
-      value: pick(entries.filter(([, , use]) => use !== 'absent'), ({ value }) => value),
+      schema: {
+        type: 'object',
+        properties: pick(entries, ({ schema }) => schema),
+        required: entries.flatMap(([name, , use]) => (use === 'required' ? name : []))
+      },
+      value: pick(
+        entries.filter(([, , use]) => use !== 'absent'),
+        ({ value }) => value
+      ),
       filled: pick(entries, ({ filled }, use) => (use === 'absent' ? null : filled))
     }
   }
   const { object } = fc.letrec((tie) => ({
     node: fc.oneof({ maxDepth: 3 }, leaf, tie('object'), tie('list')),
-    list: tie('node').map(({ schema, value, filled }) => ({ schema: { type: 'array', items: schema }, value: [value], filled: [filled] })),
+    list: tie('node').map(({ schema, value, filled }) => ({
+      schema: { type: 'array', items: schema },
+      value: [value],
+      filled: [filled]
+    })),
     object: fc
-      .dictionary(fc.constantFrom('a', 'type', 'title', 'const', 'x-id'), fc.tuple(tie('node'), fc.constantFrom('required', 'given', 'absent')), { maxKeys: 4 })
+      .dictionary(
+        fc.constantFrom('a', 'type', 'title', 'const', 'x-id'),
+        fc.tuple(tie('node'), fc.constantFrom('required', 'given', 'absent')),
+        { maxKeys: 4 }
+      )
       .map(toObject)
   }))
   const ajv = new Ajv2020({ strict: false })
@@ -126,7 +173,8 @@ t.test('for any schema, a value written the strict way fits the strict schema an
 })
 
 t.test('the list holds what this chat session may call, and is the caller’s own copy', async (t) => {
-  const names = async (chat) => (await chat.get('/tools')).body.tools.map(({ name }) => name).filter((name) => !(name in INPUTS))
+  const names = async (chat) =>
+    (await chat.get('/tools')).body.tools.map(({ name }) => name).filter((name) => !(name in INPUTS))
   t.same(await names(await user().chat()), ['order', 'request_human'])
   t.same(await names(await user({ roles: ['clerk'] }).chat({ tools: ['cancel'] })), ['cancel', 'request_human'])
   t.same(await names(agentClient(app, (await nobody.post('/sessions', { anonymous: true })).body)), ['request_human'])

@@ -48,9 +48,16 @@ const bindTools = (tools) => ({
       if (HumanMessage.isInstance(message)) return said(content)
       return { role: 'assistant', content, tool_calls: message.tool_calls.map(convertLangChainToolCallToOpenAI) }
     })
-    const { choices } = await openai.chat.completions.create({ model, messages, tools: tools.map((one) => convertToOpenAITool(one)) })
+    const { choices } = await openai.chat.completions.create({
+      model,
+      messages,
+      tools: tools.map((one) => convertToOpenAITool(one))
+    })
     const { content, tool_calls: calls = [] } = choices[0].message
-    return new AIMessage({ content: content ?? '', tool_calls: calls.map((call) => parseToolCall(call, { returnId: true })) })
+    return new AIMessage({
+      content: content ?? '',
+      tool_calls: calls.map((call) => parseToolCall(call, { returnId: true }))
+    })
   }
 })
 
@@ -71,7 +78,11 @@ const stacks = {
     return [reply, reply.content[0].text]
   }),
   Gemini: loop('gemini', async (contents, tools) => {
-    const response = await gemini.models.generateContent({ model, contents, config: { tools, systemInstruction: system } })
+    const response = await gemini.models.generateContent({
+      model,
+      contents,
+      config: { tools, systemInstruction: system }
+    })
     contents.push(response.candidates[0].content)
     return [response, response.candidates[0].content.parts[0].text]
   }),

@@ -63,7 +63,7 @@ t.test('an unknown outcome is told once it is settled, and an undo once it is ov
 
   const doubtful = await draft('setNote', { note: 'b' })
   t.same(await news(), [])
-  const settled = await staff('operator').post(`/staff/actions/${doubtful}/settle`, { status: 'succeeded' })
+  const settled = await staff('operator').post(`/staff/actions/${doubtful}/settle`, { outcome: 'succeeded' })
   t.equal(settled.status, 200)
   t.match(await news(), [{ actionId: doubtful, status: 'succeeded', summary: /output is not available/ }])
 })
@@ -91,7 +91,8 @@ t.test('over HTTP a lost answer can be asked for again, and `next` moves past it
   t.same((await chat.get(`/updates?format=openai&after=${next}`)).body, body)
   t.same((await chat.get(`/updates?format=openai&after=${body.next}`)).body, { messages: [], next: body.next })
   t.same((await (await ann.chat()).get('/updates?format=openai')).body.messages, [], 'another chat hears nothing')
-  for (const query of ['', 'format=openai&after=x', 'format=openai&wait=61']) t.match(await chat.get(`/updates?${query}`), { status: 400 })
+  for (const query of ['', 'format=openai&after=x', 'format=openai&wait=61'])
+    t.match(await chat.get(`/updates?${query}`), { status: 400 })
   t.match(await user().get('/updates?format=openai'), { status: 401 })
 })
 
@@ -119,7 +120,9 @@ t.test('a wait lasts through `running` to the outcome, or until its time is up',
 t.test('a wait ends when its client leaves', async (t) => {
   const { session } = await open()
   const address = await app.listen({ host: '127.0.0.1', port: 0 })
-  const request = get(`${address}/ai/updates?format=openai&wait=60`, { headers: { authorization: `Bearer ${session.token}` } })
+  const request = get(`${address}/ai/updates?format=openai&wait=60`, {
+    headers: { authorization: `Bearer ${session.token}` }
+  })
   await waiting(session)
   await once(request.destroy(), 'error')
   t.ok(await eventually(() => gate.actionChanges.listenerCount(session.id) === 0))

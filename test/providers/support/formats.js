@@ -7,16 +7,27 @@ export const FORMATS = {
     reply: (calls) => ({
       role: 'assistant',
       content: null,
-      tool_calls: calls.map(({ id, name, input }) => ({ id, type: 'function', function: { name, arguments: text(input) } }))
+      tool_calls: calls.map(({ id, name, input }) => ({
+        id,
+        type: 'function',
+        function: { name, arguments: text(input) }
+      }))
     }),
-    results: (messages) => messages.map((message) => ({ id: message.tool_call_id, result: JSON.parse(message.content) })),
+    results: (messages) =>
+      messages.map((message) => ({ id: message.tool_call_id, result: JSON.parse(message.content) })),
     schemas: (tools) => new Map(tools.map(({ function: tool }) => [tool.name, tool.parameters])),
     text: (message) => message.content
   },
   'openai-responses': {
     reply: (calls) => [
       { type: 'reasoning', id: 'rs_1', summary: [] },
-      ...calls.map(({ id, name, input }) => ({ type: 'function_call', id: `fc_${id}`, call_id: id, name, arguments: text(input) }))
+      ...calls.map(({ id, name, input }) => ({
+        type: 'function_call',
+        id: `fc_${id}`,
+        call_id: id,
+        name,
+        arguments: text(input)
+      }))
     ],
     results: (messages) => messages.map((item) => ({ id: item.call_id, result: JSON.parse(item.output) })),
     schemas: (tools) => new Map(tools.map((tool) => [tool.name, tool.parameters])),
@@ -27,15 +38,23 @@ export const FORMATS = {
       role: 'assistant',
       content: [{ type: 'text', text: 'One moment.' }, ...calls.map((call) => ({ type: 'tool_use', ...call }))]
     }),
-    results: ([message]) => message.content.map((block) => ({ id: block.tool_use_id, result: JSON.parse(block.content) })),
+    results: ([message]) =>
+      message.content.map((block) => ({ id: block.tool_use_id, result: JSON.parse(block.content) })),
     schemas: (tools) => new Map(tools.map((tool) => [tool.name, tool.input_schema])),
     text: (message) => message.content
   },
   gemini: {
-    reply: (calls) => ({ role: 'model', parts: calls.map(({ id, name, input }) => ({ functionCall: { id, name, args: input } })) }),
+    reply: (calls) => ({
+      role: 'model',
+      parts: calls.map(({ id, name, input }) => ({ functionCall: { id, name, args: input } }))
+    }),
     results: ([message]) =>
-      message.parts.map(({ functionResponse: { id, response } }) => ({ id, result: response.output ?? response.error })),
-    schemas: ([{ functionDeclarations }]) => new Map(functionDeclarations.map((tool) => [tool.name, tool.parametersJsonSchema])),
+      message.parts.map(({ functionResponse: { id, response } }) => ({
+        id,
+        result: response.output ?? response.error
+      })),
+    schemas: ([{ functionDeclarations }]) =>
+      new Map(functionDeclarations.map((tool) => [tool.name, tool.parametersJsonSchema])),
     text: (message) => message.parts[0].text
   }
 }

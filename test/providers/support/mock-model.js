@@ -8,7 +8,8 @@ function think(history, strict) {
   const said = JSON.stringify(history.at(-1)).replaceAll('\\', '')
   const [id] = /order-\d+/.exec(JSON.stringify(history))
   const call = (name, input) => ({ calls: [{ id: `call_${history.length}`, name, input }] })
-  if (said.includes('[Action update]')) return { text: `Outcome: ${/"status":"(\w+)"/.exec(said)[1]}, fee ${/"fee":(\d+)/.exec(said)?.[1]}.` }
+  if (said.includes('[Action update]'))
+    return { text: `Outcome: ${/"status":"(\w+)"/.exec(said)[1]}, fee ${/"fee":(\d+)/.exec(said)?.[1]}.` }
   if (said.includes('needs_confirmation')) return { text: 'Please confirm.' }
   if (said.includes('"status":"paid"')) return call('cancel', { id })
   if (said.includes('"status":"refused"')) return { text: `Refused: ${said}` }
@@ -45,7 +46,15 @@ const APIS = {
       usage,
       output: calls
         ? FORMATS['openai-responses'].reply(calls).slice(1)
-        : [{ type: 'message', id: 'msg_1', role: 'assistant', status: 'completed', content: [{ type: 'output_text', text, annotations: [] }] }]
+        : [
+            {
+              type: 'message',
+              id: 'msg_1',
+              role: 'assistant',
+              status: 'completed',
+              content: [{ type: 'output_text', text, annotations: [] }]
+            }
+          ]
     })
   },
   anthropic: {
@@ -64,7 +73,9 @@ const APIS = {
     url: '/v1beta/models/:method',
     history: 'contents',
     answer: ({ calls, text }) => ({
-      candidates: [{ finishReason: 'STOP', content: calls ? FORMATS.gemini.reply(calls) : { role: 'model', parts: [{ text }] } }]
+      candidates: [
+        { finishReason: 'STOP', content: calls ? FORMATS.gemini.reply(calls) : { role: 'model', parts: [{ text }] } }
+      ]
     })
   }
 }

@@ -26,7 +26,8 @@ function checkNode(node, strict) {
 function checkTool(name, schema, strict) {
   assert.match(name, NAME)
   assert.equal(schema.type, 'object')
-  for (const keyword of ['anyOf', 'oneOf', 'allOf', 'enum', 'not']) assert.ok(!(keyword in schema), `${keyword} at the root`)
+  for (const keyword of ['anyOf', 'oneOf', 'allOf', 'enum', 'not'])
+    assert.ok(!(keyword in schema), `${keyword} at the root`)
   checkNode(schema, strict)
 }
 
@@ -39,7 +40,8 @@ export const checkTools = {
   openai: (tools) => tools.forEach((tool) => checkFunction(tool.function)),
   'openai-responses': (tools) => tools.forEach(checkFunction),
   anthropic: (tools) => tools.forEach((tool) => checkTool(tool.name, tool.input_schema)),
-  gemini: ([{ functionDeclarations }]) => functionDeclarations.forEach((tool) => checkTool(tool.name, tool.parametersJsonSchema))
+  gemini: ([{ functionDeclarations }]) =>
+    functionDeclarations.forEach((tool) => checkTool(tool.name, tool.parametersJsonSchema))
 }
 
 /** For providers whose next message must hold exactly the results of the last one's calls. */
@@ -79,7 +81,8 @@ export const checkHistory = {
     assert.equal(open.size, 0, 'calls without results')
   },
   anthropic(messages) {
-    const blocks = (type, field) => (message) => [message.content].flat().flatMap((block) => (block.type === type ? block[field] : []))
+    const blocks = (type, field) => (message) =>
+      [message.content].flat().flatMap((block) => (block.type === type ? block[field] : []))
     for (const { role, content } of messages) assert.ok(['user', 'assistant'].includes(role) && content.length > 0)
     checkPairs(messages, blocks('tool_use', 'id'), blocks('tool_result', 'tool_use_id'))
   },
