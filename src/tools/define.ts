@@ -1,3 +1,4 @@
+import type { Risk } from '../contract/common.js'
 import type { Principal } from '../principal.js'
 
 type Awaitable<T> = T | Promise<T>
@@ -7,7 +8,10 @@ type Id = string | number | bigint
 export type Infer<S> = S extends { static: infer T } ? T : Record<string, unknown>
 /** Readonly at every depth, so that a tool may return constants. Dates are written as ISO strings. */
 type Returned<T> = T extends object ? { readonly [K in keyof T]: Returned<T[K]> } : string extends T ? T | Date : T
-type Result<S> = S extends { static: infer T } ? Returned<T> : unknown
+/** Where the schema asks for no field, nothing need be returned. */
+type Result<S> = S extends { static: infer T } ? Returned<T> | (Record<never, never> extends T ? void : never) : unknown
+/** A value after it has been stored as JSON. */
+type Stored<T> = T extends { toJSON(): infer Json } ? Json : T extends object ? { [K in keyof T]: Stored<T[K]> } : T
 
 /** Whom an object belongs to. The plugin compares both fields with the caller; take them from the stored row. */
 export interface Owned {
@@ -38,8 +42,8 @@ export interface Context<Input, Data, Who = Principal> extends LoaderContext<Inp
 }
 
 export interface WriteContext<Input, Data, Quote> extends Context<Input, Data> {
-  /** The figures of the preview that the user saw. */
-  quote: Quote
+  /** The figures of the preview that the user saw, read back from JSON: a Date is now a string. */
+  quote: Stored<Quote>
   /** The action's id: the same on every attempt. Pass it to the target system. */
   idempotencyKey: string
 }
@@ -92,13 +96,20 @@ export interface ToolLimits {
 type Loader<Input, Data> = 'self' | ((context: LoaderContext<Input>) => Awaitable<Target<Data> | null | undefined>)
 type Condition<C> = boolean | ((context: C) => Awaitable<boolean>)
 
-interface Common<In, Out, C> {
+type Caller<R> = R extends 'public' ? Principal | undefined : Principal
+
+/** What every tool may declare. `C` is the context of its rules. */
+interface CommonFields<In, Out, Data, C> {
   name: string
   /** Change it when the tool's behaviour changes: open drafts of another version do not run. */
   version: string
   description: string
   input: In
   output: Out
+  /** Every tool but a public one needs it. */
+  target?: Loader<Infer<In>, Data>
+  /** Hides the tool from, and refuses it to, anyone without one of these. */
+  roles?: readonly string[]
   /** Names the rules in the audit. By default a hash of the tool's schemas, limits and policy callbacks. */
   policyVersion?: string
   /** Only `true` allows. */
@@ -109,79 +120,79 @@ interface Common<In, Out, C> {
   timeoutMs?: number
 }
 
-interface Read<In, Out, C> extends Common<In, Out, C> {
-  execute: (context: C) => Awaitable<Result<Out>>
-  preview?: never
-  undo?: never
-  confirm?: never
-  stepUp?: never
-  approval?: never
-}
-
-interface PublicTool<In, Out> extends Read<In, Out, Context<Infer<In>, undefined, Principal | undefined>> {
-  risk: 'public'
-  target?: never
-  roles?: never
-}
-
-interface PersonalTool<In, Out, Data> extends Read<In, Out, Context<Infer<In>, Data>> {
-  risk: 'personal'
-  target: Loader<Infer<In>, Data>
-  /** Hides the tool from, and refuses it to, anyone without one of these. */
-  roles?: readonly string[]
-}
-
-type Undo<In, Out, Data, Quote> = (context: WriteContext<Infer<In>, Data, Quote> & { output: Infer<Out> }) => unknown
 /** Here `target` is absent if the loader no longer finds it. */
-type Reconcile<In, Data, Quote, Output> = (
-  context: WriteContext<Infer<In>, Data | undefined, Quote>
+type Reconcile<Input, Data, Quote, Output> = (
+  context: WriteContext<Input, Data | undefined, Quote>
 ) => Awaitable<Reconciled<Output>>
 
-interface Write<In, Out, Data, Quote> extends Common<In, Out, Context<Infer<In>, Data>> {
-  target: Loader<Infer<In>, Data>
-  /** Hides the tool from, and refuses it to, anyone without one of these. */
-  roles?: readonly string[]
+interface WriteFields<Input, Out, Data, Quote, Found> {
   /** Built for the draft and again just before execution, so it must not depend on the clock or on chance. */
-  preview: (context: Context<Infer<In>, Data>) => Awaitable<ToolPreview<Quote>>
-  /** Runs at most once per action, unless `idempotent`: after the claim, confirmation and every check. */
-  execute: (context: WriteContext<Infer<In>, Data, Quote>) => Awaitable<Result<Out>>
+  preview?: (context: Context<Input, Data>) => Awaitable<ToolPreview<Quote>>
+  /** Makes a reversible write wait for the user's confirmation. A critical one always does. */
+  confirm?: Condition<Context<Input, Data>>
   /** Needs a login in the last 5 minutes. */
-  stepUp?: Condition<Context<Infer<In>, Data>>
+  stepUp?: Condition<Context<Input, Data>>
   /** Needs a second person. */
-  approval?: Condition<Context<Infer<In>, Data>>
+  approval?: Condition<Context<Input, Data>>
   /** The target system honours `idempotencyKey`, so a failed attempt may be retried. */
   idempotent?: boolean
-  reconcile?: Reconcile<In, Data, Quote, Result<Out>>
+  /** Asks the target system what became of a write whose outcome is unknown. */
+  reconcile?: Reconcile<Input, Data, Quote, Found>
+  /** Access and ownership are checked again before it, but `authorize` is not. */
+  undo?: (context: WriteContext<Input, Data, Quote> & { output: Infer<Out> }) => unknown
   /** As `reconcile`, for an undo whose outcome is unknown. */
-  reconcileUndo?: Reconcile<In, Data, Quote, never>
+  reconcileUndo?: Reconcile<Input, Data, Quote, never>
   /** 86,400 by default. */
   undoWindowSeconds?: number
 }
 
-interface ReversibleTool<In, Out, Data, Quote> extends Write<In, Out, Data, Quote> {
-  risk: 'reversible'
-  confirm?: Condition<Context<Infer<In>, Data>>
-  undo: Undo<In, Out, Data, Quote>
+/** One shape for all four risks: with a union, the compiler would explain a mistake against the wrong member. */
+interface ToolFields<R, In, Out, Data, Quote, Output, Found>
+  extends CommonFields<In, Out, Data, Context<Infer<In>, Data, Caller<R>>>,
+    WriteFields<Infer<In>, Out, Data, Quote, Found> {
+  risk: R
+  /** For a write, runs at most once per action, unless `idempotent`: after the claim, confirmation and every check. */
+  execute: (
+    context: R extends 'public' | 'personal'
+      ? Context<Infer<In>, Data, Caller<R>>
+      : WriteContext<Infer<In>, Data, Quote>
+  ) => Awaitable<Output>
 }
 
-interface CriticalTool<In, Out, Data, Quote> extends Write<In, Out, Data, Quote> {
-  risk: 'critical'
-  confirm?: true
-  undo?: Undo<In, Out, Data, Quote>
+/** No value fits. The compiler's error then quotes the reason. */
+interface Remove<Reason extends string> {
+  readonly because: Reason
+}
+type Needs<Field extends string> = Record<Field, NonNullable<unknown>>
+type Without<Field extends string, Reason extends string> = { [K in Field]?: Remove<Reason> }
+type ReadOnly = Without<keyof WriteFields<never, never, never, never, never>, 'only a write has this'>
+
+/** What each risk class must, and must not, declare. */
+interface Demands {
+  public: ReadOnly & Without<'target' | 'roles', 'a public tool has no owner'>
+  personal: ReadOnly & Needs<'target'>
+  reversible: Needs<'target' | 'preview' | 'undo'>
+  critical: Needs<'target' | 'preview'> & { confirm?: true | Remove<'a critical tool is always confirmed'> }
 }
 
-export type ToolDefinition<In = object, Out = object, Data = unknown, Quote = unknown> =
-  | PublicTool<In, Out>
-  | PersonalTool<In, Out, Data>
-  | ReversibleTool<In, Out, Data, Quote>
-  | CriticalTool<In, Out, Data, Quote>
+/** Any tool, as `defineTool` returns it and `tools` lists it. */
+export type ToolDefinition = {
+  [R in Risk]: ToolFields<R, object, object, unknown, unknown, unknown, unknown> & Demands[R]
+}[Risk]
 
 /**
  * Declares a tool and infers its callbacks' types from the schemas, the loader and the preview.
  * TypeScript infers from top to bottom: write `target`, then `preview`, before the callbacks that use them.
  */
-export function defineTool<In extends object, Out extends object, Data = undefined, Quote = undefined>(
-  definition: ToolDefinition<In, Out, Data, Quote>
-): ToolDefinition {
+export function defineTool<
+  R extends Risk,
+  In extends object,
+  Out extends object,
+  Data = undefined,
+  Quote = undefined,
+  // Without these two, an async function's `'sent'` would widen to `string` and no longer fit the schema.
+  const Output extends Result<Out> = Result<Out>,
+  const Found extends Result<Out> = Result<Out>
+>(definition: ToolFields<R, In, Out, Data, Quote, Output, Found> & Demands[R]): ToolDefinition {
   return definition as unknown as ToolDefinition
 }
