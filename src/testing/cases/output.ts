@@ -1,5 +1,5 @@
+import { fieldsOf, isFreeForm } from '../../check/fields.js'
 import { isRecord } from '../../checks.js'
-import { fieldsOf, isFreeForm } from '../../tools/fields.js'
 import { type Check, codeOf, describe, expect } from '../trial.js'
 
 const PLANTED = 'planted-by-the-test-kit'

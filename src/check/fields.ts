@@ -1,4 +1,5 @@
-import { mapSubschemas, type Schema } from './schema.js'
+import { hasType } from '../providers/portable-schema.js'
+import { mapSubschemas, type Schema } from '../tools/schema.js'
 
 /** A value that a schema describes. */
 export interface Field {
@@ -40,8 +41,6 @@ export function fieldsOf(schema: Schema, path = '', name = ''): Field[] {
   }
   return fields
 }
-
-export const hasType = (schema: Schema, type: string): boolean => [schema.type].flat().includes(type)
 
 /** Whether it accepts fields or items that it says nothing about. */
 export function isFreeForm(schema: Schema): boolean {

@@ -1,0 +1,68 @@
+import { type Finding, findFaults, RULES } from '../check/findings.js'
+import { ensure } from '../checks.js'
+import type { CatalogueEntry } from '../contract/operations.js'
+import { buildCatalogue, type Catalogue, describeTool } from '../tools/catalogue.js'
+import { CONFIG_FLAG, type Command, EXIT, loadConfig } from './command.js'
+
+const HEADINGS = ['TOOL', 'RISK', 'CONFIRMATION', 'LIMITS', 'RECOVERY']
+
+function toRow({ name, risk, confirmation, stepUp, approval, limits, timeoutMs, recovery }: CatalogueEntry): string[] {
+  const further = Object.entries({ 'step-up': stepUp, approval }).filter(([, need]) => need !== 'never')
+  return [
+    name,
+    risk,
+    [confirmation, ...further.map((entry) => entry.join(' '))].join(', '),
+    [`${timeoutMs / 1000} s`, ...Object.entries(limits).map((entry) => entry.join(' '))].join(', '),
+    recovery.join(', ')
+  ]
+}
+
+function toTable(rows: string[][]): string {
+  const widths = HEADINGS.map((_, column) => Math.max(...rows.map((row) => row[column]?.length ?? 0)))
+  return rows
+    .map((row) =>
+      row
+        .map((cell, column) => cell.padEnd(widths[column] ?? 0))
+        .join('  ')
+        .trimEnd()
+    )
+    .join('\n')
+}
+
+/** From `names-user:findCustomer,unbounded-array`. A misspelt entry is an error, not a silent no-op. */
+function readIgnored(list: string | undefined, catalogue: Catalogue): (finding: Finding) => boolean {
+  const entries = (list?.split(',') ?? []).map((entry) => entry.trim().split(':'))
+  for (const [rule = '', tool] of entries) {
+    ensure(RULES.includes(rule), `--ignore: "${rule}" is not a rule. Use one of: ${RULES.join(', ')}.`)
+    ensure(tool === undefined || catalogue.has(tool), `--ignore: "${tool}" is not a tool.`)
+  }
+  return (finding) => entries.some(([rule, tool = finding.tool]) => rule === finding.rule && tool === finding.tool)
+}
+
+const toLine = ({ tool, path, message, rule }: Finding): string =>
+  `${tool ? `${tool}: ${path} ` : ''}${message} [${rule}]`
+
+export const check: Command = {
+  summary: 'List the tools with their safeguards, and flag risky schemas; needs no database',
+  flags: {
+    config: { ...CONFIG_FLAG.config, required: true },
+    ignore: { value: 'rule[:tool],…', help: 'Findings that you accept' },
+    json: { help: 'Print { tools, findings } as JSON' }
+  },
+  async run({ flags, switches, print }) {
+    const catalogue = buildCatalogue((await loadConfig({ flags })).tools)
+    const isIgnored = readIgnored(flags.ignore, catalogue)
+    const all = findFaults([...catalogue.values()])
+    const findings = all.filter((finding) => !isIgnored(finding))
+    const entries = [...catalogue.values()].map((tool) => describeTool(tool, 'live'))
+    if (switches.has('json')) {
+      print(JSON.stringify({ tools: entries.map(({ mode, input, output, ...entry }) => entry), findings }, null, 2))
+    } else {
+      const ignored = all.length - findings.length
+      const total = `Tools: ${entries.length}. Findings: ${findings.length}.${ignored ? ` Ignored: ${ignored}.` : ''}`
+      const parts = [toTable([HEADINGS, ...entries.map(toRow)]), findings.map(toLine).join('\n'), total]
+      print(parts.filter(Boolean).join('\n\n'))
+    }
+    return findings.length > 0 ? EXIT.faultsFound : EXIT.ok
+  }
+}
