@@ -55,6 +55,83 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/tools": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the tools of this chat session
+         * @description Without `format`, each is `{ name, version, description, risk, input, output }`.
+         */
+        get: operations["listTools"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/mcp": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Speak the Model Context Protocol
+         * @description Streamable HTTP without sessions, in the revisions 2026-07-28 and 2025-11-25. Use an MCP client.
+         */
+        post: operations["mcp"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/updates": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Tell the model what became of its actions */
+        get: operations["readUpdates"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/calls": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Answer every tool call in a model’s reply
+         * @description Each call gets one result, also when it is refused. Reads run together, and writes in order.
+         */
+        post: operations["runCalls"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/actions/{id}/approve": {
         parameters: {
             query?: never;
@@ -355,7 +432,10 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Append turns to the dialog log; they are redacted before they are stored */
+        /**
+         * Append turns to the dialog log; they are redacted before they are stored
+         * @description All are stored or none is. Document bodies and audio are refused: send references in `sources`.
+         */
         post: operations["logTurns"];
         delete?: never;
         options?: never;
@@ -434,7 +514,7 @@ export interface paths {
         put?: never;
         /**
          * Check that the audit log has not been altered
-         * @description Needs the role `toolgate:auditor`.
+         * @description Covers the rows of the auditor’s own tenant, and the seals. Needs the role `toolgate:auditor`.
          */
         post: operations["verifyAudit"];
         delete?: never;
@@ -662,7 +742,7 @@ export interface paths {
         put?: never;
         /**
          * Erase one person; the audit keeps rows that no longer lead to them
-         * @description Refused as `denied` under a legal hold, or while one of their writes is running or unknown. Needs the role `toolgate:privacy`.
+         * @description Refused as `denied` under a legal hold, while a write of theirs is running or unknown, or for oneself. Needs the role `toolgate:privacy`.
          */
         post: operations["eraseSubject"];
         delete?: never;
@@ -808,6 +888,37 @@ export interface components {
         RenewTokenRequest: {
             token?: string;
         };
+        ToolList: {
+            /** @description Send as the `tools` of a request to the model. */
+            tools: {
+                [key: string]: unknown;
+            }[];
+        };
+        /** @description One JSON-RPC message. */
+        McpRequest: unknown;
+        Updates: {
+            /** @description Append to the history. Empty if there is no news. */
+            messages: {
+                [key: string]: unknown;
+            }[];
+            /** @description Keep it with the history, and send it as `after`. */
+            next: string;
+        };
+        Succeeded: {
+            /** @enum {string} */
+            status: "succeeded";
+            output?: unknown;
+            /** @description It ran, but no valid output is known. */
+            outputWithheld?: boolean;
+            /** @example 01943a6c-52d0-7c1e-9b5a-3f6e8d2c4a10 */
+            actionId?: string;
+            replayed?: boolean;
+        };
+        /** @description The write was only evaluated. Nothing ran. */
+        Shadowed: {
+            /** @enum {string} */
+            status: "shadowed";
+        };
         /**
          * @example {
          *       "title": "Cancel order 1042",
@@ -827,6 +938,91 @@ export interface components {
             }[];
             /** @description The words on the confirm button. */
             button?: string;
+        };
+        /**
+         * @description Nothing has run. A person decides next.
+         * @example {
+         *       "status": "needs_confirmation",
+         *       "actionId": "01943a6c-52d0-7c1e-9b5a-3f6e8d2c4a10",
+         *       "preview": {
+         *         "title": "Cancel order 1042",
+         *         "details": [
+         *           {
+         *             "label": "Refund",
+         *             "value": "€59.00"
+         *           }
+         *         ]
+         *       },
+         *       "expiresAt": "2026-03-02T09:35:00.000Z"
+         *     }
+         */
+        Pending: {
+            /** @enum {string} */
+            status: "needs_confirmation" | "needs_approval";
+            /** @example 01943a6c-52d0-7c1e-9b5a-3f6e8d2c4a10 */
+            actionId: string;
+            preview: components["schemas"]["Preview"];
+            /** Format: date-time */
+            expiresAt: string;
+            /** @example 01943a6c-52d0-7c1e-9b5a-3f6e8d2c4a10 */
+            duplicateOf?: string;
+            replayed?: boolean;
+        };
+        Refused: {
+            /** @enum {string} */
+            status: "refused";
+            code: components["schemas"]["ProblemCode"];
+            /** @description The cause, in plain words. */
+            detail: string;
+            /**
+             * @description `none`: this request changed nothing. `unknown`: the write may have run; do not send it anew.
+             * @enum {string}
+             */
+            effect: "none" | "unknown";
+            /** @description A finer code: the tool’s own, or the name of a limit or mode. */
+            reason?: string;
+            errors?: components["schemas"]["Fault"][];
+            /** @example 01943a6c-52d0-7c1e-9b5a-3f6e8d2c4a10 */
+            actionId?: string;
+            actionStatus?: components["schemas"]["ActionStatus"];
+            replayed?: boolean;
+            retryAfterSeconds?: number;
+        };
+        Outcome: components["schemas"]["Succeeded"] | components["schemas"]["Shadowed"] | components["schemas"]["Pending"] | components["schemas"]["Refused"];
+        CallResults: {
+            /** @description Append to the history, after the model’s reply. */
+            messages: {
+                [key: string]: unknown;
+            }[];
+            /** @description One for each call, in the order of the calls. */
+            outcomes: components["schemas"]["Outcome"][];
+        };
+        /**
+         * @example {
+         *       "format": "openai",
+         *       "message": {
+         *         "role": "assistant",
+         *         "tool_calls": [
+         *           {
+         *             "id": "call_1",
+         *             "type": "function",
+         *             "function": {
+         *               "name": "request_human",
+         *               "arguments": "{}"
+         *             }
+         *           }
+         *         ]
+         *       }
+         *     }
+         */
+        ModelReply: {
+            /**
+             * @description The provider’s API.
+             * @enum {string}
+             */
+            format: "openai" | "openai-responses" | "anthropic" | "gemini";
+            /** @description The model’s reply, as the provider sent it. */
+            message: unknown;
         };
         /**
          * @description A write. Staff also see its `requester` and `tenantId`.
@@ -990,8 +1186,12 @@ export interface components {
             text: string;
             /** @description A turn with an id is stored once, however often sent. */
             id?: string;
-            /** Format: date-time */
+            /**
+             * Format: date-time
+             * @description When it was said; by default, when it is logged.
+             */
             ts?: string;
+            /** @description Its place in the chat. It outranks `ts`. */
             turn?: number;
             model?: string;
             promptHash?: string;
@@ -1004,7 +1204,7 @@ export interface components {
                 version?: string;
                 updatedAt?: string;
             }[];
-            /** @description On an assistant turn: the actions that were pending or had just failed when it was spoken. */
+            /** @description On an assistant turn: the actions that were pending, or had ended without effect, when it was spoken. */
             spokenWhile?: {
                 /** @example 01943a6c-52d0-7c1e-9b5a-3f6e8d2c4a10 */
                 actionId: string;
@@ -1076,8 +1276,12 @@ export interface components {
             text: string;
             /** @description A turn with an id is stored once, however often sent. */
             id?: string;
-            /** Format: date-time */
+            /**
+             * Format: date-time
+             * @description When it was said; by default, when it is logged.
+             */
             ts?: string;
+            /** @description Its place in the chat. It outranks `ts`. */
             turn?: number;
             model?: string;
             promptHash?: string;
@@ -1137,6 +1341,8 @@ export interface components {
             model?: string;
             promptHash?: string;
             docId?: string;
+            /** @description For support: a `session_id` of an imported file. */
+            importedId?: string;
             /**
              * Format: date-time
              * @description Inclusive.
@@ -1223,6 +1429,8 @@ export interface components {
                 seq?: number;
                 detail: string;
             }[];
+            /** @description There are more faults than are listed. */
+            moreFaults?: boolean;
         };
         ShadowReport: {
             items: {
@@ -1252,7 +1460,9 @@ export interface components {
             totals: {
                 calls: number;
                 refused: number;
+                /** @description Time to answer, refusals aside; right to about 5%. */
                 p50Ms?: number;
+                /** @description Time to answer, refusals aside; right to about 5%. */
                 p95Ms?: number;
                 proposed: number;
                 confirmed: number;
@@ -1265,7 +1475,9 @@ export interface components {
                 at: string;
                 calls: number;
                 refused: number;
+                /** @description Time to answer, refusals aside; right to about 5%. */
                 p50Ms?: number;
+                /** @description Time to answer, refusals aside; right to about 5%. */
                 p95Ms?: number;
                 proposed: number;
                 confirmed: number;
@@ -1276,7 +1488,9 @@ export interface components {
                 tool: string;
                 calls: number;
                 refused: number;
+                /** @description Time to answer, refusals aside; right to about 5%. */
                 p50Ms?: number;
+                /** @description Time to answer, refusals aside; right to about 5%. */
                 p95Ms?: number;
             }[];
             refusals: {
@@ -1431,6 +1645,8 @@ export interface components {
             sessions: number;
             turns: number;
             actions: number;
+            /** @description They were revoked, and stay so: their id is kept under a new pseudonym. */
+            stillRevoked?: boolean;
         };
         /**
          * @example {
@@ -1728,6 +1944,155 @@ export interface operations {
             403: components["responses"]["Forbidden"];
             /** @description `not_found` */
             404: components["responses"]["NotFound"];
+            /** @description `too_large` */
+            413: components["responses"]["ContentTooLarge"];
+            /** @description `rate_limited` */
+            429: components["responses"]["TooManyRequests"];
+            /** @description `unavailable` */
+            503: components["responses"]["ServiceUnavailable"];
+        };
+    };
+    listTools: {
+        parameters: {
+            query?: {
+                /** @description The provider’s API. */
+                format?: "openai" | "openai-responses" | "anthropic" | "gemini";
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ToolList"];
+                };
+            };
+            /** @description `invalid_input` */
+            400: components["responses"]["BadRequest"];
+            /** @description `unauthenticated`, `token_expired` */
+            401: components["responses"]["Unauthorized"];
+            /** @description `forbidden` */
+            403: components["responses"]["Forbidden"];
+            /** @description `rate_limited` */
+            429: components["responses"]["TooManyRequests"];
+            /** @description `unavailable` */
+            503: components["responses"]["ServiceUnavailable"];
+        };
+    };
+    mcp: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Send the same key with a retry to get the known answer. */
+                "Idempotency-Key"?: components["parameters"]["IdempotencyKey"];
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["McpRequest"];
+            };
+        };
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": unknown;
+                    "text/event-stream": unknown;
+                };
+            };
+            /** @description `invalid_input` */
+            400: components["responses"]["BadRequest"];
+            /** @description `unauthenticated`, `token_expired` */
+            401: components["responses"]["Unauthorized"];
+            /** @description `forbidden` */
+            403: components["responses"]["Forbidden"];
+            /** @description `too_large` */
+            413: components["responses"]["ContentTooLarge"];
+            /** @description `rate_limited` */
+            429: components["responses"]["TooManyRequests"];
+            /** @description `unavailable` */
+            503: components["responses"]["ServiceUnavailable"];
+        };
+    };
+    readUpdates: {
+        parameters: {
+            query: {
+                /** @description The provider’s API. */
+                format: "openai" | "openai-responses" | "anthropic" | "gemini";
+                /** @description The `next` of the last answer. Absent: from the beginning. */
+                after?: string;
+                /** @description Seconds to wait for news if there is none yet. */
+                wait?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Updates"];
+                };
+            };
+            /** @description `invalid_input` */
+            400: components["responses"]["BadRequest"];
+            /** @description `unauthenticated`, `token_expired` */
+            401: components["responses"]["Unauthorized"];
+            /** @description `forbidden` */
+            403: components["responses"]["Forbidden"];
+            /** @description `rate_limited` */
+            429: components["responses"]["TooManyRequests"];
+            /** @description `unavailable` */
+            503: components["responses"]["ServiceUnavailable"];
+        };
+    };
+    runCalls: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Send the same key with a retry to get the known answer. */
+                "Idempotency-Key"?: components["parameters"]["IdempotencyKey"];
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ModelReply"];
+            };
+        };
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CallResults"];
+                };
+            };
+            /** @description `invalid_input` */
+            400: components["responses"]["BadRequest"];
+            /** @description `unauthenticated`, `token_expired` */
+            401: components["responses"]["Unauthorized"];
+            /** @description `forbidden` */
+            403: components["responses"]["Forbidden"];
             /** @description `too_large` */
             413: components["responses"]["ContentTooLarge"];
             /** @description `rate_limited` */
@@ -2355,7 +2720,7 @@ export interface operations {
             403: components["responses"]["Forbidden"];
             /** @description `too_large` */
             413: components["responses"]["ContentTooLarge"];
-            /** @description `rate_limited` */
+            /** @description `rate_limited`, `budget_exceeded` */
             429: components["responses"]["TooManyRequests"];
             /** @description `unavailable` */
             503: components["responses"]["ServiceUnavailable"];
@@ -2490,7 +2855,10 @@ export interface operations {
     };
     verifyAudit: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description An earlier `head`, which the log must still reach. */
+                head?: string;
+            };
             header?: never;
             path?: never;
             cookie?: never;
@@ -2512,6 +2880,8 @@ export interface operations {
             401: components["responses"]["Unauthorized"];
             /** @description `forbidden` */
             403: components["responses"]["Forbidden"];
+            /** @description `in_progress` */
+            409: components["responses"]["Conflict"];
             /** @description `too_large` */
             413: components["responses"]["ContentTooLarge"];
             /** @description `rate_limited` */

@@ -63,7 +63,7 @@ export function logIn(app: FastifyInstance, options: LogInOptions = {}): TestUse
       return { ...problem, status: 'refused' } as Refused
     }
   const send = sender(login)
-  const action = (of: ActionRef): Promise<Action | Refused> => send('GET', `/actions/${idOf(of)}`)
+  const action = async (of: ActionRef): Promise<Action | Refused> => send('GET', `/actions/${idOf(of)}`)
   const step = (verb: string, of: ActionRef, body?: object): Promise<Action | Refused> =>
     send('POST', `/actions/${idOf(of)}/${verb}`, body)
 

@@ -8,6 +8,8 @@ interface CallContext {
   idempotencyKey?: string
 }
 
+export const APPROVER = 'the-test-kit-approver'
+
 /** What goes wrong between a write's proposal and its last check. */
 export type LateFault = 'access' | 'roles' | 'owner' | 'quote' | 'loader'
 
@@ -43,6 +45,7 @@ export class Scene {
   }
 
   refresh(principal: Principal): Principal | null {
+    if (principal.userId === APPROVER) return principal
     if (this.strikes('access')) return null
     return this.strikes('roles') ? { ...principal, roles: [] } : principal
   }

@@ -3,7 +3,7 @@ import type { Outcome } from '../contract/outcome.js'
 import type { ProblemCode } from '../contract/problem.js'
 import type { Principal } from '../principal.js'
 import type { Tool } from '../tools/tool.js'
-import type { Scene } from './stand-in.js'
+import { APPROVER, type Scene } from './stand-in.js'
 import type { CheckName, Example, Input, TestChat, TestUser } from './types.js'
 
 /** The kit's gate has these in place of the team's, so that a case reaches them in a few calls. */
@@ -64,7 +64,7 @@ export class Trial {
   async agree(proposed: Answer): Promise<Answer> {
     const confirmed = proposed.status === 'needs_confirmation' ? await this.owner.confirm(proposed) : proposed
     if (confirmed.status !== 'needs_approval') return confirmed
-    const approver = { userId: 'the-approver', tenantId: this.example.as?.tenantId, roles: ['toolgate:approver'] }
+    const approver = { userId: APPROVER, tenantId: this.example.as?.tenantId, roles: ['toolgate:approver'] }
     return this.logIn(approver).approve(confirmed)
   }
 
