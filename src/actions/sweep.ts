@@ -4,6 +4,7 @@ import type { Gate } from '../gate.js'
 import type { Book } from '../ledger/book.js'
 import { toSuccess } from '../pipeline/execute.js'
 import { loadTarget } from '../pipeline/policy.js'
+import { Refusal } from '../refusal.js'
 import { type Ending, end } from '../rules/endings.js'
 import { lapse, statusAt } from '../rules/status.js'
 import { HOUR, SECOND } from '../time.js'
@@ -44,6 +45,12 @@ export async function sweepOverdue(gate: Gate): Promise<boolean> {
   return due.length === SWEEP_BATCH
 }
 
+/** A loader's ToolError, such as "no such card", may be the very trace of the write in question. */
+function goneIfRefused(error: unknown): undefined {
+  if (error instanceof Refusal && error.code === 'tool_failed') return undefined
+  throw error
+}
+
 async function ask(
   gate: Gate,
   book: Book,
@@ -54,7 +61,7 @@ async function ask(
   const { input, principal, locale, quote } = openBody(book.vault, action)
   try {
     const scope = { tool, input, principal, locale }
-    const target = (await loadTarget(gate, scope))?.data
+    const target = (await loadTarget(gate, scope).catch(goneIfRefused))?.data
     const context = { input, principal, locale, target, quote, idempotencyKey: action.id }
     const answer = (await invoke(reconcile, context, tool.timeoutMs)) as Reconciled<unknown>
     if (['succeeded', 'failed', 'unknown'].includes(answer?.status)) return answer

@@ -22,10 +22,13 @@ interface Execution {
   context: object
   /** Hears of each failed attempt, and says whether another may follow. */
   mayRetry(error: unknown): boolean
+  /** The time by which the last retry must have ended. */
+  deadline?: number | undefined
 }
 
 /** The only place that calls a tool's `execute` or `undo`. Throws the last attempt's error. */
-export function execute({ gate, tool, tenant, span, callback, context, mayRetry }: Execution): Promise<unknown> {
+export function execute(execution: Execution): Promise<unknown> {
+  const { gate, tool, tenant, span, callback, context, mayRetry, deadline = Number.POSITIVE_INFINITY } = execution
   return gate.telemetry.execution(tool, span, async () => {
     for (let attempt = 1; ; attempt++) {
       try {
@@ -38,11 +41,13 @@ export function execute({ gate, tool, tenant, span, callback, context, mayRetry 
           gate.breaker.answered(tenant, tool.name)
           throw error
         }
-        if (!mayRetry(error) || attempt === MAX_ATTEMPTS) {
-          gate.breaker.failed(tenant, tool.name)
-          throw error
+        if (mayRetry(error) && attempt < MAX_ATTEMPTS) {
+          await sleep(FIRST_PAUSE_MS * 3 ** (attempt - 1) * (1 + Math.random()))
+          // After the pause, which a stalled process may have overslept.
+          if (gate.store.clock.now() + tool.timeoutMs < deadline) continue
         }
-        await sleep(FIRST_PAUSE_MS * 3 ** (attempt - 1) * (1 + Math.random()))
+        gate.breaker.failed(tenant, tool.name)
+        throw error
       }
     }
   })
@@ -67,12 +72,12 @@ export async function executeWrite(run: Run, context: object): Promise<Ending> {
   const failures: unknown[] = []
   const mayRetry = (error: unknown): boolean => {
     failures.push(error)
-    return tool.idempotent === true && gate.store.clock.now() + tool.timeoutMs + FIRST_PAUSE_MS * 6 < (action.due ?? 0)
+    return tool.idempotent === true
   }
   try {
-    return succeeded(
-      await execute({ gate, tool, tenant: action.tenant, span, callback: tool[source] as Callback, context, mayRetry })
-    )
+    const { tenant, facts } = action
+    const callback = tool[source] as Callback
+    return succeeded(await execute({ gate, tool, tenant, span, callback, context, mayRetry, deadline: facts.deadline }))
   } catch (error) {
     // A ToolError speaks for its own attempt only: an earlier one may have gone through.
     if (error instanceof ToolError && failures.length === 0) return failed(error)

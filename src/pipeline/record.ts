@@ -14,8 +14,11 @@ function commitEnding({ book, action, startedAt }: Run, ending: Ending, event: s
   book.ask.action = action.id
   return book.commit((entry) => {
     const current = actionIn(entry, action.id)
-    // Not there, or under a rival's claim: ours never committed.
-    if (!current || current.facts.claim !== action.facts.claim) return action
+    if (!current || current.facts.claim !== action.facts.claim) {
+      // Our claim has not committed, but may still be on its way. A new version makes sure that it never does.
+      entry.updateActor({})
+      return action
+    }
     const duration = event === 'result' ? Math.round(performance.now() - startedAt) : undefined
     return end(entry, current, ending, { event, duration })
   })

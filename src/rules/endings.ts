@@ -8,7 +8,7 @@ import type { Refusal } from '../refusal.js'
 import type { Filtered } from '../tools/output.js'
 import { chargeCost, dayOf, refundCall } from './budgets.js'
 import { openHandoff } from './handoffs.js'
-import { holdsTarget, lapse, move, statusAt } from './status.js'
+import { holdsTarget, isWaiting, lapse, move, statusAt } from './status.js'
 
 /** How a claimed action ended. A success without `result` ran, but no valid output is known. */
 export type Ending =
@@ -42,8 +42,9 @@ function succeed(entry: Entry, action: ActionRow, ending: Ending & { status: 'su
       facts: { withheld: withheld || undefined, late: late || undefined, code: undefined, reason: undefined }
     }
   )
+  // Only a late success can find a twin that is already confirmed: the replacement of what was thought to have failed.
   for (const other of entry.actions) {
-    if (other.fingerprint === action.fingerprint && statusAt(other, entry.now) === 'needs_confirmation') {
+    if (other.fingerprint === action.fingerprint && isWaiting(statusAt(other, entry.now))) {
       lapse(entry, other, 'stale', 'done_elsewhere')
     }
   }
