@@ -16,7 +16,7 @@ async function startTogether(t, secrets) {
 
 const secret = (name) => name.padEnd(32, '.')
 
-await t.test('six first starts at once', needsServer, async (t) => {
+await t.test('six first starts at once', { ...needsServer }, async (t) => {
   const starts = await startTogether(t, Array(6).fill(secret('shared')))
   t.same(
     starts.flatMap(({ reason }) => reason?.message ?? []),
@@ -37,7 +37,7 @@ await t.test('six first starts at once', needsServer, async (t) => {
   t.same(tally(answers), { succeeded: 6 }, 'each accepts its neighbour’s token')
 })
 
-await t.test('of first starts with different secrets, one wins and the rest stop', needsServer, async (t) => {
+await t.test('of first starts with different secrets, one wins and the rest stop', { ...needsServer }, async (t) => {
   const starts = await startTogether(t, ['a', 'b', 'c'].map(secret))
   const refused = starts.filter(({ status }) => status === 'rejected')
   t.equal(refused.length, 2)

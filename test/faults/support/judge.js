@@ -21,7 +21,7 @@ function contradicts(answer, entry, action) {
 }
 
 /** A reversal overwrites later work if a payment that came after its own still stands. */
-function overwrites(entries) {
+export function overwrites(entries) {
   const standing = []
   return entries.filter((entry) => {
     if (entry.kind === 'payment') return !standing.push(entry.order)
