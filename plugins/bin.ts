@@ -3,11 +3,13 @@ import { auditExport, auditVerify } from '../src/cli/audit.js'
 import type { Command } from '../src/cli/command.js'
 import { runCommandLine } from '../src/cli/command-line.js'
 import { migrate } from '../src/cli/migrate.js'
+import { openapi } from './openapi/command.js'
 
 const COMMANDS: Record<string, Command> = {
   migrate,
   'audit verify': auditVerify,
-  'audit export': auditExport
+  'audit export': auditExport,
+  openapi
 }
 
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

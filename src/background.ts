@@ -11,7 +11,7 @@ export interface Job {
   everyMs: number
   alsoAtClose?: boolean
   /** One bounded pass, safe to run on several instances at once. True asks for another pass straight away. */
-  run(gate: Gate): Promise<boolean | void>
+  run: (gate: Gate) => Promise<boolean | void>
 }
 
 /** The app's log is outside the database, so a head that is kept there shows an end that was cut off later. */

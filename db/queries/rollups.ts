@@ -6,7 +6,7 @@ import { readingAudit, settledSeq } from './settled-audit.js'
 export type Span = 'hour' | 'day'
 export type HourRow = Tables['auditHours']['$inferSelect']
 
-/** What an audit row counts as. `timed` is a write's result, which adds only its duration. */
+/** What an audit row counts as. `timed` adds only a duration: a write's result, or in the roll-ups any row's. */
 export type Kind =
   | 'accepted'
   | 'refused'
@@ -57,17 +57,24 @@ export function rollUp(db: Database, size: number): Promise<boolean> {
     const [mark] = await tx.orm.select().from(auditRollupMark).for('update', { skipLocked: true })
     const through = mark && (await settledSeq(tx, mark.seq, size))
     if (!mark || through === undefined) return false
+    const fresh = countRows(db, sql`seq > ${mark.seq} and seq <= ${through}`)
+    // Durations are counted apart from kinds, so that the number of roll-ups is their sum and not their product.
     await tx.orm.execute(sql`
-      with counted as (select * from (${countRows(db, sql`seq > ${mark.seq} and seq <= ${through}`)}) c where kind is not null),
+      with counted as (select * from (${fresh}) c where kind is not null),
       hours as (
         insert into ${auditHours} as old
         select tenant, start, min(oldest), max(newest), min(first_seq), max(last_seq) from counted group by 1, 2
         on conflict (tenant, start) do update set last_seq = excluded.last_seq,
           oldest = least(old.oldest, excluded.oldest), newest = greatest(old.newest, excluded.newest)
+      ),
+      apart as (
+        select tenant, start, tool, kind, code, reason, ${UNTIMED}::int as ms, count from counted where kind <> 'timed'
+        union all
+        select tenant, start, tool, 'timed', '', '', ms, count from counted where ms <> ${UNTIMED}
       )
       insert into ${auditRollups} as old
       select tenant, span, span_start, tool, kind, code, reason, ms, sum(count)
-      from counted, lateral (values ('hour', start), ('day', ${startOf('day', sql`start`)})) spans(span, span_start)
+      from apart, lateral (values ('hour', start), ('day', ${startOf('day', sql`start`)})) spans(span, span_start)
       group by 1, 2, 3, 4, 5, 6, 7, 8 order by 1, 2, 3
       on conflict (tenant, span, start, tool, kind, code, reason, ms) do update set count = old.count + excluded.count`)
     await tx.orm.update(auditRollupMark).set({ seq: through })

@@ -85,7 +85,11 @@ export const auditExport: Command = {
   async run(invocation) {
     const { format = 'jsonl', tenant, tool, event, decision, code } = invocation.flags
     const query = {
-      ...{ tenant, tool, event, decision, code },
+      tenant,
+      tool,
+      event,
+      decision,
+      code,
       from: readTime(invocation, 'from') ?? 0,
       to: readTime(invocation, 'to'),
       actor: readId(invocation, 'actor'),

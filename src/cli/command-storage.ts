@@ -64,7 +64,7 @@ async function openExisting(location: StorageLocation, access: 'read' | 'write')
   const db = await connect(location)
   try {
     const wraps = await storedKeyWraps(db)
-    if (wraps.length === 0) return void (await db.close())
+    if (wraps.length === 0) return await db.close().then(() => undefined)
     const file = join(location.dataDir, 'secret')
     const secrets = [...location.secrets, ...(db.embedded && existsSync(file) ? [readFileSync(file, 'utf8')] : [])]
     const keys = openKeys(secrets, wraps)

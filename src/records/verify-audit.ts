@@ -87,11 +87,11 @@ class Comparison {
     // Not so where its seal is gone, which is a fault of its own.
     const mustBeListed = !isUnsealed && seq > seal.after
     if (isUnsealed) this.unsealedRows += rows.length
-    const altered: AuditRow[] = []
+    let altered = 0
     let taken = false
     for (const row of rows) {
       if (row.mac !== auditMac(this.storage.keys, row)) {
-        altered.push(row)
+        altered++
         continue
       }
       this.days.add(Math.floor(row.at / DAY))
@@ -102,7 +102,7 @@ class Comparison {
       if (taken && (match >= 0 || !mustBeListed)) findings.add('inserted', seq, 'Another row has the same number.')
       taken ||= match >= 0 || !mustBeListed
     }
-    for (const _row of altered) {
+    for (; altered > 0; altered--) {
       if (listed.pop() || !(mustBeListed || isUnsealed)) {
         findings.add('edited', seq, 'It does not match its signature: it was edited, or forged before it was sealed.')
       } else if (mustBeListed) findings.add('inserted', seq, 'The gate neither signed nor sealed it.')

@@ -64,7 +64,7 @@ t.test('a CSV cell stays text', async (t) => {
   t.match(header, /^seq,at,event,decision,/)
   t.ok(row.includes(`,"'=HYPERLINK(""x""),;'@a",`), row)
   t.strictSame(rest, [])
-  const text = fc.string({ unit: fc.constantFrom(...'=+-@,;" \t\r\na') })
+  const text = fc.string({ unit: fc.constantFrom(...'=+-@,;" \t\r\na'.split('')) })
   const property = fc.property(text, (value) => {
     const cell = csvCell(value)
     const read = cell.startsWith('"') ? cell.slice(1, -1).replaceAll('""', '"') : cell
