@@ -33,7 +33,7 @@ export function createAccounts(): Map<string, Account> {
     customer('carol', 'Carol', 'south'),
     staff('maria', 'Maria', 'north', 'Manager: every view', MANAGER),
     staff('sam', 'Sam', 'north', 'Support and approvals', ['support', 'approver']),
-    staff('otto', 'Otto', 'north', 'Operations in both branches', ['admin', 'analyst']),
+    staff('otto', 'Otto', 'north', 'Admin of both branches', ['admin', 'analyst']),
     staff('tess', 'Tess', 'south', 'Manager: every view', MANAGER)
   ]
   return new Map(accounts.map((account) => [account.userId, account]))

@@ -1,9 +1,12 @@
 import Fastify, { type FastifyInstance, type FastifyServerOptions } from 'fastify'
 import toolgate, { type ToolgateOptions } from 'fastify-toolgate'
 import { type Account, createAccounts } from './accounts.js'
+import type { ModelEndpoint } from './chat/model.js'
+import { chatRoutes } from './chat/routes.js'
 import { demoLogin, type Login } from './login.js'
 import { Payments } from './payments.js'
 import { createStore, type Store } from './store.js'
+import { storefront } from './storefront.js'
 import { shopTools } from './tools/index.js'
 
 export interface Shop extends Login {
@@ -18,12 +21,14 @@ declare module 'fastify' {
   }
 }
 
-/** Anything but `logger` goes to the plugin. */
+/** Anything but `logger` and `model` goes to the plugin. */
 export interface ShopOptions extends Partial<ToolgateOptions> {
   logger?: FastifyServerOptions['logger']
+  /** Without one, the visitor plays the model. */
+  model?: ModelEndpoint | undefined
 }
 
-export async function buildShop({ logger = false, ...overrides }: ShopOptions = {}): Promise<FastifyInstance> {
+export async function buildShop({ logger = false, model, ...overrides }: ShopOptions = {}): Promise<FastifyInstance> {
   // The embedded database takes some seconds to create.
   const app = Fastify({ logger, pluginTimeout: 60_000 })
   const accounts = createAccounts()
@@ -32,9 +37,10 @@ export async function buildShop({ logger = false, ...overrides }: ShopOptions = 
   const login = await demoLogin(app, accounts)
   app.decorate('shop', { accounts, store, payments, ...login })
 
+  const tools = overrides.tools ?? shopTools(store, payments)
   await app.register(toolgate, {
     prefix: '/ai',
-    tools: shopTools(store, payments),
+    tools,
     auth: {
       resolve: (request) => login.userOf(request) ?? null,
       // A chat outlasts the request that opened it, so the gate asks again before every write.
@@ -48,5 +54,8 @@ export async function buildShop({ logger = false, ...overrides }: ShopOptions = 
     onEvent: (event) => app.log.warn({ event }, 'The gate wants attention'),
     ...overrides
   })
+
+  storefront(app, tools, model?.name)
+  chatRoutes(app, model)
   return app
 }

@@ -44,7 +44,8 @@ button { min-height: 44px; padding: .5em 1.1em; font: inherit; font-weight: 600;
 background: var(--bg); border: 1px solid var(--line); border-radius: calc(var(--radius) * .7); cursor: pointer;
 transition: opacity .15s }
 button:hover { border-color: var(--text) }
-[name=confirm] { flex: auto; color: var(--toolgate-on-accent, light-dark(#fff, #0d1630)); background: var(--accent);
+[name=confirm] + button { flex: auto }
+[name=confirm] { flex: 99 1 auto; color: var(--toolgate-on-accent, light-dark(#fff, #0d1630)); background: var(--accent);
 border-color: var(--accent) }
 [name=earlier] { min-height: 32px; padding: 0 1em; justify-self: center; font-size: .87em; font-weight: 400 }
 [aria-disabled=true] { opacity: .65; cursor: default }

@@ -1,0 +1,60 @@
+import { type ChatSession, promptLines } from 'fastify-toolgate'
+import type { Chat } from './chat.js'
+
+/** Any server that speaks OpenAI's Chat Completions. */
+export interface ModelEndpoint {
+  baseUrl: string
+  apiKey: string
+  name: string
+}
+
+interface Reply {
+  role: 'assistant'
+  content?: string | null
+  tool_calls?: { id: string; type: 'function'; function: { name: string; arguments: string } }[]
+}
+
+const MAX_ROUNDS = 8
+const SYSTEM_PROMPT = [
+  'You are the assistant of Fern & Flint, an outdoor shop. Answer briefly, in plain text, in the customer’s language.',
+  ...promptLines
+].join('\n')
+
+const modelFailure = (message: string): Error => Object.assign(new Error(message), { statusCode: 502 })
+
+async function complete({ baseUrl, apiKey, name }: ModelEndpoint, history: object[], tools: unknown): Promise<Reply> {
+  const response = await fetch(`${baseUrl.replace(/\/$/, '')}/chat/completions`, {
+    method: 'POST',
+    headers: { authorization: `Bearer ${apiKey}`, 'content-type': 'application/json' },
+    body: JSON.stringify({ model: name, messages: [{ role: 'system', content: SYSTEM_PROMPT }, ...history], tools }),
+    signal: AbortSignal.timeout(60_000)
+  }).catch(() => {
+    throw modelFailure('The model’s endpoint did not answer. Check OPENAI_BASE_URL.')
+  })
+  const body = (await response.json().catch(() => null)) as { choices?: { message?: Reply }[] } | null
+  const reply = body?.choices?.[0]?.message
+  if (reply) return reply
+  throw modelFailure(`The model’s endpoint answered ${response.status} with no message. Check the OPENAI_ settings.`)
+}
+
+/** Lets the model speak, and hands each of its tool calls to the gate, until it has nothing more to call. */
+export async function askModel(model: ModelEndpoint, chat: Chat, session: ChatSession): Promise<void> {
+  const tools = await session.tools('openai')
+  for (let round = 0; round < MAX_ROUNDS; round++) {
+    const reply = await complete(model, chat.history, tools)
+    if (reply.content) await chat.say(session, 'assistant', reply.content, model.name)
+    if (!reply.tool_calls?.length) {
+      chat.history.push({ role: 'assistant', content: reply.content ?? '' })
+      return
+    }
+    // The key names the message's place in the chat. Providers reuse call ids, so those would not do.
+    const key = `${session.id}:${chat.history.length}`
+    const { messages, outcomes } = await session.run('openai', reply, { key })
+    chat.history.push(reply, ...messages)
+    for (const [index, { function: call }] of reply.tool_calls.entries()) {
+      const outcome = outcomes[index]
+      if (outcome) chat.entries.push({ type: 'call', name: call.name, input: call.arguments, outcome })
+    }
+  }
+  throw modelFailure(`The model was still calling tools after ${MAX_ROUNDS} rounds.`)
+}

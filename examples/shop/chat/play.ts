@@ -1,0 +1,43 @@
+import { type Static, Type } from '@sinclair/typebox'
+import type { ChatSession, Outcome } from 'fastify-toolgate'
+import type { Chat } from './chat.js'
+
+export const Line = Type.String({ minLength: 1, maxLength: 2000 })
+
+/** A turn in which the visitor plays the model. */
+export const Play = Type.Object({
+  /** The customer's words. */
+  say: Type.Optional(Line),
+  calls: Type.Array(
+    Type.Object({ name: Type.String({ maxLength: 64 }), input: Type.Unknown(), key: Type.Optional(Type.String()) }),
+    { maxItems: 10 }
+  ),
+  /** The model's words. By default, a true report of the last call. */
+  reply: Type.Optional(Line)
+})
+export type Play = Static<typeof Play>
+
+const REPORTS: Record<Outcome['status'], string> = {
+  succeeded: 'Here is what I found.',
+  needs_confirmation: 'Please check the details and confirm. Nothing happens until you do.',
+  needs_approval: 'That is still waiting for our staff’s approval.',
+  shadowed: 'I am in trial mode, so I have changed nothing.',
+  refused: 'Sorry, I could not do that.'
+}
+
+function report(outcome: Outcome): string {
+  if (outcome.status === 'succeeded' && outcome.actionId) return 'That is done.'
+  if (outcome.status === 'refused' && outcome.effect === 'unknown') return 'I do not know yet whether that worked.'
+  return REPORTS[outcome.status]
+}
+
+export async function play({ say, calls, reply }: Play, chat: Chat, session: ChatSession): Promise<void> {
+  if (say) await chat.say(session, 'user', say)
+  let outcome: Outcome | undefined
+  for (const { name, input, key } of calls) {
+    outcome = await session.call(name, input, { key })
+    chat.entries.push({ type: 'call', name, input: JSON.stringify(input), outcome })
+  }
+  const words = reply ?? (outcome && report(outcome))
+  if (words) await chat.say(session, 'assistant', words, 'played-by-visitor')
+}
