@@ -1,0 +1,62 @@
+// Random histories of a gate. For a longer search: MODEL_SEED=7 MODEL_RUNS=500 node test/actions/model.test.js
+import assert from 'node:assert/strict'
+import fc from 'fast-check'
+import t from 'tap'
+import { startApp } from '../support/app.js'
+import { serverUrl } from '../support/database.js'
+import { assertGuarantees } from './model/guarantees.js'
+import { Model } from './model/model.js'
+import { fates, rounds } from './model/steps.js'
+import { tools, World } from './model/world.js'
+
+const search = {
+  seed: Number(process.env.MODEL_SEED ?? 1),
+  numRuns: Number(process.env.MODEL_RUNS ?? 20),
+  unbiased: true
+}
+const timeout = search.numRuns * 5000
+t.setTimeout(timeout * 2)
+
+const limits = { sessionWrites: 1000, openDrafts: 1000, haltAfter: 1000 }
+const options = { tools, limits, breaker: { failures: 1000 } }
+const sites = [await startApp(t, options)]
+if (serverUrl) sites.push(await startApp(t, { ...options, storage: sites[0].storage }))
+
+/** Plays random histories. Resolves to every status that an action ended in. */
+async function explore(width, play) {
+  const reached = new Set()
+  const history = fc.asyncProperty(rounds(width), fates, async (rounds, fates) => {
+    const [world, model] = [await World.open(sites, fates), new Model(fates)]
+    for (const round of rounds) {
+      const steps = round.flatMap((step) => world.resolve(step) ?? [])
+      if (steps.length > 0) await play(steps, world, model)
+    }
+    await assertGuarantees(world)
+    for (const { status } of world.actions) reached.add(status)
+  })
+  await fc.assert(history, {
+    ...search,
+    interruptAfterTimeLimit: timeout / 2,
+    markInterruptAsFailure: true,
+    includeErrorInReport: true
+  })
+  return [...reached].sort()
+}
+
+const ENDINGS = ['declined', 'expired', 'failed', 'rejected', 'stale', 'succeeded', 'superseded', 'undone', 'unknown']
+const missing = (reached) => ENDINGS.filter((status) => !reached.includes(status))
+const statuses = ({ actions }) => actions.map(({ status }) => status)
+
+t.test('step by step, every answer and every status is the model’s', { timeout }, async (t) => {
+  const reached = await explore(1, async ([step], world, model) => {
+    const [answer] = await world.play([step])
+    assert.equal(answer, model[step.type](step, model.actions[step.index]), `the answer to ${fc.stringify(step)}`)
+    assert.deepEqual(statuses(world), statuses(model), `the statuses after ${fc.stringify(step)}`)
+  })
+  t.same(missing(reached), [], 'the histories reach far enough')
+})
+
+t.test('with steps racing each other, the guarantees hold', { timeout }, async (t) => {
+  const reached = await explore(4, (steps, world) => world.play(steps))
+  t.ok(reached.includes('succeeded') && reached.includes('undone'), 'the histories reach far enough')
+})
