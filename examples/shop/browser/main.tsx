@@ -14,7 +14,7 @@ import { useChat } from './use-chat.js'
 
 // The gate sends people to /login from the console and from the card's own page.
 const query = new URLSearchParams(location.search)
-const returnTo = new URL(query.get('returnTo') ?? (document.referrer || '/'), location.origin)
+const returnTo = new URL(query.get('returnTo') ?? '/', location.origin)
 const arrival = location.pathname !== '/login' ? undefined : query.get('prompt') === 'login' ? 'again' : 'choose'
 
 function Page({ initial }: { initial: Storefront }) {
