@@ -116,7 +116,8 @@ function mayDescribe({ properties = {}, additionalProperties }: Schema, value: o
 
 function prune(value: unknown, schemas: Schema[], root: Schema, depth: number): unknown {
   if (typeof value !== 'object' || value === null || schemas.length === 0 || depth > MAX_INPUT_DEPTH) return value
-  const all = schemas.flatMap((schema) => withBranches(schema, root))
+  // Each once, or a recursive union would double the list at every level.
+  const all = [...new Set(schemas.flatMap((schema) => withBranches(schema, root)))]
   if (Array.isArray(value)) {
     const items = all.flatMap((schema) => (isRecord(schema.items) ? [schema.items] : []))
     return value.map((item) => prune(item, items, root, depth + 1))
