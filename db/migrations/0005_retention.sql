@@ -1,4 +1,9 @@
-CREATE TABLE retention (log text PRIMARY KEY, days float8, floor float8 NOT NULL DEFAULT 0);
+CREATE TABLE retention (
+  log text PRIMARY KEY,
+  days float8,
+  own_rules boolean NOT NULL DEFAULT false,
+  floor float8 NOT NULL DEFAULT 0
+);
 INSERT INTO retention (log) VALUES ('turns'), ('audit');
 
 -- For analytics: no text, no pseudonym, no id that leads to one, and no time finer than the hour.

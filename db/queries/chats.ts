@@ -1,4 +1,4 @@
-import { and, desc, eq, gte, lt, type SQL, sql } from 'drizzle-orm'
+import { and, desc, eq, gt, gte, lt, type SQL, sql } from 'drizzle-orm'
 import { alias } from 'drizzle-orm/pg-core'
 import { type Database, named } from '../database.js'
 import type { ActionRow, AuditRow, SessionState } from '../rows.js'
@@ -152,4 +152,18 @@ export async function listAuditOf(
   // One statement, so that a row is seen once even while it moves.
   const rows: AuditRow[] = await (held ? select(audit).unionAll(select(heldAudit)) : select(audit))
   return rows.sort((a, b) => a.seq - b.seq)
+}
+
+/** A tenant's chats that have turns in a period, oldest first. */
+export function listDialogs(
+  db: Database,
+  { tenant, from, to }: { tenant: string; from: number; to: number },
+  { cursor, limit }: Paging
+): Promise<Chat[]> {
+  const { sessions, dialogs } = db.tables
+  const after = cursor ? and(gt(sessions.id, cursor), gt(dialogs.session, cursor)) : undefined
+  return selectChats(db)
+    .where(and(eq(sessions.tenant, tenant), gte(dialogs.latest, from), lt(dialogs.earliest, to), after))
+    .orderBy(sessions.id)
+    .limit(limit)
 }

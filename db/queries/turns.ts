@@ -73,9 +73,16 @@ function served(db: Database, chats: readonly Span[], cutoff: number, columns: S
     union all select ${columns} from ${heldTurns} where session = any(${uuids(held)})`
 }
 
-export async function listTurns(db: Database, chats: readonly Span[], cutoff: number): Promise<TurnRow[]> {
+/** With `keys`, only the turns that have one of them. */
+export async function listTurns(
+  db: Database,
+  chats: readonly Span[],
+  cutoff: number,
+  keys?: readonly string[]
+): Promise<TurnRow[]> {
   const columns = sql`seq::float8, ${named(db, 'to_ms')}(at)::float8 as at, session, actor, key, body`
-  return [...(await db.orm.execute<TurnRow>(served(db, chats, cutoff, columns)))]
+  const wanted = keys ? sql`where key = any(${uuids(keys)})` : undefined
+  return [...(await db.orm.execute<TurnRow>(sql`select * from (${served(db, chats, cutoff, columns)}) t ${wanted}`))]
 }
 
 export async function countTurns(db: Database, chats: readonly Span[], cutoff: number): Promise<Map<string, number>> {

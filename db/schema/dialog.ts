@@ -115,10 +115,13 @@ export const dialogTables = (schema: PgSchema) => ({
     (t) => [index('access_log_tenant').on(t.tenant, t.seq), index('access_log_at').on(t.at)]
   ),
 
-  /** `days` is the app's setting, for the views. Only the schema's owner sets `floor`, the least that the app may keep. */
+  /** The app's settings, for the analytics views and the command line. */
   retention: schema.table('retention', {
     log: text().$type<'turns' | 'audit'>().primaryKey(),
     days: doublePrecision(),
+    /** The team has added to the redactor. */
+    ownRules: boolean('own_rules').notNull().default(false),
+    /** The fewest days that the app may keep. Only the schema's owner can set it. */
     floor: doublePrecision().notNull().default(0)
   })
 })

@@ -9,7 +9,7 @@ import type { Agent } from '../sessions/tokens.js'
 import { parseTime } from '../time.js'
 import { checked, invalidInput } from '../tools/validation.js'
 import { assertWithinLimits, findAttachment } from './check-turn.js'
-import { asKnown, knownValues, scrubberFor } from './redaction.js'
+import { knownValues, scrubberFor } from './redaction.js'
 import { CHAT_IS_FULL, CHAT_LIMITS, redactTurn, sealTurn } from './stored-turn.js'
 
 const LONG_TEXT = 8 * 1024
@@ -51,13 +51,10 @@ export async function logRequest(gate: Gate, agent: Agent, body: unknown): Promi
   const { vault } = await openAsAgent(gate, agent)
   const { sessionId: session, actor, tenant, principal } = agent
   const scrubber = scrubberFor(gate, await knownValues(gate, principal))
-  // Quality searches by document, so a document that is named after its user must not lead to their chats.
-  const withoutUser = scrubberFor(gate, asKnown(principal?.userId))
   const rows: NewTurn[] = []
   for (const [index, turn] of turns.entries()) {
     if (turn.text.length > LONG_TEXT) await yieldToOthers()
-    const redacted = await redactTurn(scrubber, turn)
-    if (redacted.sources) redacted.sources = withoutUser.labels(redacted.sources)
+    const redacted = await redactTurn(scrubber, turn, principal?.userId)
     const key = turn.id === undefined ? null : gate.keys.hash('turn', session, turn.id)
     rows.push(sealTurn(gate.keys, redacted, { session, tenant, actor, vault, key, at: times[index] as number }))
   }

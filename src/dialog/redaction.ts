@@ -1,11 +1,12 @@
 import { ensure } from '../checks.js'
 import type { Gate } from '../gate.js'
 import type { Principal } from '../principal.js'
-import { type KnownValue, type RedactionType, redactValue } from '../redact/index.js'
+import { type KnownValue, type RedactionType, type Redactor, redactValue } from '../redact/index.js'
 import { unavailable } from '../refusal.js'
 import { invoke } from '../tools/invoke.js'
 
 const TIMEOUT_MS = 10_000
+const CARD_SHAPE = /(?<![\w-])\d(?:[ -]?\d){12,18}(?![\w-])/g
 
 export type Redact = (text: string, role: string) => Promise<string>
 
@@ -19,7 +20,7 @@ export interface Scrubber {
   /** The same for a JSON value, whose keys are context for their values. */
   value<T>(value: T, role: string): Promise<T>
   /** For names and ids, which a classifier of prose has nothing to say about. */
-  labels<T>(value: T): T
+  labels<T>(value: T, alsoKnown?: readonly KnownValue[]): T
 }
 
 async function guarded<T>(gate: Redaction, source: string, work: () => Promise<T>): Promise<T> {
@@ -62,6 +63,12 @@ export function scrubberFor(gate: Redaction, known: readonly KnownValue[]): Scru
     ensure(typeof result === 'string', '`dialog.redact` must return the text')
     return result
   }
+  // A key such as `docId` protects a number from being taken for a phone's, but must not vouch for a card's.
+  const redactLabel: Redactor = (text, context) =>
+    gate.redact(text, context).replace(CARD_SHAPE, (number) => {
+      const alone = gate.redact(number, context)
+      return alone === '[REDACTED:CARD]' ? alone : number
+    })
   return {
     text: (text, role) => guarded(gate, 'dialog.redact', () => classify(gate.redact(text, { role, known }), role)),
     value: <T>(value: T, role: string) =>
@@ -69,7 +76,8 @@ export function scrubberFor(gate: Redaction, known: readonly KnownValue[]): Scru
         const redacted = redactValue(value, gate.redact, { role, known })
         return (classifier ? await mapStrings(redacted, (text) => classify(text, role)) : redacted) as T
       }),
-    labels: <T>(value: T) => redactValue(value, gate.redact, { role: 'assistant', known }) as T
+    labels: <T>(value: T, alsoKnown: readonly KnownValue[] = []) =>
+      redactValue(value, redactLabel, { role: 'assistant', known: [...known, ...alsoKnown] }) as T
   }
 }
 

@@ -4,7 +4,7 @@ import type { Turn } from '../contract/dialog.js'
 import type { Keyring } from '../crypto/keyring.js'
 import type { Vault } from '../crypto/vault.js'
 import { present } from '../refusal.js'
-import type { Scrubber } from './redaction.js'
+import { asKnown, type Scrubber } from './redaction.js'
 
 /** A timeline is read whole, so a chat must fit in memory. `bytes` counts the turns as they are stored. */
 export const CHAT_LIMITS: ChatLimits = { turns: 20_000, bytes: 64 * 1024 * 1024 }
@@ -15,6 +15,9 @@ const USER_PARAM = /^(?:user|user_?id|safety_?identifier)$/i
 /** A label is copied into the clear, for analytics, only if it cannot be a sentence. */
 const IDENTIFIER = /^[\w.:/@+=-]{1,128}$/
 
+/** Now and then a hash has a run of digits that would pass for a card number. */
+const DIGEST = /^(?:[a-z]+\d*[:-])?[\da-f]{32,128}$/i
+
 export type TagKind = 'model' | 'promptHash' | 'docId'
 export const tagOf = (keys: Keyring, kind: TagKind, value: string): string => keys.hash('tag', kind, value)
 
@@ -24,14 +27,17 @@ const withoutUser = (params: Turn['params']): Turn['params'] =>
   params && JSON.parse(JSON.stringify(params, (key, value) => (USER_PARAM.test(key) ? '[REDACTED:USER_ID]' : value)))
 
 /** A turn as it may be kept. */
-export async function redactTurn(scrubber: Scrubber, turn: Turn): Promise<Turn> {
-  const { role, text, ts, turn: position, params, ...labels } = turn
+export async function redactTurn(scrubber: Scrubber, turn: Turn, userId: string | undefined): Promise<Turn> {
+  const { role, text, ts, turn: position, params, sources, promptHash, ...labels } = turn
   const isPrompt = role === 'system'
   return {
     role,
     text: isPrompt || !text ? '' : await scrubber.text(text, role),
     ...(isPrompt && { promptHash: createHash('sha256').update(text).digest('hex') }),
     ...scrubber.labels(present(labels)),
+    ...(promptHash && { promptHash: DIGEST.test(promptHash) ? promptHash : scrubber.labels(promptHash) }),
+    // Quality searches by document, so one that is named after its user must not lead to their chats.
+    ...(sources && { sources: scrubber.labels(sources, asKnown(userId)) }),
     ...present({ ts, turn: position, params: params && (await scrubber.value(withoutUser(params), 'user')) })
   }
 }

@@ -33,7 +33,7 @@ export async function redactPreview(scrubber: Scrubber, { details, ...words }: P
 /** An action is served while any of its chat's turns is, because they may speak of it. */
 export function isServed(gate: Gate, chat: Chat | undefined, action: ActionRow): boolean {
   const status = statusAt(action, gate.store.clock.now())
-  const latest = Math.max(action.changed, chat?.latest ?? 0)
+  const latest = Math.max(status === 'expired' ? action.created : action.changed, chat?.latest ?? 0)
   return chat?.held || holdsTarget(status) || isWaiting(status) || latest >= dialogCutoff(gate)
 }
 

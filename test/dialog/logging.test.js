@@ -143,7 +143,7 @@ t.test('in process, any text comes back as the redactor left it', async (t) => {
     text,
     model: text,
     id: `${i}${text}`,
-    params: { [text]: text }
+    params: { stop: [text] }
   }))
   t.same(await logTurns(gate, agent, turns), { stored: 100, duplicates: 0 })
   t.strictSame(await wordsOf(support, chat.id), texts)

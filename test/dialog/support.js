@@ -4,7 +4,6 @@ export const REASON = 'Ticket 5821: refund dispute'
 export const CARD = '4242 4242 4242 4242'
 export const EMAIL = 'maija.planted@example.org'
 export const DIAGNOSIS = 'epilepsy'
-export const PLANTED = /4242|planted@|epilepsy/i
 export const DAY = 86_400_000
 
 export const daysAgo = (days) => new Date(Date.now() - days * DAY).toISOString()

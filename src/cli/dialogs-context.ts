@@ -1,0 +1,54 @@
+import { hasTenants } from '../../db/queries/imports.js'
+import { readRetention } from '../../db/queries/retention.js'
+import { ensure, ensureFunctions, ensureKnown, ensurePositive } from '../checks.js'
+import type { Importer } from '../dialog/import/index.js'
+import { Ledger } from '../ledger/ledger.js'
+import { describeError } from '../log.js'
+import { ModeBoard } from '../operations/mode-board.js'
+import { DEFAULT_RETENTION } from '../options.js'
+import { People } from '../people.js'
+import { toPrincipal } from '../principal.js'
+import { createRedactor } from '../redact/index.js'
+import type { Settings } from '../settings.js'
+import type { Storage } from '../storage.js'
+import { type Flag, type Invocation, loadConfig } from './command.js'
+
+export const TENANT_FLAGS = {
+  tenant: { value: 'id', help: 'Whose dialogs they are. Required if the app has tenants' },
+  'no-tenant': { help: 'The dialogs of no tenant, in an app that has some' }
+} satisfies Record<string, Flag>
+
+/** Staff see only their own tenant, so dialogs that were imported into none would be lost to them. */
+export async function readTenant({ db }: Storage, { flags: { tenant }, switches }: Invocation): Promise<string> {
+  ensure(!(tenant && switches.has('no-tenant')), 'Give --tenant or --no-tenant, not both.')
+  if (tenant) return toPrincipal({ userId: 'command line', tenantId: tenant }).tenantId as string
+  ensure(switches.has('no-tenant') || !(await hasTenants(db)), 'this app has tenants. Give --tenant, or --no-tenant.')
+  return ''
+}
+
+/** The app's redactor from `--config`, and its retention from there or else as the app last recorded it. */
+export async function openContext(
+  storage: Storage,
+  invocation: Invocation
+): Promise<Importer & { lacksRules: boolean }> {
+  const config = invocation.flags.config ? await loadConfig(invocation) : undefined
+  const { dialog = {}, retention: given = {} } = config ?? {}
+  ensureKnown(dialog, ['known', 'redact', 'patterns', 'keep'], 'dialog.')
+  ensureFunctions(dialog, ['known', 'redact'], 'dialog.')
+  const { turns, audit } = await readRetention(storage.db)
+  const retention = {
+    dialogDays: given.dialogDays ?? turns.days ?? DEFAULT_RETENTION.dialogDays,
+    auditDays: given.auditDays ?? audit.days ?? DEFAULT_RETENTION.auditDays
+  }
+  ensurePositive(retention.dialogDays, 'retention.dialogDays', 18_000)
+  // People asks for a ledger, though an import decides nothing and so needs no modes.
+  const ledger = new Ledger(storage.store, storage.keys, new ModeBoard(storage, {} as Settings), () => {})
+  return {
+    ...storage,
+    settings: { dialog, retention },
+    redact: createRedactor({ patterns: dialog.patterns, keep: dialog.keep }),
+    people: new People(storage, ledger),
+    report: (error, source) => invocation.warn(`${source} failed: ${JSON.stringify(describeError(error))}`),
+    lacksRules: turns.ownRules && !config?.dialog
+  }
+}
