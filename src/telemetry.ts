@@ -1,10 +1,18 @@
 import { context, metrics, type Span, SpanStatusCode, trace } from '@opentelemetry/api'
 import type { NewAuditRow } from '../db/rows.js'
 import type { Outcome } from './contract/outcome.js'
+import { PROBLEMS, type ProblemCode } from './contract/problem.js'
 import { present } from './refusal.js'
+import { ToolError } from './tools/define.js'
+import { TimedOut } from './tools/invoke.js'
 import type { Tool } from './tools/tool.js'
 
 const SCOPE = 'fastify-toolgate'
+
+/** Only a fixed word for the kind of failure: an error's message, and even its name, can quote data. */
+function markFailed(span: Span, type: string): void {
+  span.setAttribute('error.type', type).setStatus({ code: SpanStatusCode.ERROR })
+}
 
 /** OpenTelemetry spans and metrics. They carry names from the catalogue and fixed codes: no person, tenant or text. */
 export class Telemetry {
@@ -38,16 +46,21 @@ export class Telemetry {
     })
   }
 
-  endCall(span: Span, outcome: Outcome | { status: 'refused'; code: string }): void {
+  endCall(span: Span, outcome: Outcome | { status: 'refused'; code: ProblemCode }): void {
     span.setAttribute('toolgate.status', outcome.status)
-    if (outcome.status === 'refused') span.setAttribute('toolgate.code', outcome.code)
+    if (outcome.status === 'refused') {
+      span.setAttribute('toolgate.code', outcome.code)
+      // Refusing a call is the gate working. Only a 5xx is a fault.
+      if (PROBLEMS[outcome.code][0] >= 500) markFailed(span, outcome.code)
+    }
     span.end()
   }
 
-  /** The span is active while `work` runs, so the tool's own requests appear below it. Errors are not recorded: they quote data. */
+  /** The span is active while `work` runs, so the tool's own requests appear below it. */
   async execution<T>(tool: Tool, parent: Span | undefined, work: () => Promise<T>): Promise<T> {
     const above = parent ? trace.setSpan(context.active(), parent) : context.active()
     const attributes = {
+      'toolgate.name': this.name,
       'gen_ai.operation.name': 'execute_tool',
       'gen_ai.tool.name': tool.name,
       'toolgate.risk': tool.risk
@@ -56,7 +69,7 @@ export class Telemetry {
     try {
       return await context.with(trace.setSpan(above, span), work)
     } catch (error) {
-      span.setStatus({ code: SpanStatusCode.ERROR })
+      markFailed(span, error instanceof TimedOut ? 'timeout' : error instanceof ToolError ? 'tool_failed' : 'exception')
       throw error
     } finally {
       span.end()
