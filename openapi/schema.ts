@@ -894,8 +894,25 @@ export interface components {
                 [key: string]: unknown;
             }[];
         };
-        /** @description One JSON-RPC message. */
+        /**
+         * @description One JSON-RPC message.
+         * @example {
+         *       "jsonrpc": "2.0",
+         *       "id": 1,
+         *       "method": "tools/list"
+         *     }
+         */
         McpRequest: unknown;
+        JsonRpcError: {
+            /** @constant */
+            jsonrpc: "2.0";
+            id?: unknown;
+            error: {
+                code: number;
+                message: string;
+                data?: unknown;
+            };
+        };
         Updates: {
             /** @description Append to the history. Empty if there is no news. */
             messages: {
@@ -2011,8 +2028,23 @@ export interface operations {
                     "text/event-stream": unknown;
                 };
             };
-            /** @description `invalid_input` */
-            400: components["responses"]["BadRequest"];
+            /** @description A notification was accepted. */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description `invalid_input`, or a JSON-RPC error. */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                    "application/json": components["schemas"]["JsonRpcError"];
+                };
+            };
             /** @description `unauthenticated`, `token_expired` */
             401: components["responses"]["Unauthorized"];
             /** @description `forbidden` */
@@ -2023,6 +2055,15 @@ export interface operations {
             429: components["responses"]["TooManyRequests"];
             /** @description `unavailable` */
             503: components["responses"]["ServiceUnavailable"];
+            /** @description A JSON-RPC error. */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["JsonRpcError"];
+                };
+            };
         };
     };
     readUpdates: {

@@ -39,6 +39,7 @@ export const EXAMPLES: Record<string, unknown> = {
     target: 'order:1042',
     outcome: 'running'
   },
+  McpRequest: { jsonrpc: '2.0', id: 1, method: 'tools/list' },
   LogTurnsRequest: { turns: [{ role: 'user', text: 'Where is my order?', id: 'm1' }] },
   RollbackRequest: { tool: 'changeAddress', from: at, dryRun: true },
   SetRevocationRequest: { userId: 'alice', revoked: true },

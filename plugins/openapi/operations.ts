@@ -1,8 +1,9 @@
-import type { TObject } from '@sinclair/typebox'
+import { type TObject, Type } from '@sinclair/typebox'
 import { RUN_REFUSALS } from '../../src/contract/actions.js'
 import type { Audience, Endpoint } from '../../src/contract/endpoint.js'
 import { Pending, Shadowed, Succeeded } from '../../src/contract/outcome.js'
-import type { ProblemCode } from '../../src/contract/problem.js'
+import { Problem, type ProblemCode } from '../../src/contract/problem.js'
+import { mcp } from '../../src/contract/providers.js'
 import { MAX_KEY_LENGTH } from '../../src/pipeline/admission.js'
 import type { Schema } from '../../src/tools/schema.js'
 import type { Tool } from '../../src/tools/tool.js'
@@ -54,6 +55,26 @@ const answer = (status: string | number, schema: Schema, types?: readonly string
   content: content(schema, types)
 })
 
+const JSON_RPC_ERROR = Type.Object(
+  {
+    jsonrpc: Type.Literal('2.0'),
+    id: Type.Optional(Type.Unknown()),
+    error: Type.Object({ code: Type.Integer(), message: Type.String(), data: Type.Optional(Type.Unknown()) })
+  },
+  { $id: 'JsonRpcError' }
+)
+
+/** MCP has answers of its own, beside the gate's refusals. */
+function protocolAnswers(components: Components): Record<string, object> {
+  const jsonRpcError = content(components.answer(JSON_RPC_ERROR))
+  const problem = content(components.answer(Problem), ['application/problem+json'])
+  return {
+    202: { description: 'A notification was accepted.' },
+    400: { description: '`invalid_input`, or a JSON-RPC error.', content: { ...problem, ...jsonRpcError } },
+    '4XX': { description: 'A JSON-RPC error.', content: jsonRpcError }
+  }
+}
+
 function parametersIn(components: Components, place: 'path' | 'query', fields: TObject | undefined): object[] {
   return Object.entries(fields?.properties ?? {}).map(([name, field]) => {
     const { description, ...schema } = components.request(field)
@@ -88,7 +109,8 @@ export function describeEndpoint({ components, refusals }: Shared, endpoint: End
     },
     responses: {
       ...Object.fromEntries(answers),
-      ...refusals.of([...(endpoint.refusals ?? []), ...(endpoint.method === 'GET' ? [] : (['too_large'] as const))])
+      ...refusals.of([...(endpoint.refusals ?? []), ...(endpoint.method === 'GET' ? [] : (['too_large'] as const))]),
+      ...(id === mcp.id && protocolAnswers(components))
     }
   }
 }
