@@ -3,12 +3,12 @@
 import { randomUUID } from 'node:crypto'
 import { parseArgs } from 'node:util'
 import { gzipSync } from 'node:zlib'
-import { appendAudit } from '#dist/db/queries/append-audit'
-import { gateOf } from '#dist/src/in-process'
-import { signAudit } from '#dist/src/records/audit'
-import { sealAudit } from '#dist/src/records/seals'
-import { rollUpAudit } from '#dist/src/statistics/tallies'
-import { DAY } from '#dist/src/time'
+import { appendAudit } from '../../dist/db/queries/append-audit.js'
+import { gateOf } from '../../dist/src/in-process.js'
+import { signAudit } from '../../dist/src/records/audit.js'
+import { sealAudit } from '../../dist/src/records/seals.js'
+import { rollUpAudit } from '../../dist/src/statistics/tallies.js'
+import { DAY } from '../../dist/src/time.js'
 import { findChats, loaded, openConsole, readFirstChat } from '../browser/console/page.js'
 import { startShop } from '../browser/console/shop.js'
 import { busyMorning } from '../browser/console/stories.js'
@@ -84,11 +84,28 @@ async function median(measure) {
 
 async function timeViews(page, shop, sessionId) {
   const paths = [
-    ...['overview', 'overview?days=90', 'shadow', 'shadow?days=90', 'approvals', 'handoffs', 'unknown', 'modes'],
-    ...['rollback', 'revocations', 'access', 'privacy', 'tools', 'audit', 'audit?decision=refused'],
-    ...[`audit?cursor=${Math.ceil(rows / 2)}`, `audit?actor=${actors[0]}`, `audit?sessionId=${sessionId}`],
+    'overview',
+    'overview?days=90',
+    'shadow',
+    'shadow?days=90',
+    'approvals',
+    'handoffs',
+    'unknown',
+    'modes',
+    'rollback',
+    'revocations',
+    'access',
+    'privacy',
+    'tools',
+    'audit',
+    'audit?decision=refused',
+    `audit?cursor=${Math.ceil(rows / 2)}`,
+    `audit?actor=${actors[0]}`,
+    `audit?sessionId=${sessionId}`,
     // Filters that match nothing are the slowest.
-    ...['audit?tool=neverCalled', 'audit?code=never_given', `audit?actionId=${randomUUID()}`]
+    'audit?tool=neverCalled',
+    'audit?code=never_given',
+    `audit?actionId=${randomUUID()}`
   ]
   const open = async (path, then) => {
     await page.goto('about:blank')

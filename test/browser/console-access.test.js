@@ -86,8 +86,12 @@ t.test('in a browser', needsBrowser, async (t) => {
 
   await t.test('the host can leave a token, and a login that ends takes the data off the screen', async (t) => {
     const page = await openConsole(browser, shop)
-    await page.evaluate(() => sessionStorage.setItem('toolgate:token', 'token-of-approver'))
-    await page.reload()
+    await page.goto(`${shop.origin}/a-page-of-the-host`)
+    await page.evaluate((url) => {
+      sessionStorage.setItem('toolgate:token', 'token-of-approver')
+      location.assign(url)
+    }, shop.url)
+    await page.waitForURL(/approvals/)
     await loaded(page)
     t.same(await views(page), ['Approvals', 'Tools'])
     await page.evaluate(() => sessionStorage.setItem('toolgate:token', 'lapsed'))

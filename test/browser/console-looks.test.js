@@ -45,7 +45,8 @@ t.test('every view', { ...needsBrowser, timeout: 300_000 }, async (t) => {
       await page.emulateMedia({ colorScheme })
       t.same(await axeViolations(page), [], `${name}, ${width} px, ${colorScheme}`)
       const file = `${name.replaceAll(' ', '-')}-${width}-${colorScheme}.png`.toLowerCase()
-      if (process.env.SCREENSHOTS) await page.screenshot({ path: join(process.env.SCREENSHOTS, file), fullPage: true })
+      const fullPage = !(await page.getByRole('dialog').count())
+      if (process.env.SCREENSHOTS) await page.screenshot({ path: join(process.env.SCREENSHOTS, file), fullPage })
     }
     t.equal(await page.evaluate(() => document.documentElement.scrollWidth), width, 'no sideways scrolling')
     t.same([...page.faults, ...(await page.getByRole('alert').allTextContents())], [])

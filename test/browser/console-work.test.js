@@ -51,6 +51,10 @@ t.test('staff at work', needsBrowser, async (t) => {
 
     changed.order.cents = 90_000
     await press(page.getByRole('article').filter({ hasText: `order ${changed.order.id}` }), 'Approve')
+    await page
+      .getByRole('button', { name: 'Approve and run' })
+      .evaluate((button) => button.dispatchEvent(new MouseEvent('click', { detail: 2, cancelable: true })))
+    t.equal(await changed.status(), 'needs_approval', 'the tail of a double click approves nothing')
     await press(page, 'Approve and run')
     t.match(await page.getByRole('alert').textContent(), 'Out of date')
     t.same(await page.getByRole('dialog').getByRole('button').allTextContents(), ['Close'])
@@ -58,15 +62,18 @@ t.test('staff at work', needsBrowser, async (t) => {
   })
 
   await t.test('a complaint is traced from the customer’s id to the words and the true outcome', async (t) => {
-    await complaint(shop, 'maria')
+    const { actionId } = await complaint(shop, 'maria')
     const page = await open(t, 'support', 'chats')
     await findChats(page, ' maria ', 'Ticket 5821')
     await readFirstChat(page)
     const timeline = await page.getByRole('list', { name: 'Timeline' }).textContent()
-    t.match(timeline, /came torn.*\[REDACTED:CARD\].*I have refunded €59\.00.*stood at needs confirmation/s)
+    t.match(timeline, /came torn.*\[REDACTED:CARD\].*I have refunded €59\.00.*was not yet confirmed/s)
     t.notMatch(timeline, '4111 1111')
     t.match(await page.locator('.outcome').textContent(), 'It never ran: the customer declined.')
     t.notMatch(page.url(), /maria|Ticket/)
+
+    await page.locator('.outcome .id').click()
+    t.equal(await page.evaluate(() => String(getSelection())), actionId, 'a shortened id is selected whole')
 
     await page.goBack()
     await page.getByRole('table', { name: 'Chats found' }).waitFor()
@@ -127,10 +134,14 @@ t.test('staff at work', needsBrowser, async (t) => {
     const later = await leaveNote(shop, 'aino')
 
     await press(page, 'Roll back 12 actions')
+    let pages = 0
+    const limited = { status: 429, json: { code: 'rate_limited', detail: 'Too many requests.' } }
+    await page.route('**/staff/rollback', (route) => (++pages === 2 ? route.fulfill(limited) : route.continue()))
     await agree(page, 'Undo 12 actions')
     await page.getByText(/^Finished\.\s*$/).waitFor()
     t.ok(before.every(({ order }) => !order.note))
     t.ok(later.order.note)
+    t.equal(pages, 3, 'a rate limit only delays it')
 
     await page.getByLabel('Action id').fill(later.actionId)
     await press(page, 'Undo')

@@ -34,10 +34,12 @@ function barsPath({ values }: Series, below: Series[], y: (value: number) => num
   return values.map(bar).join('')
 }
 
-/** A bucket without a value breaks the line; a lone value is drawn as a dot. */
-function linePath({ values }: Series, y: (value: number) => number): string {
-  const point = (value: number | undefined, x: number): string =>
-    value === undefined ? '' : `${values[x - 1] === undefined ? 'M' : 'L'}${x + 0.5} ${y(value)}h0`
+/** A bucket without a value breaks the line. With `dots`, only the values that are left with no neighbour. */
+function linePath({ values }: Series, y: (value: number) => number, dots = false): string {
+  const point = (value: number | undefined, x: number): string => {
+    if (value === undefined || (dots && (values[x - 1] ?? values[x + 1]) !== undefined)) return ''
+    return `${values[x - 1] === undefined ? 'M' : 'L'}${x + 0.5} ${y(value)}h0`
+  }
   return values.map(point).join('')
 }
 
@@ -105,6 +107,7 @@ export function Chart({ label, kind, times, series, format = number }: ChartProp
               d={kind === 'bars' ? barsPath(one, series.slice(0, index), y) : linePath(one, y)}
             />
           ))}
+          {kind === 'lines' && series.map((one) => <path class={`dots ${one.colour}`} d={linePath(one, y, true)} />)}
         </svg>
       </div>
       <div class="times" aria-hidden="true">

@@ -75,7 +75,12 @@ export function Field({ label, initial, hint, wide, type = 'text', options, ...r
       {options ? (
         <select {...shared}>
           {options.map(([value, text]) => (
-            <option value={value} ref={(option) => void (option && (option.defaultSelected = value === initial))}>
+            <option
+              value={value}
+              ref={(option) => {
+                if (value === initial) option?.setAttribute('selected', '')
+              }}
+            >
               {text}
             </option>
           ))}

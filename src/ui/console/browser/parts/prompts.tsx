@@ -30,6 +30,11 @@ export const show = (title: string, body: ComponentChildren): void => ask({ titl
 const isFinal = (error: unknown): boolean =>
   error instanceof Refusal && [403, 404, 409, 410, 422, 502].includes(error.problem.status)
 
+/** The second half of a double click on the button that opened the dialog can land on the one that answers it. */
+function ignoreRepeat(click: MouseEvent): void {
+  if (click.detail > 1) click.preventDefault()
+}
+
 function Dialog({ question, onClose }: { question: Question; onClose: () => void }): VNode {
   const dialog = useRef<HTMLDialogElement>(null)
   const { busy, error, run } = useTask()
@@ -55,7 +60,11 @@ function Dialog({ question, onClose }: { question: Question; onClose: () => void
           <button type="button" disabled={busy} onClick={() => dialog.current?.close()}>
             {closeOnly ? 'Close' : 'Cancel'}
           </button>
-          {!closeOnly && <button class={question.danger ? 'danger' : 'primary'}>{question.button}</button>}
+          {!closeOnly && (
+            <button class={question.danger ? 'danger' : 'primary'} onClick={ignoreRepeat}>
+              {question.button}
+            </button>
+          )}
         </div>
       </form>
     </dialog>

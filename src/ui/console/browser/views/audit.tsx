@@ -110,6 +110,16 @@ function showRow(row: AuditEntry): void {
   show(`Audit row ${row.seq}`, facts)
 }
 
+function resultOf({ decision, code, outcome, reason }: AuditEntry): VNode | undefined {
+  const result = code ?? (outcome && decision === 'shadowed' ? `would be ${outcome}` : outcome)
+  return result || reason ? <Codes code={result} reason={reason} /> : undefined
+}
+
+function staffOf({ operator, approver }: AuditEntry): VNode | undefined {
+  const staff = operator ?? approver
+  return staff ? <Id>{staff}</Id> : undefined
+}
+
 const filterBy = (name: 'actor' | 'sessionId' | 'actionId') => (row: AuditEntry) =>
   row[name] && (
     <a href={link('audit', { [name]: row[name] })}>
@@ -170,14 +180,9 @@ export function Audit({ query }: ViewProps): VNode {
               ['Event', (row) => words(row.event)],
               ['Tool', (row) => row.tool && <Codes code={row.tool} />],
               ['Decision', (row) => <Badge>{row.decision}</Badge>],
-              [
-                'Result',
-                (row) =>
-                  (row.code || row.reason || row.outcome) && (
-                    <Codes code={row.code ?? row.outcome} reason={row.reason} />
-                  )
-              ],
+              ['Result', resultOf],
               ['Actor', filterBy('actor')],
+              ['Staff', staffOf],
               ['Action', filterBy('actionId')]
             ]}
           />

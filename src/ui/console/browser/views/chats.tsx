@@ -98,7 +98,12 @@ function Finder({ me }: { me: Staff }): VNode {
               <Field label="Source document" name="docId" initial={values.docId} />
             </>
           )}
-          <PeriodFields from={values.from} to={values.to} />
+          <details open={Boolean(values.from ?? values.to)}>
+            <summary>Limit the period</summary>
+            <div class="fields">
+              <PeriodFields from={values.from} to={values.to} />
+            </div>
+          </details>
         </Form>
       </Panel>
       {search && <Results me={me} search={search} change={change} />}

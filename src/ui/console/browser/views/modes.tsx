@@ -46,7 +46,7 @@ export function Modes({ me }: ViewProps): VNode {
               ]}
             />
           </div>
-          <p>{MEANINGS[setting.mode]} This also applies to chats that are under way.</p>
+          <p>{MEANINGS[setting.mode]} This applies to chats under way too, unless a stricter setting covers them.</p>
         </>
       ),
       button: `Switch to ${name}`,

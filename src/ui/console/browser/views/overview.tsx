@@ -11,7 +11,7 @@ import { Codes } from '../parts/text.js'
 import type { ViewProps } from '../staff.js'
 
 const BUCKETS = {
-  hour: new Intl.DateTimeFormat(undefined, { month: 'short', day: 'numeric', hour: 'numeric' }),
+  hour: new Intl.DateTimeFormat(undefined, { month: 'short', day: 'numeric', hour: 'numeric', minute: '2-digit' }),
   // The server's days are UTC days.
   day: new Intl.DateTimeFormat(undefined, { month: 'short', day: 'numeric', timeZone: 'UTC' })
 }

@@ -2,7 +2,7 @@ import type { VNode } from 'preact'
 import { useEffect, useRef, useState } from 'preact/hooks'
 import type { RollbackItem, RollbackRequest } from '../../../../contract/operations.js'
 import type { Values } from '../address.js'
-import { api, serverTime } from '../api.js'
+import { api, Refusal, serverTime } from '../api.js'
 import { count, number, toInstant, toLocal, words } from '../format.js'
 import { Field, Form, PeriodFields, TenantField } from '../parts/form.js'
 import { Badge, Empty, Facts, Note, Page, Panel } from '../parts/layout.js'
@@ -22,6 +22,18 @@ interface Sweep {
   error?: unknown
 }
 
+/** Real undos call the target system, so their pages are short and Stop takes hold soon. */
+async function nextPage(request: RollbackRequest, cursor?: string): Promise<{ items: RollbackItem[]; next?: string }> {
+  try {
+    return await api('POST /staff/rollback', { body: { ...request, cursor, limit: request.dryRun ? 200 : 10 } })
+  } catch (error) {
+    if (!(cursor && error instanceof Refusal && error.problem.code === 'rate_limited')) throw error
+    // A long rollback can use up the operator's requests for the minute. The page is asked for again after a pause.
+    await new Promise((resolve) => setTimeout(resolve, 2000))
+    return { items: [], next: cursor }
+  }
+}
+
 /** Follows a rollback through all its pages. Stopping, or leaving the view, ends it after the page in hand. */
 function useSweep(): { sweep?: Sweep; start: (request: RollbackRequest) => void; stop: () => void } {
   const [sweep, setSweep] = useState<Sweep | undefined>(undefined)
@@ -36,14 +48,11 @@ function useSweep(): { sweep?: Sweep; start: (request: RollbackRequest) => void;
     try {
       do {
         setSweep({ request, items, state: 'running' })
-        // Real undos call the target system, so their pages are short and Stop takes hold soon.
-        const page = await api('POST /staff/rollback', {
-          body: { ...request, cursor, limit: request.dryRun ? 200 : 10 }
-        })
+        const page = await nextPage(request, cursor)
         items.push(...page.items)
         cursor = page.next
-      } while (cursor && wanted.current)
-      setSweep({ request, items, state: cursor ? 'stopped' : 'done' })
+      } while (cursor !== undefined && wanted.current)
+      setSweep({ request, items, state: cursor === undefined ? 'done' : 'stopped' })
     } catch (error) {
       setSweep({ request, items, state: 'stopped', error })
     }
@@ -100,7 +109,10 @@ function Report({ sweep, start, stop }: Required<ReturnType<typeof useSweep>>): 
       ),
       button: `Undo ${undoable}`,
       danger: true,
-      run: async () => void start({ ...request, dryRun: false })
+      run: async () => {
+        start({ ...request, dryRun: false })
+        return undefined
+      }
     })
   }
   if (state === 'done' && !items.length) return <Empty title="This tool has nothing to undo in that period" />

@@ -33,7 +33,16 @@ const MEANINGS: Record<ActionStatus, string> = {
   denied: 'It never ran: the last check refused it.'
 }
 
+const THEN: Partial<Record<ActionStatus, string>> = {
+  needs_confirmation: 'was not yet confirmed',
+  needs_approval: 'was not yet approved',
+  running: 'was still running',
+  unknown: 'had no known outcome',
+  failed: 'had failed'
+}
+
 function Turn({ turn, actions }: { turn: Item<'turn'>; actions: Item<'action'>[] }): VNode {
+  const { sources, promptHash, params } = turn
   const [whole, setWhole] = useState(turn.text.length <= LONG_TURN)
   return (
     <div class={`turn ${turn.role}`}>
@@ -48,18 +57,17 @@ function Turn({ turn, actions }: { turn: Item<'turn'>; actions: Item<'action'>[]
         const action = actions.find((one) => one.actionId === actionId)
         return (
           <Note tone="warn">
-            When this was said, {action ? <Text>{`“${action.preview.title}”`}</Text> : <Id>{actionId}</Id>} stood at{' '}
-            <strong>{words(status).toLowerCase()}</strong>.
+            When this was said, {action ? <Text>{`“${action.preview.title}”`}</Text> : <Id>{actionId}</Id>}{' '}
+            <strong>{THEN[status] ?? 'had not run'}</strong>.
           </Note>
         )
       })}
-      {((turn.promptHash || turn.sources?.length || turn.params) && (
+      {sources?.length || promptHash || params ? (
         <Json
-          label={turn.sources?.length ? `${count(turn.sources.length, 'source')} and settings` : 'Settings'}
-          value={{ sources: turn.sources, promptHash: turn.promptHash, params: turn.params }}
+          label={sources?.length ? count(sources.length, 'source') : 'Settings'}
+          value={{ sources, promptHash, params }}
         />
-      )) ||
-        null}
+      ) : null}
     </div>
   )
 }
@@ -87,7 +95,7 @@ const Deed = ({ of }: { of: Item<'action'> }): VNode => (
     </header>
     <Details of={of.preview} />
     <p>
-      <strong>Outcome:</strong> {MEANINGS[of.status]}
+      <strong>True outcome.</strong> {MEANINGS[of.status]}
     </p>
   </div>
 )

@@ -26,18 +26,28 @@ const Tool = ({ tool }: { tool: CatalogueEntry }): VNode => (
     <Facts
       inline
       of={[
-        ['Confirmation', words(tool.confirmation)],
+        [
+          'Confirmation',
+          tool.risk === 'reversible' && tool.confirmation === 'never' ? 'If escalated' : words(tool.confirmation)
+        ],
         ['Fresh login', words(tool.stepUp)],
         ['Second person', words(tool.approval)],
         ['Recovery', words(tool.recovery.join(', '))],
         ['Time-out', duration(tool.timeoutMs)],
         ['Roles', tool.roles.join(', ')],
-        ...Object.entries(tool.limits).map(([key, value]): [string, string] => [limitName(key), number(value)]),
-        ['Version', <Text>{tool.version}</Text>],
-        ['Policy', <code>{tool.policyVersion}</code>]
+        ...Object.entries(tool.limits).map(([key, value]): [string, string] => [limitName(key), number(value)])
       ]}
     />
     <Json label="Input and output schemas" value={{ input: tool.input, output: tool.output }} />
+    <footer>
+      <Facts
+        inline
+        of={[
+          ['Version', <Text>{tool.version}</Text>],
+          ['Policy version', <code>{tool.policyVersion}</code>]
+        ]}
+      />
+    </footer>
   </article>
 )
 
