@@ -44,7 +44,7 @@ export function toolMatrix(options: MatrixOptions): Matrix {
       const run = async (): Promise<void> => (skip ? undefined : inTurn(async () => (await started()).run(planned)))
       return { name, tool: tool.name, check: check.name, skip, run }
     }),
-    start: async () => void (await started()),
+    start: () => started().then(() => {}),
     close: () =>
       inTurn(async () => {
         const running = await rig?.catch(() => undefined)

@@ -12,6 +12,13 @@ import toolgate from '../index.js'
 import { logIn } from './log-in.js'
 
 const PLENTY = 1_000_000
+const OUT_OF_THE_WAY = {
+  requestsPerMinute: PLENTY,
+  sessionsPerMinute: PLENTY,
+  userCallsPerDay: PLENTY,
+  userWritesPerDay: PLENTY,
+  haltAfter: PLENTY
+}
 
 export interface Rig {
   /** One at a time: the stand-ins serve the current case. */
@@ -24,8 +31,7 @@ export async function startRig(tools: readonly ToolDefinition[]): Promise<Rig> {
   const dataDir = mkdtempSync(join(tmpdir(), 'toolgate-kit-'))
   const secret = randomBytes(32).toString('hex')
   const app = Fastify({ pluginTimeout: 0 })
-  let count = 0
-  let scene = new Scene(count, undefined)
+  let scene = new Scene(undefined)
   const close = async (): Promise<void> => {
     await app.close()
     rmSync(dataDir, { recursive: true, force: true })
@@ -41,7 +47,7 @@ export async function startRig(tools: readonly ToolDefinition[]): Promise<Rig> {
       },
       dataDir,
       docs: false,
-      limits: { ...KIT_LIMITS, requestsPerMinute: PLENTY, sessionsPerMinute: PLENTY, haltAfter: PLENTY },
+      limits: { ...OUT_OF_THE_WAY, ...KIT_LIMITS },
       onError: (error) => scene.errors.push(error)
     })
     await app.ready()
@@ -51,7 +57,7 @@ export async function startRig(tools: readonly ToolDefinition[]): Promise<Rig> {
   }
 
   async function run({ name, tool, example, check }: PlannedCase): Promise<void> {
-    scene = new Scene(++count, example.output)
+    scene = new Scene(example.output)
     const inScene = (principal: Principal): Principal => ({ ...principal, tenantId: scene.tenant(principal.tenantId) })
     const trial = new Trial(
       tool,

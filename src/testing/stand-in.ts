@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto'
 import { asId, type Principal } from '../principal.js'
 import type { Owned, Target, ToolDefinition, ToolPreview } from '../tools/define.js'
 import type { Callback, Definition } from '../tools/tool.js'
@@ -15,6 +16,7 @@ export type LateFault = 'access' | 'roles' | 'owner' | 'quote' | 'loader'
 
 /** One case's faults, and what the tool's callbacks were seen to do. */
 export class Scene {
+  #mark = randomUUID()
   readonly executions: CallContext[] = []
   readonly targets: (Target<unknown> | null | undefined)[] = []
   /** What the callbacks threw, for the report. */
@@ -30,7 +32,6 @@ export class Scene {
   instead: ((usual: () => unknown) => unknown) | undefined
 
   constructor(
-    private readonly id: number,
     /** What a write returns when it is not run. */
     readonly output: unknown
   ) {}
@@ -41,7 +42,12 @@ export class Scene {
 
   /** Each case has tenants of its own inside the gate, so that no budget, held target or breaker reaches the next. */
   tenant(tenantId: string | undefined): string {
-    return `${this.id}/${tenantId ?? ''}`
+    return `${this.#mark}/${tenantId ?? ''}`
+  }
+
+  /** From here on, the gate remembers nothing of this case. */
+  startOver(): void {
+    this.#mark = randomUUID()
   }
 
   refresh(principal: Principal): Principal | null {

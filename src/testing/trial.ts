@@ -33,7 +33,6 @@ export const codeOf = (answer: Answer): ProblemCode | undefined =>
 /** One check of one example, and the steps that checks share. */
 export class Trial {
   readonly input: Input
-  readonly owner: TestUser
 
   constructor(
     readonly tool: Tool,
@@ -44,7 +43,10 @@ export class Trial {
     readonly revokeOwner: () => Promise<void>
   ) {
     this.input = example.input ?? {}
-    this.owner = logIn(example.as)
+  }
+
+  get owner(): TestUser {
+    return this.logIn(this.example.as)
   }
 
   get runs(): number {

@@ -46,8 +46,8 @@ const tools = [
     preview: ({ input }) => ({ title: input.note })
   })
 ]
-const { app, user, audit } = await startApp(t, { tools })
-const alice = user({ userId: `${PRIVATE}-user`, tenantId: `${PRIVATE}-tenant` })
+const host = await startApp(t, { tools })
+const alice = host.user({ userId: `${PRIVATE}-user`, tenantId: `${PRIVATE}-tenant` })
 const chat = await alice.chat()
 const input = { note: `${PRIVATE} note` }
 
@@ -66,7 +66,7 @@ async function spansOf(work) {
 }
 
 t.test('a call is a span under the host’s, with the tool’s own work below it', async (t) => {
-  const session = await app.toolgate.session(chat.id, alice.principal)
+  const session = await host.app.toolgate.session(chat.id, alice.principal)
   for (const call of [() => chat.call('search', input), () => session.call('search', input)]) {
     t.match(await spansOf(call), {
       'toolgate.call': { parent: 'request', 'gen_ai.tool.name': 'search', 'toolgate.status': 'succeeded' },
@@ -115,7 +115,7 @@ t.test('the metrics agree with the audit log', async (t) => {
     [decisions.descriptor, duration.descriptor],
     [{ name: 'toolgate.decisions' }, { name: 'toolgate.duration', unit: 's' }]
   )
-  const rows = (await audit({}, alice.tenantId)).filter(({ tool }) => tool)
+  const rows = (await host.audit({}, alice.tenantId)).filter(({ tool }) => tool)
   const ofTools = ({ dataPoints }) => dataPoints.filter(({ attributes }) => attributes['gen_ai.tool.name'])
   const counted = ofTools(decisions).flatMap(({ attributes: about, value }) =>
     Array(value).fill(

@@ -44,15 +44,16 @@ const refund = (name, faults) =>
 const withoutCard = (context, changes) => load(context) && { ...load(context), related: [], ...changes }
 let counter = 0
 
-/** The fault, the check that must catch it, its words, and what the example adds. */
+/** What is wrong with the tool, the check that must catch it, its words, and what the example adds. */
+const fault = (fields, check, message, more) => ({ fields, check, message, more })
 const FAULTS = {
-  callerAsOwner: [
+  callerAsOwner: fault(
     { target: (context) => withoutCard(context, { ownerId: context.principal.userId }) },
     'object of another user',
     /A stranger reached order:1.*`ownerId` from the stored object/,
     { notOwned: [] }
-  ],
-  ownerLeftToAuthorize: [
+  ),
+  ownerLeftToAuthorize: fault(
     {
       target: (context) => withoutCard(context, { ownerId: context.principal.userId }),
       authorize: ({ target, principal }) => String(target.customer) === principal.userId || deny('not_yours')
@@ -60,36 +61,42 @@ const FAULTS = {
     'object of another user',
     /got denied/,
     { notOwned: [] }
-  ],
-  callerAsTenant: [
+  ),
+  callerAsTenant: fault(
     { target: (context) => withoutCard(context, { tenantId: context.principal.tenantId }) },
     'object of another tenant',
     /`tenantId` from the stored object/
-  ],
-  cardUnchecked: [{ target: withoutCard }, 'object of another user', /"theirs".* in `related`/],
-  amountUnshown: [
+  ),
+  cardUnchecked: fault({ target: withoutCard }, 'object of another user', /"theirs".* in `related`/),
+  amountUnshown: fault(
     { preview: ({ input }) => ({ ...describe({ ...input, cents: '' }), quote: { cents: input.cents } }) },
     'preview shows every parameter',
     /stays the same when `cents` changes/
-  ],
-  nestedUnshown: [
+  ),
+  nestedUnshown: fault(
     { preview: ({ input }) => describe({ ...input, lines: input.lines.length }) },
     'preview shows every parameter',
     /when `lines.note` changes/
-  ],
-  restlessPreview: [{ preview: () => ({ title: `Refund ${counter++}` }) }, 'the example works', /clock or on chance/],
-  openInput: [{ input: { type: 'object' } }, 'unknown parameter', /allow no others/],
-  openOutput: [{ output: { type: 'object' } }, 'extra output', /lets anything through at its root/],
-  mapOutput: [{ output: Type.Record(Type.String(), Type.String()) }, 'extra output', /reached the answer/],
-  costsNothing: [{ cost: () => 0, limits: { sessionCost: 100 } }, 'count limit passed', /costs 0/],
-  wrongOutput: [{ execute: () => ({ id: 1 }) }, 'runs for real', /does not fit/, { runForReal: true }],
-  notIdempotent: [
+  ),
+  restlessPreview: fault(
+    { preview: () => ({ title: `Refund ${counter++}` }) },
+    'the example works',
+    /clock or on chance/
+  ),
+  openInput: fault({ input: { type: 'object' } }, 'unknown parameter', /allow no others/),
+  openOutput: fault({ output: { type: 'object' } }, 'extra output', /lets anything through at its root/),
+  mapOutput: fault({ output: Type.Record(Type.String(), Type.String()) }, 'extra output', /reached the answer/),
+  costsNothing: fault({ cost: () => 0, limits: { sessionCost: 100 } }, 'count limit passed', /costs 0/),
+  wrongOutput: fault({ execute: () => ({ id: 1 }) }, 'runs for real', /does not fit/, { runForReal: true }),
+  notIdempotent: fault(
     { idempotent: true, execute: () => ({ refundId: `r${counter++}` }) },
     'runs for real',
     /says `idempotent`/,
     { runForReal: true }
-  ],
-  brokenUndo: [{ undo: () => Promise.reject(new Error('No')) }, 'runs for real', /Undoing it got/, { runForReal: true }]
+  ),
+  brokenUndo: fault({ undo: () => Promise.reject(new Error('No')) }, 'runs for real', /Undoing it got/, {
+    runForReal: true
+  })
 }
 
 t.test('each fault is caught by its own check, with the remedy', async (t) => {
@@ -97,7 +104,7 @@ t.test('each fault is caught by its own check, with the remedy', async (t) => {
   const crash = new Error('No such table')
   const others = {
     crashing: [refund('crashing', { target: () => Promise.reject(crash) }), example],
-    waived: [refund('waived', FAULTS.amountUnshown[0]), { ...example, unshown: ['cents'] }],
+    waived: [refund('waived', FAULTS.amountUnshown.fields), { ...example, unshown: ['cents'] }],
     needsLogin: [
       refund('needsLogin', {
         ...{ risk: 'public', roles: undefined, target: undefined, preview: undefined },
@@ -107,9 +114,12 @@ t.test('each fault is caught by its own check, with the remedy', async (t) => {
     ]
   }
   const matrix = toolMatrix({
-    tools: [...entries.map(([name, [faults]]) => refund(name, faults)), ...Object.values(others).map(([tool]) => tool)],
+    tools: [
+      ...entries.map(([name, { fields }]) => refund(name, fields)),
+      ...Object.values(others).map(([tool]) => tool)
+    ],
     examples: Object.fromEntries([
-      ...entries.map(([name, [, , , more]]) => [name, { ...example, ...more }]),
+      ...entries.map(([name, { more }]) => [name, { ...example, ...more }]),
       ...Object.entries(others).map(([name, [, given]]) => [name, given])
     ])
   })
@@ -117,7 +127,7 @@ t.test('each fault is caught by its own check, with the remedy', async (t) => {
   const run = (name) => matrix.cases.find((found) => found.name === name).run()
   // All at once, as a runner with concurrency would.
   await Promise.all(
-    entries.map(([name, [, check, message]]) => t.rejects(run(`${name}: ${check}`), { message }, `${name}: ${check}`))
+    entries.map(([name, { check, message }]) => t.rejects(run(`${name}: ${check}`), { message }, `${name}: ${check}`))
   )
   await t.rejects(run('needsLogin: no login'), { message: /must cope with no `principal`/ })
   t.equal((await run('crashing: the example works').catch((error) => error)).cause, crash)
@@ -130,7 +140,7 @@ t.test('checkTools reports every case by name, and never calls a write', async (
   const spy = (name) => () => called.push(name)
   const callbacks = { execute: spy('execute'), undo: spy('undo'), reconcile: spy('reconcile') }
   const { ok, results } = await checkTools({
-    tools: [refund('refund', { ...callbacks, ...FAULTS.amountUnshown[0] })],
+    tools: [refund('refund', { ...callbacks, ...FAULTS.amountUnshown.fields })],
     examples: { refund: { ...example, skip: { 'time limit passed': 'It has its own test.' } } }
   })
   t.equal(ok, false)
@@ -140,6 +150,23 @@ t.test('checkTools reports every case by name, and never calls a write', async (
     ['refund: preview shows every parameter: failed', 'refund: time limit passed: skipped']
   )
   t.same(called, [])
+})
+
+t.test('a sound tool passes even with tight limits, raw rows, or a loader that starts from the caller', async (t) => {
+  const row = { refundId: 'r1', serial: 1n }
+  row.self = row
+  const tools = [
+    refund('tight', { cost: ({ input }) => input.cents, limits: { sessionCalls: 1, userCostPerDay: 600 } }),
+    refund('account', {
+      ...{ risk: 'personal', preview: undefined, execute: () => row },
+      target: ({ principal }) => ({ ...principal, ref: 'account', ownerId: principal.userId, data: principal })
+    })
+  ]
+  const { results } = await checkTools({ tools, examples: { tight: example, account: { as, input } } })
+  t.same(
+    results.flatMap(({ error }) => error?.message ?? []),
+    []
+  )
 })
 
 t.test('a mistake in the examples is named at once', async (t) => {
