@@ -31,9 +31,23 @@ export interface PlannedCase {
 }
 
 const CHECKS: readonly Check[] = [
-  ...[exampleWorks, noLogin, noRole, anotherUser, anotherTenant, unknownParameter],
-  ...[previewShowsAll, parametersChanged, targetChanged, repeatedRequest, extraOutput, manipulatedOutput],
-  ...[countLimit, timeLimit, systemDown, rightRemoved, runsForReal]
+  exampleWorks,
+  noLogin,
+  noRole,
+  anotherUser,
+  anotherTenant,
+  unknownParameter,
+  previewShowsAll,
+  parametersChanged,
+  targetChanged,
+  repeatedRequest,
+  extraOutput,
+  manipulatedOutput,
+  countLimit,
+  timeLimit,
+  systemDown,
+  rightRemoved,
+  runsForReal
 ]
 const EXAMPLE_FIELDS = ['as', 'input', 'output', 'notOwned', 'changed', 'unshown', 'runForReal', 'skip']
 

@@ -107,7 +107,10 @@ t.test('each fault is caught by its own check, with the remedy', async (t) => {
     waived: [refund('waived', FAULTS.amountUnshown.fields), { ...example, unshown: ['cents'] }],
     needsLogin: [
       refund('needsLogin', {
-        ...{ risk: 'public', roles: undefined, target: undefined, preview: undefined },
+        risk: 'public',
+        roles: undefined,
+        target: undefined,
+        preview: undefined,
         execute: ({ principal }) => ({ refundId: principal.userId })
       }),
       { as, input }
@@ -158,7 +161,9 @@ t.test('a sound tool passes even with tight limits, raw rows, or a loader that s
   const tools = [
     refund('tight', { cost: ({ input }) => input.cents, limits: { sessionCalls: 1, userCostPerDay: 600 } }),
     refund('account', {
-      ...{ risk: 'personal', preview: undefined, execute: () => row },
+      risk: 'personal',
+      preview: undefined,
+      execute: () => row,
       target: ({ principal }) => ({ ...principal, ref: 'account', ownerId: principal.userId, data: principal })
     })
   ]
