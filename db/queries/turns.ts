@@ -16,8 +16,8 @@ export interface ChatLimits {
 const NO_PARTITION = '23514'
 
 /** One parameter, however many ids there are. */
-export const uuids = (ids: Iterable<string>): SQL => sql`${`{${[...new Set(ids)].join(',')}}`}::text::uuid[]`
-export const timestamp = (ms: number): SQL => sql`${new Date(ms).toISOString()}::text::timestamptz`
+export const uuids = (ids: Iterable<string>): SQL => sql`${`{${[...new Set(ids)].join(',')}}`}::uuid[]`
+export const timestamp = (ms: number): SQL => sql`${new Date(ms).toISOString()}::timestamptz`
 
 /** All or nothing. The fates are in the order of `rows`. */
 export async function appendTurns(db: Database, rows: readonly NewTurn[], limits: ChatLimits): Promise<Fate[]> {
