@@ -15,12 +15,12 @@ const cheat = mostly(undefined, 'wrong digest', 'co-owner')
 
 const request = weighted(
   [
-    12,
+    16,
     step('propose', {
-      chat: fc.nat(CHAT_USERS.length - 1),
+      chat: fc.constantFrom(0, 0, 0, 0, 1, 2, 2),
       tool: fc.constantFrom('credit', 'pay', 'wire'),
       account: mostly(0, 1),
-      cents: mostly(1, 2),
+      cents: fc.constantFrom(1, 2),
       key: fc.option(fc.nat(9), { nil: undefined, freq: 2 })
     })
   ],
