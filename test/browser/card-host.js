@@ -1,5 +1,5 @@
 import { startShop } from '../examples/start-shop.js'
-import { launchBrowser } from '../support/browser.js'
+import { axeViolations, launchBrowser } from '../support/browser.js'
 
 // Somebody's chat page: nothing but the element, whose attributes come from the query.
 const HOST_PAGE = `<!doctype html><html lang="en"><meta charset="utf-8"><title>Chat</title>
@@ -68,3 +68,18 @@ export const refresh = (page) => page.locator('toolgate-confirm').evaluate((card
 export const cardWith = (page, status) => page.locator(`article[data-status=${status}]`)
 export const press = (within, name) => within.getByRole('button', { name, exact: true }).click()
 export const heard = (page) => page.evaluate(() => globalThis.heard)
+
+/** No serious accessibility violation and no sideways scroll, narrow and wide, light and dark. */
+export async function checkEverySize(t, page) {
+  for (const [width, colorScheme] of [
+    [375, 'light'],
+    [375, 'dark'],
+    [1440, 'dark'],
+    [1440, 'light']
+  ]) {
+    await page.setViewportSize({ width, height: 900 })
+    await page.emulateMedia({ colorScheme })
+    t.same(await axeViolations(page), [], `${width} ${colorScheme}`)
+    t.equal(await page.evaluate(() => document.documentElement.scrollWidth), width)
+  }
+}

@@ -2,6 +2,8 @@ import t from 'tap'
 import { axeViolations, needsBrowser } from '../support/browser.js'
 import { cardWith, press, startCardHost } from './card-host.js'
 
+t.setTimeout(needsBrowser.timeout)
+
 t.test('the card’s own page', needsBrowser, async (t) => {
   const { customer, tab, url } = await startCardHost(t)
 

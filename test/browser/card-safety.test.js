@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs'
 import { gzipSync } from 'node:zlib'
 import t from 'tap'
-import { axeViolations, needsBrowser } from '../support/browser.js'
-import { cardWith, press, refresh, startCardHost } from './card-host.js'
+import { needsBrowser } from '../support/browser.js'
+import { cardWith, checkEverySize, press, refresh, startCardHost } from './card-host.js'
 
 t.setTimeout(needsBrowser.timeout)
 
@@ -169,16 +169,6 @@ t.test('the card can be trusted, and used by anybody', needsBrowser, async (t) =
     const page = await open(t, user)
     await page.getByText('Exact request').last().click()
     await page.locator('[name=confirm]').last().click({ trial: true })
-    for (const [width, colorScheme] of [
-      [375, 'light'],
-      [375, 'dark'],
-      [1440, 'light'],
-      [1440, 'dark']
-    ]) {
-      await page.setViewportSize({ width, height: 900 })
-      await page.emulateMedia({ colorScheme })
-      t.same(await axeViolations(page), [], `${width} ${colorScheme}`)
-      t.equal(await page.evaluate(() => document.documentElement.scrollWidth), width)
-    }
+    await checkEverySize(t, page)
   })
 })

@@ -1,26 +1,12 @@
 import t from 'tap'
 import { calls, says, startMockModel } from '../examples/mock-model.js'
 import { axeViolations, needsBrowser } from '../support/browser.js'
-import { cardWith, press, startCardHost } from './card-host.js'
+import { cardWith, checkEverySize, press, startCardHost } from './card-host.js'
 
 const choose = (page, name) => page.getByRole('button', { name }).click()
 const order = (page, id) => page.getByRole('listitem', { name: `Order ${id}` })
 
-async function checkEverySize(t, page) {
-  for (const [width, colorScheme] of [
-    [375, 'light'],
-    [375, 'dark'],
-    [1440, 'dark'],
-    [1440, 'light']
-  ]) {
-    await page.setViewportSize({ width, height: 900 })
-    await page.emulateMedia({ colorScheme })
-    t.same(await axeViolations(page), [], `${width} ${colorScheme}`)
-    t.equal(await page.evaluate(() => document.documentElement.scrollWidth), width)
-  }
-}
-
-t.setTimeout(needsBrowser.timeout * 2)
+t.setTimeout(needsBrowser.timeout)
 
 t.test('the shop’s page, with the visitor as the model', needsBrowser, async (t) => {
   const { tab, as, store, payments } = await startCardHost(t)

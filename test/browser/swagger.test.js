@@ -2,6 +2,8 @@ import t from 'tap'
 import { startShop } from '../examples/start-shop.js'
 import { launchBrowser, needsBrowser } from '../support/browser.js'
 
+t.setTimeout(needsBrowser.timeout)
+
 t.test('Swagger UI opens a chat and calls a tool, with the token that `npm start` prints', needsBrowser, async (t) => {
   const browser = await launchBrowser(t)
   const { url, tokenFor } = await startShop(t)

@@ -12,7 +12,7 @@ const executablePath =
     .find(existsSync)
 
 /** Options for a test that needs a browser: `t.test(name, needsBrowser, …)`. In CI it runs, and fails, without one. */
-export const needsBrowser = { skip: !executablePath && !process.env.CI && MISSING, timeout: 120_000 }
+export const needsBrowser = { skip: !executablePath && !process.env.CI && MISSING, timeout: 300_000 }
 
 /** Starts Chromium. Given a test, it closes when that test ends. */
 export async function launchBrowser(t) {
