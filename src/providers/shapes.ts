@@ -14,7 +14,8 @@ export interface ToolDescription {
   output: Record<string, unknown>
 }
 
-export interface UserText {
+// Not an interface, which would not fit SDK types that have an index signature.
+export type UserText = {
   role: 'user'
   content: string
 }

@@ -6,8 +6,23 @@ import { hasType, perTool, portableInput } from './portable-schema.js'
 import type { ObjectSchema } from './shapes.js'
 
 const KEPT = new Set([
-  ...['type', 'description', 'enum', 'properties', 'required', 'additionalProperties', 'items', 'anyOf', '$ref'],
-  ...['$defs', 'minimum', 'maximum', 'exclusiveMinimum', 'exclusiveMaximum', 'multipleOf', 'minItems', 'maxItems']
+  'type',
+  'description',
+  'enum',
+  'properties',
+  'required',
+  'additionalProperties',
+  'items',
+  'anyOf',
+  '$ref',
+  '$defs',
+  'minimum',
+  'maximum',
+  'exclusiveMinimum',
+  'exclusiveMaximum',
+  'multipleOf',
+  'minItems',
+  'maxItems'
 ])
 /** Without these a schema would describe another shape, not merely a looser one. */
 const STRUCTURAL = ['allOf', 'if', 'prefixItems', 'patternProperties', 'dependentSchemas', 'unevaluatedProperties']

@@ -26,7 +26,12 @@ const cases = JSON.parse(readFileSync(join(dataFolder, 'bfcl', 'cases.json'), 'u
 const received = []
 const tools = cases.map(({ name, description, parameters }) =>
   defineTool({
-    ...{ name, description, version: '1', risk: 'public', input: parameters, output: { type: 'boolean' } },
+    name,
+    description,
+    version: '1',
+    risk: 'public',
+    input: parameters,
+    output: { type: 'boolean' },
     execute: ({ input }) => received.push(input) > 0
   })
 )

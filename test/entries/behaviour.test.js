@@ -15,10 +15,11 @@ const tools = [
   store.tool('order', { name: 'retired' })
 ]
 const modes = { tools: { onTrial: 'shadow', retired: 'off' } }
-const { app, user, audit } = await startApp(t, { tools, modes, breaker: { failures: 1000 } })
+const site = await startApp(t, { tools, modes, breaker: { failures: 1000 } })
+const { app, user } = site
 const address = await app.listen({ host: '127.0.0.1', port: 0 })
 
-const throughCalls = (format) => (session) => async (name, input, key) => {
+const throughCalls = (format) => async (session) => async (name, input, key) => {
   const body = { format, message: replyOf(format, [[name, input]]) }
   const answer = await agentClient(app, session).post('/calls', body, key && { 'idempotency-key': key })
   return FORMATS[format].results(answer.body.messages)[0].result
@@ -34,13 +35,13 @@ const throughMcp = (revision) => async (session, t) => {
 
 /** Each gives `call(name, input, key)`, which resolves to the outcome as its caller gets it. */
 const ENTRIES = {
-  'tool route': (session) => async (name, input, key) => {
+  'tool route': async (session) => async (name, input, key) => {
     const { status, body } = await agentClient(app, session).call(name, input, key)
     return status < 400 ? body : { ...body, status: 'refused' }
   },
   ...Object.fromEntries(Object.keys(FORMATS).map((format) => [`/calls, ${format}`, throughCalls(format)])),
-  'in process, call': (session) => (name, input, key) => session.call(name, input, { key }),
-  'in process, run': (session) => async (name, input, key) =>
+  'in process, call': async (session) => (name, input, key) => session.call(name, input, { key }),
+  'in process, run': async (session) => async (name, input, key) =>
     (await session.run('openai', replyOf('openai', [[name, input]]), { key })).outcomes[0],
   ...Object.fromEntries(REVISIONS.map((revision) => [`MCP ${revision}`, throughMcp(revision)]))
 }
@@ -49,7 +50,10 @@ const refused = (code, rest) => ({ status: 'refused', code, effect: 'none', ...r
 const BEHAVIOURS = {
   async 'a read gives only the declared fields, and is audited'({ t, call, id, session }) {
     t.strictSame((await call('order', { id })).output, { id, status: 'paid', note: '' })
-    t.match(await audit({ sessionId: session.id }), [{ event: 'session_open' }, { tool: 'order', decision: 'allowed' }])
+    t.match(await site.audit({ sessionId: session.id }), [
+      { event: 'session_open' },
+      { tool: 'order', decision: 'allowed' }
+    ])
   },
   async 'another user’s object, another tenant’s and a missing one look the same'({ t, call, ann }) {
     const ids = [store.addOrder(user()).id, store.addOrder({ ...ann, tenantId: 'south' }).id, 'none']
@@ -72,7 +76,7 @@ const BEHAVIOURS = {
     t.match(await call('forClerks', { id }), refused('forbidden'))
     t.match(await call('retired', { id }), refused('unavailable', { reason: 'off' }))
     t.same(
-      (await audit({ sessionId: session.id })).flatMap(({ code }) => code ?? []),
+      (await site.audit({ sessionId: session.id })).flatMap(({ code }) => code ?? []),
       ['unknown_tool', 'forbidden', 'unavailable']
     )
   },

@@ -25,8 +25,14 @@ const SCENARIOS = {
     'dns-rebinding-protection'
   ],
   '2026-07-28': [
-    ...['server-stateless', 'tools-list', 'tools-call-simple-text', 'tools-call-error', 'dns-rebinding-protection'],
-    ...['caching', 'http-header-validation', 'server-sse-multiple-streams'],
+    'server-stateless',
+    'tools-list',
+    'tools-call-simple-text',
+    'tools-call-error',
+    'dns-rebinding-protection',
+    'caching',
+    'http-header-validation',
+    'server-sse-multiple-streams',
     ...['result-type', 'tampered-state', 'missing-input-response', 'validate-input', 'unsupported-methods'].map(
       (name) => `input-required-result-${name}`
     )

@@ -12,8 +12,8 @@ export async function connect(t, address, token, revision, { onElicit, elicitati
     }
   )
   if (onElicit) client.setRequestHandler('elicitation/create', ({ params }) => onElicit(params))
-  const requestInit = { headers: { authorization: `Bearer ${token}` } }
-  await client.connect(new StreamableHTTPClientTransport(new URL(`${address}/ai/mcp`), { requestInit }))
+  const authProvider = { token: async () => token }
+  await client.connect(new StreamableHTTPClientTransport(new URL(`${address}/ai/mcp`), { authProvider }))
   t.teardown(() => client.close())
   return client
 }

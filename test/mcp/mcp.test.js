@@ -134,7 +134,7 @@ t.test('a request state opens only for its own call in its own chat, and never p
   ]) {
     t.match((await send(from, 'tools/call', { ...retry, ...changes })).body, { error: { code: -32602 } })
   }
-  for (const _ of [1, 2])
+  for (let sent = 0; sent < 2; sent++)
     t.match((await send(chat, 'tools/call', retry)).body.result.structuredContent, { status: 'succeeded' })
   t.same(store.effectsOn(order), ['refund'])
   await ann.delete(`/sessions/${chat.id}`)

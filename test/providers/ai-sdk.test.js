@@ -20,14 +20,12 @@ const finishReason = { unified: 'tool-calls' }
 function scripted(steps, text = 'Done.') {
   const left = [...steps]
   const calls = () =>
-    left
-      .shift()
-      ?.map(([toolName, input], index) => ({
-        type: 'tool-call',
-        toolCallId: `call_${index}`,
-        toolName,
-        input: JSON.stringify(input)
-      }))
+    left.shift()?.map(([toolName, input], index) => ({
+      type: 'tool-call',
+      toolCallId: `call_${index}`,
+      toolName,
+      input: JSON.stringify(input)
+    }))
   return new MockLanguageModelV3({
     modelId: 'mock-1',
     doGenerate: async () => ({ content: calls() ?? [{ type: 'text', text }], finishReason, usage, warnings: [] }),

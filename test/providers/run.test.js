@@ -7,7 +7,8 @@ import { checkHistory } from './support/rules.js'
 
 const store = createStore()
 const limits = { sessionCalls: 40, requestsPerMinute: 50 }
-const { app, user, audit } = await startApp(t, { tools: store.tools, limits })
+const site = await startApp(t, { tools: store.tools, limits })
+const { app, user } = site
 
 async function open() {
   const ann = user()
@@ -184,7 +185,7 @@ t.test('over HTTP, calls past 32 and past the rate limit still get their results
   t.equal(many.status, 200)
   t.same(codesOf(many.body.outcomes), [...Array(32).fill('succeeded'), ...Array(13).fill('too_large')])
   t.equal(many.body.messages[0].content.length, 45)
-  t.equal((await audit({ sessionId: chat.id })).filter(({ code }) => code === 'too_large').length, 1)
+  t.equal((await site.audit({ sessionId: chat.id })).filter(({ code }) => code === 'too_large').length, 1)
 
   const limited = await send(20)
   t.equal(limited.status, 200)

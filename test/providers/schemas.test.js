@@ -11,7 +11,7 @@ import { createStore } from '../support/store.js'
 import { codesOf, FORMATS, replyOf } from './support/formats.js'
 import { checkTools } from './support/rules.js'
 
-const { Optional } = Type
+const Optional = (schema) => Type.Optional(schema)
 const Text = Type.String()
 const Nullable = Type.Union([Text, Type.Null()])
 const INPUTS = {
@@ -39,7 +39,12 @@ const INPUTS = {
 let received
 const echo = (name, input) =>
   defineTool({
-    ...{ name, input, version: '1', description: 'Echoes.', risk: 'public', output: Type.Object({}) },
+    name,
+    input,
+    version: '1',
+    description: 'Echoes.',
+    risk: 'public',
+    output: Type.Object({}),
     execute: (context) => {
       received = context.input
       return {}

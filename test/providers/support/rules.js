@@ -3,9 +3,25 @@ import assert from 'node:assert/strict'
 
 const NAME = /^[A-Za-z_][\w-]{0,63}$/
 const STRICT_KEYWORDS = new Set([
-  ...['type', 'description', 'enum', 'anyOf', '$ref', '$defs', 'properties', 'required', 'additionalProperties'],
-  ...['items', 'minItems', 'maxItems', 'pattern', 'format', 'multipleOf'],
-  ...['minimum', 'maximum', 'exclusiveMinimum', 'exclusiveMaximum']
+  'type',
+  'description',
+  'enum',
+  'anyOf',
+  '$ref',
+  '$defs',
+  'properties',
+  'required',
+  'additionalProperties',
+  'items',
+  'minItems',
+  'maxItems',
+  'pattern',
+  'format',
+  'multipleOf',
+  'minimum',
+  'maximum',
+  'exclusiveMinimum',
+  'exclusiveMaximum'
 ])
 
 function checkNode(node, strict) {
