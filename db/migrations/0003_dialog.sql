@@ -19,7 +19,8 @@ CREATE TABLE dialog_tags (
   latest timestamptz NOT NULL,
   PRIMARY KEY (tag, session)
 ) WITH (fillfactor = 80);
-CREATE INDEX dialog_tags_session ON dialog_tags (session);
+-- For deleting. A hash has no order, so no search is tempted to walk it.
+CREATE INDEX dialog_tags_session ON dialog_tags USING hash (session);
 
 CREATE TABLE turns (
   seq bigserial NOT NULL,

@@ -1,9 +1,8 @@
-import { and, desc, eq, gt, gte, lt, type SQL, sql } from 'drizzle-orm'
-import { alias } from 'drizzle-orm/pg-core'
+import { and, eq, gt, gte, lt, type SQL, sql } from 'drizzle-orm'
 import { type Database, named } from '../database.js'
 import type { ActionRow, AuditRow, SessionState } from '../rows.js'
 import { matching, type Paging } from './paging.js'
-import { type Span, timestamp, uuids } from './turns.js'
+import { type Span, uuids } from './turns.js'
 
 /** A chat session with what is known about its turns. */
 export interface Chat extends Span {
@@ -15,9 +14,6 @@ export interface Chat extends Span {
   turns: number | null
   bytes: number | null
 }
-
-/** How far a chat's turns can be from the time in its id, unless it is marked `lengthy`; with a margin. */
-const REACH_MS = 24 * 3_600_000
 
 /** The lowest time-ordered id that could be made at `time`. */
 export function idAt(time: number): string {
@@ -32,10 +28,10 @@ export function lastActive(db: Database): SQL {
   return sql`greatest(${sessions.created}, ${dialogs.latest}, ${lastCall})`
 }
 
-const isHeld = ({ tables: { actors, sessions } }: Database): SQL<boolean> =>
+export const isHeld = ({ tables: { actors, sessions } }: Database): SQL<boolean> =>
   sql<boolean>`exists (select from ${actors} owner where owner.id = ${sessions.actor} and owner.held is not null offset 0)`
 
-function selectChats(db: Database) {
+export function selectChats(db: Database) {
   const { sessions, dialogs } = db.tables
   const { id, actor, visitor, locale, state, created } = sessions
   const { earliest, latest, turns, bytes } = dialogs
@@ -54,69 +50,6 @@ export async function findChat(db: Database, tenant: string, id: string): Promis
 
 export const listChatsOf = (db: Database, actor: string): Promise<Chat[]> =>
   selectChats(db).where(eq(db.tables.sessions.actor, actor)).orderBy(db.tables.sessions.id)
-
-export interface ChatSearch {
-  tenant: string
-  actor?: string | undefined
-  imported?: string | undefined
-  /** The chat must have used each of these in the period. */
-  tags?: readonly string[]
-  from?: number | undefined
-  to?: number | undefined
-  /** Chats that ended before this are found only if they are held. */
-  cutoff: number
-}
-
-function queryChats(db: Database, search: ChatSearch, { cursor, limit }: Paging, only: SQL | undefined, ids: string[]) {
-  const { sessions, dialogs, dialogTags } = db.tables
-  const { from, to, cutoff } = search
-  const within = (earliest: SQL, latest: SQL): SQL | undefined =>
-    and(
-      from === undefined ? undefined : sql`${latest} >= ${timestamp(from)}`,
-      to === undefined ? undefined : sql`${earliest} < ${timestamp(to)}`,
-      sql`(${latest} >= ${timestamp(cutoff)} or ${isHeld(db)})`
-    )
-  // The planner does not carry a range across a join, so each table gets its own copy.
-  const inRange = (id: Parameters<typeof gte>[0]): SQL | undefined =>
-    and(ids[0] ? gte(id, ids[0]) : undefined, ids[1] ? lt(id, ids[1]) : undefined, cursor ? lt(id, cursor) : undefined)
-  let query = selectChats(db)
-  for (const [index, tag] of (search.tags ?? []).entries()) {
-    const used = alias(dialogTags, `tag${index}`)
-    const period = within(sql`${used.earliest}`, sql`${used.latest}`)
-    query = query.innerJoin(
-      used,
-      and(eq(used.session, sessions.id), eq(used.tag, tag), inRange(sql`${used.session}`), period)
-    )
-  }
-  return query
-    .where(
-      and(
-        eq(sessions.tenant, search.tenant),
-        matching(sessions.actor, search.actor),
-        matching(dialogs.imported, search.imported),
-        inRange(sql`${sessions.id}`),
-        search.tags?.length ? undefined : within(sql`least(${sessions.created}, ${dialogs.earliest})`, lastActive(db)),
-        only
-      )
-    )
-    .orderBy(desc(sessions.id))
-    .limit(limit)
-}
-
-/** Newest first. */
-export async function searchChats(db: Database, search: ChatSearch, paging: Paging): Promise<Chat[]> {
-  const { from, to, actor, imported } = search
-  if (actor || imported || (from === undefined && to === undefined))
-    return queryChats(db, search, paging, undefined, [])
-  // Nearly every chat of a period has an id from about then. The few that do not have an index of their own.
-  const ids = [from === undefined ? '' : idAt(from - REACH_MS), to === undefined ? '' : idAt(to + REACH_MS)]
-  const found = await Promise.all([
-    queryChats(db, search, paging, undefined, ids),
-    queryChats(db, search, paging, sql`${db.tables.dialogs.lengthy}`, [])
-  ])
-  const distinct = new Map(found.flat().map((chat) => [chat.id, chat]))
-  return [...distinct.values()].sort((a, b) => (a.id < b.id ? 1 : -1)).slice(0, paging.limit)
-}
 
 export async function countActions(db: Database, sessions: readonly string[]): Promise<Map<string, number>> {
   const { actions } = db.tables

@@ -58,7 +58,7 @@ export const dialogTables = (schema: PgSchema) => ({
     { tag: uuid().notNull(), session: uuid().notNull(), earliest: instant().notNull(), latest: instant().notNull() },
     (t) => [
       primaryKey({ name: 'dialog_tags_pkey', columns: [t.tag, t.session] }),
-      index('dialog_tags_session').on(t.session)
+      index('dialog_tags_session').using('hash', t.session)
     ]
   ),
 

@@ -1,4 +1,5 @@
-import { type Chat, countActions, searchChats } from '../../db/queries/chats.js'
+import { searchChats } from '../../db/queries/chat-search.js'
+import { type Chat, countActions } from '../../db/queries/chats.js'
 import { countTurns } from '../../db/queries/turns.js'
 import type { Staff } from '../access.js'
 import type { SessionSearch, SessionSummary } from '../contract/dialog.js'
@@ -53,9 +54,11 @@ export async function searchSessions(
   await recordAccess(gate, staff, { access: 'search', reason, subject: actor, userId })
   if (userId !== undefined && !actor) return { items: [] }
 
+  // Before its login, a chat may have had no tenant.
+  const tenants = [...new Set([tenant, ''])]
   const tags = (['docId', 'promptHash', 'model'] as const).flatMap((kind) => {
     const value = request[kind]
-    return value === undefined ? [] : [tagOf(gate.keys, kind, value)]
+    return value === undefined ? [] : [tenants.map((owner) => tagOf(gate.keys, owner, kind, value))]
   })
   const imported = importedId && importedKey(gate.keys, tenant, importedId)
   const search = { tenant, actor, imported, tags, from, to, cutoff: dialogCutoff(gate) }

@@ -19,7 +19,8 @@ const IDENTIFIER = /^[\w.:/@+=-]{1,128}$/
 const DIGEST = /^(?:[a-z]+\d*[:-])?[\da-f]{32,128}$/i
 
 export type TagKind = 'model' | 'promptHash' | 'docId'
-export const tagOf = (keys: Keyring, kind: TagKind, value: string): string => keys.hash('tag', kind, value)
+export const tagOf = (keys: Keyring, tenant: string, kind: TagKind, value: string): string =>
+  keys.hash('tag', tenant, kind, value)
 
 const placeOf = (session: string): string => `turn ${session}`
 
@@ -67,9 +68,9 @@ export function sealTurn(keys: Keyring, turn: Turn, { vault, ...placement }: Pla
     sources: sources.length,
     body: vault.seal(turn, placeOf(placement.session)),
     tags: [
-      ...(model ? [tagOf(keys, 'model', model)] : []),
-      ...(promptHash ? [tagOf(keys, 'promptHash', promptHash)] : []),
-      ...sources.map(({ docId }) => tagOf(keys, 'docId', docId))
+      ...(model ? [tagOf(keys, placement.tenant, 'model', model)] : []),
+      ...(promptHash ? [tagOf(keys, placement.tenant, 'promptHash', promptHash)] : []),
+      ...sources.map(({ docId }) => tagOf(keys, placement.tenant, 'docId', docId))
     ]
   }
 }

@@ -10,7 +10,10 @@ const TURNS_A_CHAT = 10
  */
 export async function seed({ gate, query }, turns) {
   const chats = turns / TURNS_A_CHAT
-  const tags = (kind, values) => `('{${values.map((value) => tagOf(gate.keys, kind, value)).join()}}'::uuid[])`
+  const tagsOf = (tenant, kind, values) =>
+    `'{${values.map((value) => tagOf(gate.keys, tenant, kind, value)).join()}}'::uuid[]`
+  const tags = (...what) =>
+    `(case tenant when 'small' then ${tagsOf('small', ...what)} else ${tagsOf('north', ...what)} end)`
   const documents = Array.from({ length: 1000 }, (_, index) => `doc-${index}`)
   const statements = [
     `select toolgate.add_partition(log, current_date - day) from unnest('{turns,audit}'::text[]) log, generate_series(0, ${DAYS + 1}) day`,
@@ -32,8 +35,9 @@ export async function seed({ gate, query }, turns) {
     `insert into toolgate.turns (at, session, actor, key, characters, redactions, sources, tenant, role, body)
       select at + turn * interval '18 seconds', id, actor, md5(n || ':' || turn)::uuid, 80, 0, 1, tenant, 'user', repeat('x', 260)
       from seed, generate_series(1, ${TURNS_A_CHAT}) turn`,
-    `insert into toolgate.audit (at, actor, session, mac, tenant, event, decision)
-      select at, actor, id, id, tenant, 'call', 'allowed' from seed, generate_series(1, 4)`,
+    // Numbered below zero, so that the app does not set about sealing them.
+    `insert into toolgate.audit (seq, at, actor, session, mac, tenant, event, decision)
+      select n * 4 - step - ${chats * 4}, at, actor, id, id, tenant, 'call', 'allowed' from seed, generate_series(1, 4) step`,
     'drop table seed',
     'vacuum analyze',
     'checkpoint'

@@ -26,8 +26,8 @@ const world = await startApp(
     limits: Object.fromEntries(LIMITS.map((name) => [name, PLENTY]))
   }
 )
-// The background jobs would seal the made-up audit rows, and drop what is to be dropped under measurement.
-await world.gate.tasks.drain()
+// Lets the first retention pass go by, so that it leaves the seeded partitions to be dropped under measurement.
+await sleep(3000)
 
 async function timed(request) {
   const began = performance.now()
@@ -53,7 +53,7 @@ async function converse(customer, days) {
         text: 'Where is order 1042?'
       }))
     )
-    await chat.call('setNote', { id: store.addOrder(customer).id, note: 'Ring twice' })
+    await timed(() => chat.call('setNote', { id: store.addOrder(customer).id, note: 'Ring twice' }))
     return chat.id
   })
 }
@@ -72,6 +72,7 @@ async function measureReads(customer, chats) {
     'by user and day': () => search(support, { userId: customer.userId, ...day(40) }),
     'by day': (i) => search(support, day(i)),
     'by a common model': () => search(quality, { model: 'model-old' }),
+    'by day, in a tenant with 0.1% of the chats': (i) => search(small, day(i)),
     'by an unused model': () => search(quality, { model: 'model-none' }),
     'by model and day': (i) => search(quality, { model: 'model-old', ...day(i) }),
     'by document': (i) => search(quality, { docId: `doc-${i + 1}` }),

@@ -81,6 +81,11 @@ t.test('quality finds dialogs by model, prompt hash and document', async (t) => 
   t.same(await found(quality, { model: 'm-1', docId: 'policy' }), [a.id])
   t.same(await found(quality, { promptHash: 'p2', docId: 'policy' }), [])
   t.same(await found(quality, { docId: 'm-1' }), [])
+  const { chat } = await chatThenLogIn(world, user(), answer('D', { promptHash: 'p-early' }))
+  await say(chat, answer('E', { model: 'm-1' }))
+  t.same(await found(quality, { promptHash: 'p-early', model: 'm-1' }), [chat.id], 'across a login')
+  t.same(await found(staff('quality', { tenantId: 'south' }), { promptHash: 'p-early' }), [])
+  t.same(await found(quality, { model: 'm-1', cursor: chat.id, limit: 1 }), [b.id])
 })
 
 t.test('quality never learns whose a dialog is', async (t) => {

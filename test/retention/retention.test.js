@@ -31,9 +31,7 @@ async function oldChat(days, who = user(), order = store.addOrder(who)) {
 t.test('expired turns are not served, even before their partition goes', async (t) => {
   const who = user()
   const chat = await who.chat()
-  const ts = new Date(Date.parse(daysAgo(30)) + 600).toISOString()
-  t.equal((await say(chat, { role: 'assistant', text: 'Old', model: 'm-old', ts }, 'New')).status, 201)
-  await sleep(700)
+  await ago(0.002, () => say(chat, { role: 'assistant', text: 'Old', model: 'm-old', ts: daysAgo(30.0001) }, 'New'))
   t.equal(await inChat('turns', chat), 2)
   t.same(await wordsOf(support, chat.id), ['New'])
   t.same(await found(staff('quality'), { model: 'm-old' }), [])

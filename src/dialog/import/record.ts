@@ -92,6 +92,7 @@ function parse(text: string): Record<string, unknown> {
   try {
     value = JSON.parse(text)
   } catch {
+    if (text.includes('}\r{')) throw fault('its turns are parted by CR alone. Save the file with LF or CRLF line ends')
     // The parser's own message would quote the line.
     throw fault('it is not JSON. The file must be UTF-8, with one whole object on each line')
   }
