@@ -10,8 +10,8 @@ export async function settledSeq(db: Database, after: number, size: number): Pro
 }
 
 /**
- * A transaction for reading stretches of the audit. New rows outrun the planner's statistics, which makes it scan
- * whole partitions or spend longer compiling a query than running it.
+ * A transaction for reading stretches of the audit. New rows outrun the planner's statistics, which makes it read and
+ * sort a whole partition for every page, or spend longer compiling a query than running it.
  */
 export const readingAudit = <T>(
   db: Database,
@@ -22,6 +22,7 @@ export const readingAudit = <T>(
     async (orm) => {
       await orm.execute(sql`
         select set_config('jit', 'off', true), set_config('enable_seqscan', 'off', true),
+          set_config('enable_bitmapscan', 'off', true), set_config('enable_sort', 'off', true),
           set_config('max_parallel_workers_per_gather', '0', true), set_config('work_mem', '32MB', true)`)
       return work({ ...db, orm })
     },
