@@ -1,8 +1,8 @@
-import { addPartitionsAhead } from '../db/queries/partitions.js'
 import { reconcileUnknown, sweepOverdue } from './actions/sweep.js'
 import type { Gate } from './gate.js'
 import { deliverEvents } from './records/deliver-events.js'
 import { knownHead, sealAudit } from './records/seals.js'
+import { enforceRetention } from './retention/index.js'
 import { rollUpAudit } from './statistics/tallies.js'
 import { HOUR, SECOND } from './time.js'
 
@@ -28,7 +28,7 @@ const JOBS: readonly Job[] = [
   { name: 'seal', everyMs: 2 * SECOND, run: sealAudit },
   { name: 'head', everyMs: HOUR, run: logHead, alsoAtClose: true },
   { name: 'rollup', everyMs: 5 * SECOND, run: rollUpAudit },
-  { name: 'partitions', everyMs: HOUR, run: ({ db }) => addPartitionsAhead(db) }
+  { name: 'retention', everyMs: HOUR, run: enforceRetention }
 ]
 
 const RETRY_MS = 10 * SECOND
