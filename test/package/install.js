@@ -77,8 +77,7 @@ async function useTheCommand(folder) {
   assert.ok(JSON.parse(await toolgate('openapi', '--config', 'tools.mjs')).paths['/tools/request_human'])
 }
 
-async function installFrom(source) {
-  const started = Date.now()
+async function install(source) {
   const folder = join(scratch, source)
   mkdirSync(folder)
   writeFileSync(join(folder, 'package.json'), '{ "private": true }')
@@ -89,7 +88,10 @@ async function installFrom(source) {
   for (const peer of Object.keys(manifest.peerDependenciesMeta)) {
     assert.ok(!existsSync(join(folder, 'node_modules', peer)), `${peer} is optional, but was installed`)
   }
+}
 
+async function use(source) {
+  const folder = join(scratch, source)
   const types = Object.keys(KINDS)
   for (const type of types) await useAs(folder, type)
   await useTheCommand(folder)
@@ -98,9 +100,8 @@ async function installFrom(source) {
 
   symlinkSync(join(root, 'node_modules/ai'), join(folder, 'node_modules/ai'))
   for (const type of types) await loadAll(join(folder, type), type, [AI_SDK])
-  const seconds = Math.round((Date.now() - started) / 1000)
   console.log(
-    `${source}: the README’s example, ${entries.length} entries, the command and the types work as ESM and CommonJS (${seconds} s)`
+    `${source}: the README’s example, ${entries.length} entries, the command and the types work as ESM and CommonJS`
   )
 }
 
@@ -109,8 +110,8 @@ assert.ok(
   asked.every((source) => source in SOURCES),
   'Usage: node test/package/install.js [pack|git]'
 )
-const failures = (await Promise.allSettled(asked.map(installFrom))).filter(({ status }) => status === 'rejected')
-for (const { reason } of failures) console.error(reason)
-if (failures.length === 0) rmSync(scratch, { recursive: true })
-else console.error(`The installs are kept in ${scratch}.`)
-process.exitCode = failures.length > 0 ? 1 : 0
+console.log(`Installing into ${scratch}, which is kept if a step fails.`)
+await Promise.all(asked.map(install))
+// One at a time: on a busy machine, creating the embedded database can outlast Fastify's own start-up limit.
+for (const source of asked) await use(source)
+rmSync(scratch, { recursive: true })
