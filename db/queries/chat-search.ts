@@ -1,6 +1,6 @@
-import { and, desc, eq, type SQL, sql } from 'drizzle-orm'
+import { and, eq, type SQL, sql } from 'drizzle-orm'
 import type { Database } from '../database.js'
-import { type Chat, idAt, isHeld, lastActive, selectChats } from './chats.js'
+import { type Chat, idAt, isHeld, lastActive, listNewestChats } from './chats.js'
 import { matching, type Paging } from './paging.js'
 import { timestamp, uuids } from './turns.js'
 
@@ -102,9 +102,7 @@ export async function searchChats(db: Database, search: ChatSearch, { cursor, li
     const rest: Stretch = (id) => and(stretch(id), cursor ? sql`${id} < ${cursor}` : undefined)
     return walked?.map((tag) => byTag(db, search, tag, rest, limit)) ?? [bySession(db, search, rest)]
   })
-  const found = await Promise.all(
-    conditions.map((condition) => selectChats(db).where(condition).orderBy(desc(db.tables.sessions.id)).limit(limit))
-  )
+  const found = await Promise.all(conditions.map((condition) => listNewestChats(db, condition, limit)))
   const distinct = new Map(found.flat().map((chat) => [chat.id, chat]))
   return [...distinct.values()].sort((a, b) => (a.id < b.id ? 1 : -1)).slice(0, limit)
 }

@@ -1,4 +1,4 @@
-import { and, eq, gt, gte, lt, type SQL, sql } from 'drizzle-orm'
+import { and, desc, eq, gt, gte, lt, type SQL, sql } from 'drizzle-orm'
 import { type Database, named } from '../database.js'
 import type { ActionRow, AuditRow, SessionState } from '../rows.js'
 import { matching, type Paging } from './paging.js'
@@ -31,7 +31,7 @@ export function lastActive(db: Database): SQL {
 export const isHeld = ({ tables: { actors, sessions } }: Database): SQL<boolean> =>
   sql<boolean>`exists (select from ${actors} owner where owner.id = ${sessions.actor} and owner.held is not null offset 0)`
 
-export function selectChats(db: Database) {
+function selectChats(db: Database) {
   const { sessions, dialogs } = db.tables
   const { id, actor, visitor, locale, state, created } = sessions
   const { earliest, latest, turns, bytes } = dialogs
@@ -47,6 +47,9 @@ export async function findChat(db: Database, tenant: string, id: string): Promis
   const [chat] = await selectChats(db).where(and(eq(sessions.id, id), eq(sessions.tenant, tenant)))
   return chat
 }
+
+export const listNewestChats = (db: Database, condition: SQL | undefined, limit: number): Promise<Chat[]> =>
+  selectChats(db).where(condition).orderBy(desc(db.tables.sessions.id)).limit(limit)
 
 export const listChatsOf = (db: Database, actor: string): Promise<Chat[]> =>
   selectChats(db).where(eq(db.tables.sessions.actor, actor)).orderBy(db.tables.sessions.id)

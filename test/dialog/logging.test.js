@@ -81,8 +81,10 @@ t.test('refuses what it does not keep, says why, and stores none of the request'
     [{ role: 'bot' }, 400, /role must be one of/],
     [{ colour: 'red' }, 400, /not a known field/]
   ]
-  for (const [fields, status, detail] of cases)
-    t.match(await say(chat, 'Fine', { role: 'user', text: 'Hi', ...fields }), { status, body: { detail } })
+  for (const [fields, status, detail] of cases) {
+    const turn = Object.assign({ role: 'user', text: 'Hi' }, fields)
+    t.match(await say(chat, 'Fine', turn), { status, body: { detail } })
+  }
   t.same(await wordsOf(support, chat.id), [])
   t.equal((await say(chat, 'word '.repeat(52_428))).status, 201, 'just under the limit')
 })

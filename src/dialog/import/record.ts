@@ -17,7 +17,7 @@ export interface DialogRecord {
 export interface RecordOptions {
   offset: string | undefined
   /** Told the name of each field that has no place in the log. */
-  ignore(field: string): void
+  ignore: (field: string) => void
 }
 
 const TURN_FIELDS = [
