@@ -21,7 +21,7 @@ interface Execution {
   callback: Callback
   context: object
   /** Hears of each failed attempt, and says whether another may follow. */
-  mayRetry(error: unknown): boolean
+  mayRetry: (error: unknown) => boolean
   /** The time by which the last retry must have ended. */
   deadline?: number | undefined
 }

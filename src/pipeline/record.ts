@@ -32,7 +32,8 @@ export function recordEventually(run: Run, ending: Ending, event = 'result'): vo
       try {
         book.ask.action = action.id
         await book.load()
-        return void (await commitEnding(run, ending, event))
+        await commitEnding(run, ending, event)
+        return
       } catch (error) {
         if (asRefusal(gate, error).code !== 'unavailable') break
         await sleep(RETRY_PAUSE_MS)

@@ -6,8 +6,16 @@ import { eventually, startApp } from '../support/app.js'
 
 const tool = (name, rules) =>
   defineTool({
-    ...{ name, version: '1', description: 'A write.', risk: 'critical', target: 'self', timeoutMs: 50 },
-    ...{ input: Type.Object({}), output: Type.Object({}), preview: () => ({ title: name }), ...rules }
+    name,
+    version: '1',
+    description: 'A write.',
+    risk: 'critical',
+    target: 'self',
+    timeoutMs: 50,
+    input: Type.Object({}),
+    output: Type.Object({}),
+    preview: () => ({ title: name }),
+    ...rules
   })
 
 const refunds = []

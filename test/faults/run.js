@@ -33,7 +33,10 @@ const payments = await startProcess('flaky-payments.js', { seed: values.seed, ti
 const limits = ['requestsPerMinute', 'sessionCalls', 'sessionWrites', 'openDrafts', 'userCallsPerDay']
 const startInstance = () =>
   startProcess('instance.js', {
-    ...{ database: cluster.url, secret: SECRET, payments: payments.url, timeoutMs: TIMEOUT_MS },
+    database: cluster.url,
+    secret: SECRET,
+    payments: payments.url,
+    timeoutMs: TIMEOUT_MS,
     limits: Object.fromEntries([...limits, 'userWritesPerDay', 'haltAfter'].map((name) => [name, UNLIMITED])),
     breaker: { cooldownSeconds: 1 },
     settleDelaySeconds: 2,

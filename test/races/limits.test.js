@@ -46,7 +46,7 @@ await t.test('limits hold across two processes', needsServer, async (t) => {
 
   t.test('userWritesPerDay, over three chats', async (t) => {
     const first = await pair.customer()
-    const others = await atOnce(2, [first.user[0].principal], pair.customer)
+    const others = await atOnce(2, [first.user[0].principal], (who) => pair.customer(who))
     const { answers, effects } = await flood(24, 'credit', first, ...others)
     t.same(tally(answers), { succeeded: 12, budget_exceeded: 12 })
     t.equal(effects(), 12)

@@ -16,7 +16,10 @@ export const tools = Object.entries({
   wire: { risk: 'critical', approval: true }
 }).map(([name, rules]) =>
   defineTool({
-    ...{ name, version: '1', description: 'Move money.', ...rules },
+    name,
+    version: '1',
+    description: 'Move money.',
+    ...rules,
     input: Type.Object({ account: Type.Integer(), cents: Type.Integer() }),
     output: Type.Object({ order: Type.String() }),
     target: (context) => worldOf(context).load(context.input.account),

@@ -10,7 +10,7 @@ export const accountOf = (owners, number = 1) => `${owners.map(({ userId }) => u
  * `onEntry(entry, book)` decides how a payment or a reversal goes: it calls `book()` or not, and resolves to
  * `[status, body]`, or to nothing to drop the connection. `onLookup(account)` may delay the reading of an account.
  */
-export async function startPayments({ onEntry = (_entry, book) => book(), onLookup = () => {} } = {}) {
+export async function startPayments({ onEntry = (_entry, book) => book(), onLookup = async () => {} } = {}) {
   const entries = []
   const byKey = new Map()
   const events = []

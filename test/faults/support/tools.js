@@ -24,7 +24,14 @@ export function paymentTools(url, timeoutMs = 20_000) {
       return body
     }
     return defineTool({
-      ...{ name, version: '1', description: 'Move money.', risk, timeoutMs, idempotent, target, ...rules },
+      name,
+      version: '1',
+      description: 'Move money.',
+      risk,
+      timeoutMs,
+      idempotent,
+      target,
+      ...rules,
       input: Type.Object({ account: Type.String(), order: Type.String(), cents: Type.Integer() }),
       output: Type.Object({ receipt: Type.Integer() }),
       preview: ({ input }) => ({ title: `Pay ${input.cents} cents for ${input.order}` }),
@@ -37,7 +44,11 @@ export function paymentTools(url, timeoutMs = 20_000) {
 
   const read = (name, risk, { text = Type.String(), ...rules } = {}) =>
     defineTool({
-      ...{ name, version: '1', description: 'Look something up.', risk, ...rules },
+      name,
+      version: '1',
+      description: 'Look something up.',
+      risk,
+      ...rules,
       input: Type.Object({ page: Type.Optional(Type.Integer()) }),
       output: Type.Object({ text }),
       execute: () => ({ text: name })

@@ -67,8 +67,8 @@ export async function startPair(t, { through = (url) => url, ...options } = {}) 
   }
   return {
     url: fresh.options.database,
-    holdLookup: lookups.hold,
-    holdWrite: writes.hold,
+    holdLookup: (account) => lookups.hold(account),
+    holdWrite: (account) => writes.hold(account),
     entriesOf: (account) => payments.entries.filter((entry) => entry.account === account),
     staff: (role) => onBoth({ roles: [`toolgate:${role}`] }),
     /** A user with a chat session and an order. `user` and `agent` each hold one client per instance. */
