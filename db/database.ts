@@ -85,8 +85,14 @@ export function connectToServer(name: string, { url, connections = 10, pooler, s
   }
 }
 
-export const inTransaction = <T>(db: Database, work: (tx: Database) => Promise<T>): Promise<T> =>
-  db.orm.transaction((orm) => work({ ...db, orm }))
+/** `work` must wait for nothing but the database. */
+export function inTransaction<T>(db: Database, work: (tx: Database) => Promise<T>): Promise<T> {
+  return db.orm.transaction(async (orm) => {
+    // If the connection dies unnoticed, the server would otherwise keep the transaction's locks for hours.
+    if (!db.embedded) await orm.execute(sql`set local idle_in_transaction_session_timeout = '10s'`)
+    return work({ ...db, orm })
+  })
+}
 
 /** The schema-qualified name of a function or another object that Drizzle does not describe. */
 export const named = (db: Database, object: string): SQL => sql`${sql.identifier(db.name)}.${sql.identifier(object)}`

@@ -20,6 +20,7 @@ type Statement = (json: object) => Promise<string>
 
 const PROBE_INTERVAL_MS = 100
 const HEARTBEAT_MS = 1000
+const READ_ONLY = '25006'
 
 function prepare(db: Database, name: string): Statement {
   const query = db.hot
@@ -35,6 +36,7 @@ export class Store {
   modeVersion = 0
   #down = false
   #closed = false
+  #reconnectAt = 0
   readonly #load: Statement
   readonly #loads: Batcher<Ask, Loaded>
   readonly #commits: Batcher<Changes, boolean>
@@ -109,7 +111,13 @@ export class Store {
     try {
       return await this.#exchange<T>(statement, json)
     } catch (error) {
-      if (!sqlState(error) && !this.#down && !this.#closed) void this.#awaitRecovery(error)
+      const state = sqlState(error)
+      if (!state && !this.#down && !this.#closed) void this.#awaitRecovery(error)
+      // A failover has demoted this server, and the name may lead to the new primary by now.
+      if (state === READ_ONLY && !this.#closed && performance.now() > this.#reconnectAt) {
+        this.#reconnectAt = performance.now() + HEARTBEAT_MS
+        this.db.reconnect()
+      }
       throw error
     }
   }
