@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import t from 'tap'
 import { agentClient, eventually, person, startApp } from '../support/app.js'
-import { freshDatabase, needsServer } from '../support/database.js'
+import { administer, freshDatabase, needsServer } from '../support/database.js'
 import { accountOf, startPayments } from './support/payments.js'
 import { startProxy } from './support/proxy.js'
 import { paymentTools } from './support/tools.js'
@@ -193,4 +193,39 @@ test('an event outlives a failing handler, an outage and a restart', async (t) =
   await eventually(async () => (await query('select from toolgate.events')).length === 0)
   t.same(offered, Array(3).fill(offered[0]), 'the same event each time')
   t.match(offered[0], { type: 'handoff', sessionId: agent.id })
+})
+
+test('a failover leaves the app connected to a server that only reads', async (t) => {
+  const { gate, query, proxy, agent, input, storage } = await setUp(t)
+  const name = new URL(storage.database).pathname.slice(1)
+  await query(`alter database ${name} set default_transaction_read_only = on`)
+  proxy.refuse()
+  proxy.restore()
+  await eventually(async () => (await agent.get('/actions')).status === 200)
+  // Fills the pool, as on a busy site, so that no new connection is opened by chance.
+  await Promise.all(Array.from({ length: 10 }, () => gate.db.hot.execute('select pg_sleep(0.1)')))
+  t.equal(outcomeOf(await agent.call('credit', input, 'key')), 'unavailable')
+  t.equal(outcomeOf(await agent.call('hours')), 'succeeded')
+  // Like a name that now points to the new primary, this reaches new connections only.
+  await administer(`alter database ${name} reset default_transaction_read_only`)
+  t.ok(await eventually(async () => outcomeOf(await agent.call('credit', input, 'key')) === 'succeeded'))
+})
+
+test('a transaction that was cut off unnoticed does not keep its locks', async (t) => {
+  const { app, proxy, agent } = await setUp(t)
+  const first = app.toolgate.setMode({ mode: 'read_only' })
+  const statement = await proxy.catchStatement('delete from "toolgate"."modes"')
+  statement.cut()
+  await t.rejects(first, { code: 'unavailable' })
+  await answered(
+    eventually(
+      () =>
+        app.toolgate.setMode({ mode: 'off' }).then(
+          () => true,
+          () => false
+        ),
+      PATIENCE_MS
+    )
+  )
+  t.match((await agent.call('hours')).body, { reason: 'off' }, 'the switch still works')
 })

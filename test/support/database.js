@@ -40,7 +40,7 @@ export async function freshEmbedded() {
   return { options: { dataDir, secret: SECRET }, drop: async () => rmSync(dataDir, { recursive: true, force: true }) }
 }
 
-async function administer(statement) {
+export async function administer(statement) {
   const sql = postgres(serverUrl, { max: 1, onnotice: () => {} })
   await sql.unsafe(statement).finally(() => sql.end())
 }
