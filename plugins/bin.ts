@@ -19,9 +19,6 @@ const COMMANDS: Record<string, Command> = {
   openapi
 }
 
-process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-  if (error.code !== 'EPIPE') throw error
-})
 const code = await runCommandLine(COMMANDS, process.argv.slice(2), process)
 // A --config module may hold connections of its own open, so exit once the output is written.
 process.stdout.write('', () => process.stderr.write('', () => process.exit(code)))

@@ -61,6 +61,12 @@ export async function runCommandLine(
     warn(text)
     return EXIT.couldNotRun
   }
+  // A reader such as `head` may have had enough, which is no failure. A full disk is one.
+  let readerLeft = false
+  stdout.on('error', ({ code, message }: NodeJS.ErrnoException) => {
+    if (code === 'EPIPE') readerLeft = true
+    else process.exit(fail(`toolgate: cannot write the output: ${message}`))
+  })
   const wantsHelp = args.includes('--help') || args.includes('-h') || args[0] === 'help'
   const given = args[0] === 'help' ? args.slice(1) : args
   const found = Object.entries(commands).find(([name]) => name.split(' ').every((word, at) => given[at] === word))
@@ -78,8 +84,7 @@ export async function runCommandLine(
     return (await command.run({ ...words, env, stdout, print, warn })) ?? EXIT.ok
   } catch (thrown) {
     const error = driverError(thrown) as NodeJS.ErrnoException | undefined
-    // The reader, such as `head`, has had enough.
-    if (error?.code === 'EPIPE' && error.syscall === 'write' && !stdout.writable) return EXIT.ok
+    if (readerLeft && error?.code === 'EPIPE') return EXIT.ok
     const hint = words ? '' : `\n${usage(name, command)}\nFor its flags: toolgate ${name} --help`
     return fail(`toolgate ${name}: ${error?.message || error?.code || String(error)}${hint}`)
   }

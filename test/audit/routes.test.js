@@ -1,3 +1,6 @@
+import { once } from 'node:events'
+import { get } from 'node:http'
+import { text } from 'node:stream/consumers'
 import fc from 'fast-check'
 import t from 'tap'
 import { csvCell } from '#dist/src/records/export-audit'
@@ -16,7 +19,7 @@ const hostile = store.tool('order', {
     data: store.addOrder(principal)
   })
 })
-const { gate, user, staff, query, audit, logs } = await startApp(t, { tools: [...store.tools, hostile] })
+const { app, gate, user, staff, query, audit, logs } = await startApp(t, { tools: [...store.tools, hostile] })
 const auditor = staff('auditor')
 const lines = (text) => text.trimEnd().split('\n')
 
@@ -64,8 +67,8 @@ t.test('a CSV cell stays text', async (t) => {
   t.match(header, /^seq,at,event,decision,/)
   t.ok(row.includes(`,"'=HYPERLINK(""x""),;'@a",`), row)
   t.strictSame(rest, [])
-  const text = fc.string({ unit: fc.constantFrom(...'=+-@,;" \t\r\na'.split('')) })
-  const property = fc.property(text, (value) => {
+  const values = fc.string({ unit: fc.constantFrom(...'=+-@,;" \t\r\na'.split('')) })
+  const property = fc.property(values, (value) => {
     const cell = csvCell(value)
     const read = cell.startsWith('"') ? cell.slice(1, -1).replaceAll('""', '"') : cell
     const isWhole = /^([^",\r\n]*|"([^"]|"")*")$/.test(cell)
@@ -79,6 +82,24 @@ t.test('an export of several pages has each row once', async (t) => {
   const { body } = await staff('auditor', { tenantId: 'big' }).get('/staff/audit/export?event=call')
   const seqs = lines(body).map((line) => JSON.parse(line).seq)
   t.strictSame([seqs.length, new Set(seqs).size], [4100, 4100])
+})
+
+t.test('an export that fails midway is broken off, and one that is abandoned ends', async (t) => {
+  const url = await app.listen({ host: '127.0.0.1', port: 0 })
+  const headers = { authorization: `Bearer ${staff('auditor', { tenantId: 'big' }).token}` }
+  const download = async () =>
+    (await once(get(`${url}/ai/staff/audit/export?format=csv`, { headers, agent: false }), 'response'))[0]
+  ;(await download()).destroy()
+  const failing = t.capture(gate.db.orm, 'transaction', () => Promise.reject(new Error('a customer’s words')))
+  await t.rejects(download().then(text), { code: 'ECONNRESET' })
+  failing.restore()
+  t.notMatch(logs.join(), /customer’s words/)
+})
+
+t.test('a tenant’s log is verified once at a time', async (t) => {
+  const big = staff('auditor', { tenantId: 'big' })
+  const answers = await Promise.all([big.post('/staff/audit/verify'), big.post('/staff/audit/verify')])
+  t.strictSame(answers.map(({ status }) => status).sort(), [200, 409])
 })
 
 t.test('verification covers the auditor’s own tenant', async (t) => {

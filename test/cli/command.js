@@ -1,7 +1,7 @@
 import { execFile } from 'node:child_process'
 import { fileURLToPath } from 'node:url'
 
-const BIN = fileURLToPath(new URL('../../dist/plugins/bin.js', import.meta.url))
+export const BIN = fileURLToPath(new URL('../../dist/plugins/bin.js', import.meta.url))
 
 /** Runs the command in a process of its own, with only the given environment. Resolves to `{ code, stdout, stderr }`. */
 export const toolgate = (args, { env = {}, cwd } = {}) =>

@@ -1,10 +1,12 @@
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
 import t from 'tap'
 import { closeStorage } from '#dist/src/storage'
 import { openBare, UNGUARD } from '../audit/log.js'
 import { startApp } from '../support/app.js'
 import { freshDatabase, SECRET } from '../support/database.js'
 import { createStore } from '../support/store.js'
-import { toolgateOn } from './command.js'
+import { BIN, toolgateOn } from './command.js'
 
 const NEWER = 'a-newer-secret-of-at-least-32-characters'
 const { options, drop } = await freshDatabase()
@@ -31,6 +33,14 @@ t.test('export writes every tenant’s rows, or those asked for', async (t) => {
   )
   const csv = await toolgateOn(options, 'audit', 'export', '--format=csv', '--tenant=south', '--from=2020-01-01')
   t.match(csv, { code: 0, stdout: /^seq,.*\r\n3,.*\r\n4,.*\r\n$/ })
+})
+
+t.test('a reader that leaves early is no failure', async (t) => {
+  const env = { TOOLGATE_SECRET: SECRET, DATABASE_URL: options.database }
+  const place = options.dataDir ? ['--data-dir', options.dataDir] : []
+  const child = spawn(process.execPath, [BIN, 'audit', 'export', ...place], { env })
+  child.stdout.destroy()
+  t.strictSame(await once(child, 'exit'), [0, null])
 })
 
 t.test('verify passes, retires no secret, and names a deleted row', async (t) => {

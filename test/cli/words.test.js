@@ -15,7 +15,7 @@ const echo = {
 
 async function run(line, env = {}) {
   const written = { stdout: '', stderr: '' }
-  const stream = (name) => ({ write: (text) => (written[name] += text) })
+  const stream = (name) => ({ on() {}, write: (text) => (written[name] += text) })
   const commands = { echo, 'audit verify': auditVerify, 'audit export': auditExport }
   const code = await runCommandLine(commands, line.split(' '), {
     env,
