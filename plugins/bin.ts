@@ -20,5 +20,5 @@ const COMMANDS: Record<string, Command> = {
 }
 
 const code = await runCommandLine(COMMANDS, process.argv.slice(2), process)
-// A --config module may hold connections of its own open, so exit once the output is written.
-process.stdout.write('', () => process.stderr.write('', () => process.exit(code)))
+// A --config module may hold connections of its own open, so exit once the output is written or has failed.
+process.stdout.write('', () => process.stderr.write('', () => setImmediate(() => process.exit(code))))
