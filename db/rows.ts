@@ -36,6 +36,8 @@ export interface SessionState {
   tainted?: boolean
   /** The open handoff that the agent or the user asked for. */
   handoff?: string
+  /** The revision up to which `updates` in process has told of its actions. */
+  told?: number
 }
 
 /** What rules need to know about an action without decrypting it. Nothing here is personal. */
@@ -69,6 +71,8 @@ export interface ActionFacts {
   withheld?: boolean
   /** It succeeded after it had let go of its target, so its place among other writes is unknown. */
   late?: boolean
+  /** Its result was recorded only after its request had been answered. */
+  delayed?: boolean
   undoneBy?: string
 }
 

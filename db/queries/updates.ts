@@ -2,13 +2,6 @@ import { and, eq, gt, max, sql } from 'drizzle-orm'
 import type { Database } from '../database.js'
 import type { ActionRow } from '../rows.js'
 
-declare module '../rows.js' {
-  interface SessionState {
-    /** The revision up to which `updates` in process has told of its actions. */
-    told?: number
-  }
-}
-
 export interface ChangedAction {
   action: ActionRow
   /** Its outcome is unknown, or once was. */

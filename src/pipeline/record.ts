@@ -10,7 +10,7 @@ const RETRY_PAUSE_MS = 250
 /** How many more tries a result gets once the app is closing. After that, its claim runs out and reads as unknown. */
 const TRIES_WHILE_CLOSING = 12
 
-function commitEnding({ book, action, startedAt }: Run, ending: Ending, event: string): Promise<ActionRow> {
+function commitEnding({ book, action, startedAt }: Run, ending: Ending, event: string, delayed = false): Promise<ActionRow> {
   book.ask.action = action.id
   return book.commit((entry) => {
     const current = actionIn(entry, action.id)
@@ -20,7 +20,10 @@ function commitEnding({ book, action, startedAt }: Run, ending: Ending, event: s
       return action
     }
     const duration = event === 'result' ? Math.round(performance.now() - startedAt) : undefined
-    return end(entry, current, ending, { event, duration })
+    const ended = end(entry, current, ending, { event, duration })
+    if (!delayed) return ended
+    // The agent has not heard this result, so it is news, even if the commit that seemed lost had gone through.
+    return entry.putAction({ ...ended, revision: entry.actor.version + 1, facts: { ...ended.facts, delayed } })
   })
 }
 
@@ -32,7 +35,7 @@ export function recordEventually(run: Run, ending: Ending, event = 'result'): vo
       try {
         book.ask.action = action.id
         await book.load()
-        await commitEnding(run, ending, event)
+        await commitEnding(run, ending, event, event === 'result' && !('refusal' in ending))
         return
       } catch (error) {
         if (asRefusal(gate, error).code !== 'unavailable') break

@@ -14,7 +14,7 @@ export interface Stage {
   /** Where the HTTP entry installs it. */
   hook: 'onRequest' | 'preValidation' | 'preHandler' | 'handler'
   /** Refuses by throwing, or answers by setting `call.answer`. */
-  run(call: Call): void | Promise<void>
+  run: (call: Call) => void | Promise<void>
 }
 
 /**

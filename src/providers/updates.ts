@@ -31,7 +31,7 @@ function isNews({ action: { status, undoes, facts }, doubted }: ChangedAction): 
   if (status === 'running' || status === 'needs_confirmation') return false
   // An undo that worked shows on its original.
   if (undoes) return status !== 'succeeded'
-  if (facts.confirm || facts.late || status === 'undone') return true
+  if (facts.confirm || facts.late || facts.delayed || status === 'undone') return true
   return doubted && status !== 'unknown'
 }
 

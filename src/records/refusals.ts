@@ -14,11 +14,14 @@ export interface Sender {
   tenant?: string | undefined
 }
 
+const STORAGE_DOWN =
+  'The gate cannot reach its records at the moment. If this request was sent before, that attempt may have run.'
+
 /** Whatever went wrong, as an answer that says nothing about its cause. */
 export function asRefusal(gate: Gate, error: unknown): Refusal {
   if (error instanceof Refusal) return error
   if (!(error instanceof DatabaseDown)) gate.report(error, 'gate')
-  return unavailable('storage', 'The gate cannot keep its records at the moment.').audited()
+  return unavailable('storage', STORAGE_DOWN).audited()
 }
 
 /** An audit row that accompanies no change. */

@@ -121,6 +121,7 @@ test('the database is lost after execute', async (t) => {
   proxy.restore()
   await becomes('succeeded')
   t.same(await trail(body.actionId), ['call running', 'result succeeded'])
+  t.match((await agent.get('/updates?format=openai')).body.messages, [{ content: body.actionId }], 'the model is told')
   const retry = await agent.call('credit', input, 'key')
   t.match(retry.body, { status: 'succeeded', replayed: true, output: { receipt: entries[0].receipt } })
   t.equal(entries.length, 1)
