@@ -86,12 +86,12 @@ export function route<E extends Endpoint>(
     const query = endpoint.query && readQuery(endpoint.query, request.query as object)
     const body = endpoint.body && checked(endpoint.body, request.body === undefined ? {} : request.body)
     const result = await handle({
-      ...exchangeOf(request),
       params,
       query,
       body,
       request,
-      reply
+      reply,
+      ...exchangeOf(request)
     } as unknown as Context<E>)
     if (result === undefined || result === reply) return reply
     return sendJson(reply, reply.statusCode === 200 ? usualStatus : reply.statusCode, result)

@@ -61,7 +61,7 @@ export class People {
   async openIfKnown(person: Person, ask: Omit<Ask, 'actor'> = {}): Promise<Book | undefined> {
     const cached = this.#known.get(personKey(person))
     try {
-      const book = cached && (await this.ledger.open({ ...ask, actor: cached }))
+      const book = cached && (await this.ledger.open({ actor: cached, ...ask }))
       if (book && book.view.actor.salt) return book
     } catch (error) {
       if (!(error instanceof Refusal)) throw error

@@ -5,6 +5,7 @@ import type { Action } from '../contract/actions.js'
 import type { Gate } from '../gate.js'
 import type { Book } from '../ledger/book.js'
 import type { Entry } from '../ledger/entry.js'
+import { merge } from '../merge.js'
 import { type Claimer, claimAndRun } from '../pipeline/write.js'
 import type { Principal } from '../principal.js'
 import { type AuditNote, aboutAction } from '../records/audit.js'
@@ -98,7 +99,7 @@ export async function confirmAction(gate: Gate, principal: Principal, id: string
     ) {
       throw targetBusy()
     }
-    const confirmed = { ...draft, facts: { ...draft.facts, confirmed: true } }
+    const confirmed = { ...draft, facts: merge(draft.facts, { confirmed: true }) }
     if (!draft.facts.approval) return claim(confirmed)
     const due = entry.now + gate.settings.approvalTtlSeconds * SECOND
     entry.emit({

@@ -76,16 +76,14 @@ export function toAction(gate: Gate, vault: Vault, action: ActionRow, reader: 'a
   const tool = gate.tools.get(action.tool)
   const refusal = facts.code || status === 'stale' || status === 'unknown' ? refusalFor(vault, action, now) : undefined
   return {
-    ...{
-      actionId: action.id,
-      sessionId: action.session,
-      tool: action.tool,
-      risk: facts.risk,
-      status,
-      preview,
-      input,
-      locale
-    },
+    actionId: action.id,
+    sessionId: action.session,
+    tool: action.tool,
+    risk: facts.risk,
+    status,
+    preview,
+    input,
+    locale,
     requires: { stepUp: facts.stepUp === true, approval: facts.approval === true },
     createdAt: iso(action.created),
     updatedAt: iso(action.changed),

@@ -38,7 +38,6 @@ export function addAction(entry: Entry, identity: Identity, body: ActionBody): A
   const { actor, now, vault } = entry
   const id = timeOrderedId(now)
   return entry.addAction({
-    ...identity,
     id,
     actor: actor.id,
     tenant: actor.tenant,
@@ -49,6 +48,7 @@ export function addAction(entry: Entry, identity: Identity, body: ActionBody): A
     revision: 0,
     ref: vault.seal(body.ref, REF),
     body: vault.seal(body, `body ${id}`),
-    result: null
+    result: null,
+    ...identity
   })
 }

@@ -2,6 +2,7 @@ import { Changes } from '../../db/changes.js'
 import type { ActionRow, ActorRow, HandoffRow, SessionRow, SessionState } from '../../db/rows.js'
 import type { Keyring } from '../crypto/keyring.js'
 import type { Vault } from '../crypto/vault.js'
+import { merge } from '../merge.js'
 import { type AuditNote, signAudit } from '../records/audit.js'
 import { type EventNote, toEvent } from '../records/events.js'
 import { Refusal } from '../refusal.js'
@@ -57,7 +58,7 @@ export class Entry implements View {
 
   /** Does nothing if the session is gone: an action may outlive it. */
   updateSession(state: Partial<SessionState>): void {
-    if (this.session) this.putSession({ ...this.session, state: { ...this.session.state, ...state } })
+    if (this.session) this.putSession({ ...this.session, state: merge(this.session.state, state) })
   }
 
   addAction(action: ActionRow): ActionRow {
@@ -83,7 +84,7 @@ export class Entry implements View {
 
   audit(note: AuditNote): void {
     const { id: actor, tenant } = this.actor
-    this.#edit().audit.push(signAudit(this.keys, this.now, { session: this.session?.id, ...note, actor, tenant }))
+    this.#edit().audit.push(signAudit(this.keys, this.now, { actor, tenant, session: this.session?.id, ...note }))
   }
 
   emit(note: EventNote): void {

@@ -60,7 +60,7 @@ export async function load(call: Call): Promise<void> {
   const since = gate.store.clock.now() - gate.settings.repeatWindowSeconds * SECOND
   const session = { actor: agent.actor, session: agent.sessionId }
   try {
-    call.book = await gate.ledger.open(tool.writes ? { ...session, fingerprint, key, since, drafts: true } : session)
+    call.book = await gate.ledger.open(tool.writes ? { fingerprint, key, since, drafts: true, ...session } : session)
   } catch (error) {
     if (error instanceof Refusal || !worksOffline(call)) throw error
     return void asRefusal(gate, error)

@@ -62,13 +62,13 @@ export class Call {
     const { gate, agent, found, subject, book } = this
     const mode = found && gate.modes.of(agent.tenant, found.name)
     return {
-      ...aboutTool(found),
       event: 'call',
       session: agent.sessionId,
       key: this.key,
       mode: mode === 'live' || (mode === 'shadow' && !found?.writes) ? undefined : mode,
       target: subject?.ref && book?.view.actor.salt ? book.vault.seal(subject.ref, REF) : undefined,
-      duration: Math.round(performance.now() - this.startedAt)
+      duration: Math.round(performance.now() - this.startedAt),
+      ...aboutTool(found)
     }
   }
 }

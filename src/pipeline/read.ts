@@ -75,7 +75,7 @@ function recordRead(call: Call, entry: Entry, { tainted }: Filtered): void {
     chargeCall(entry, tool)
   }
   if (tainted) entry.updateSession({ tainted })
-  entry.audit({ ...call.note(), decision: 'allowed', outcome: 'succeeded' })
+  entry.audit({ decision: 'allowed', outcome: 'succeeded', ...call.note() })
   watchForRunaway(entry, limits.haltAfter, call.fingerprint, false)
 }
 

@@ -70,10 +70,10 @@ export async function recheck(run: Run): Promise<object> {
   }
   const original = action.undoes && openResult(book.vault, requireAction(book.view, action.undoes))
   return {
-    ...contextOf(subject),
-    input: JSON.parse(inputText),
     quote: body.quote,
     idempotencyKey: action.id,
+    ...contextOf(subject),
+    input: JSON.parse(inputText),
     ...original
   }
 }

@@ -10,7 +10,12 @@ const RETRY_PAUSE_MS = 250
 /** How many more tries a result gets once the app is closing. After that, its claim runs out and reads as unknown. */
 const TRIES_WHILE_CLOSING = 12
 
-function commitEnding({ book, action, startedAt }: Run, ending: Ending, event: string, delayed = false): Promise<ActionRow> {
+function commitEnding(
+  { book, action, startedAt }: Run,
+  ending: Ending,
+  event: string,
+  delayed = false
+): Promise<ActionRow> {
   book.ask.action = action.id
   return book.commit((entry) => {
     const current = actionIn(entry, action.id)

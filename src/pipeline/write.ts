@@ -71,7 +71,7 @@ async function commitAndRun(
         // Once, however often the decision is made: it may take the breaker's only probe.
         if (!admitted && !action.facts.operator) gate.breaker.check(action.tenant, action.tool, true)
         admitted = true
-        run = { ...plan, gate, book, action, startedAt, span }
+        run = { gate, book, action, startedAt, span, ...plan }
         return action
       })
     })

@@ -30,7 +30,7 @@ export function auditMac(keys: Keyring, row: Omit<NewAuditRow, 'mac'>): string {
 }
 
 export function signAudit(keys: Keyring, at: number, note: AuditNote & { tenant: string }): NewAuditRow {
-  const row = { ...note, at, mac: '' }
+  const row = { at, mac: '', ...note }
   row.mac = auditMac(keys, row)
   return row
 }

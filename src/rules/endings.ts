@@ -36,7 +36,7 @@ function succeed(entry: Entry, action: ActionRow, ending: Ending & { status: 'su
     entry,
     action,
     'succeeded',
-    { ...source, decision: 'recorded', reason: late ? 'late_success' : withheld ? 'output_withheld' : undefined },
+    { decision: 'recorded', reason: late ? 'late_success' : withheld ? 'output_withheld' : undefined, ...source },
     {
       result: result ? sealResult(entry.vault, action, { output: result.output }) : null,
       facts: { withheld: withheld || undefined, late: late || undefined, code: undefined, reason: undefined }

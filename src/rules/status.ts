@@ -1,5 +1,6 @@
 import type { ActionRow, ActionStatus } from '../../db/rows.js'
 import type { Entry } from '../ledger/entry.js'
+import { merge } from '../merge.js'
 import { type AuditNote, aboutAction } from '../records/audit.js'
 
 export const isWaiting = (status: ActionStatus): boolean =>
@@ -27,12 +28,12 @@ export function move(
     ...action,
     due: null,
     ...update,
-    facts: { ...action.facts, ...update.facts },
+    facts: merge(action.facts, update.facts ?? {}),
     status,
     changed: entry.now,
     revision: entry.actor.version + 1
   })
-  entry.audit({ ...aboutAction(moved), outcome: status, ...note })
+  entry.audit({ outcome: status, ...aboutAction(moved), ...note })
   return moved
 }
 

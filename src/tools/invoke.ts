@@ -15,11 +15,11 @@ export function invoke(callback: Callback, fields: object, timeoutMs: number): P
   // Most callbacks never look at the signal, and making one is not cheap.
   let controller: AbortController | undefined
   const context = {
-    ...fields,
     get signal(): AbortSignal {
       controller ??= new AbortController()
       return controller.signal
-    }
+    },
+    ...fields
   }
   return new Promise((resolve, reject) => {
     const result = callback(context as never)
