@@ -49,8 +49,8 @@ BEGIN
   RETURN json_build_object('items', items, 'modes', (SELECT max(version) FROM mode_version), 'now', to_ms(clock_timestamp()));
 END $$;
 
--- Every audit row is written here. Writers share the lock; sealing takes it alone for an instant, to learn a `seq`
--- below which no row is still uncommitted. With `owners`, only the rows of those actors are written.
+-- Every audit row is written here. Writers share a lock, and sealing waits out its holders to learn a `seq` below
+-- which no row is still uncommitted. With `owners`, only the rows of those actors are written.
 CREATE FUNCTION append_audit(entries jsonb, owners uuid[] DEFAULT NULL) RETURNS void LANGUAGE plpgsql
 SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
 BEGIN

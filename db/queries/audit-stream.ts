@@ -34,14 +34,7 @@ export async function* streamAudit(db: Database, where: SQL | undefined): AsyncG
 export const ofTenant = (db: Database, tenant: string | undefined): SQL | undefined =>
   matching(db.tables.audit.tenant, tenant)
 
-/** A step in the life of an action or a chat session, which happens once. */
-const HAPPENS_ONCE = sql`decision not in ('refused', 'replayed') and (event = 'session_open' or action is not null
-  and event in ('call', 'confirm', 'approve', 'decline', 'reject', 'undo', 'undone', 'lapse', 'result'))`
-
-/**
- * The rows of a period that repeat an earlier row's signature. Two reads or refusals in one millisecond really are
- * alike, so those count only if the log had moved on by a minute between them.
- */
+/** The rows of a period that repeat an earlier row's signature. */
 export async function findCopies(
   db: Database,
   tenant: string | undefined,
@@ -53,13 +46,10 @@ export async function findCopies(
     await orm.execute(sql`set local jit = off`)
     return orm.execute<{ seq: number; original: number }>(sql`
       select seq::float8, original::float8 from (
-        select seq, at, ${HAPPENS_ONCE} as once, min(seq) over (partition by mac) as original
+        select seq, min(seq) over (partition by mac) as original
         from ${audit} where ${and(ofTenant(db, tenant), sql`at >= ${timestamp(from)} and at < ${timestamp(to)}`)}
       ) twin
-      where seq > original and (once or exists (
-        select from ${audit} other
-        where other.seq > twin.original and other.seq < twin.seq and other.at > twin.at + interval '1 minute'))
-      limit ${limit}`)
+      where seq > original limit ${limit}`)
   })
   return [...rows]
 }

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto'
 import type { ActionRow, NewAuditRow } from '../../db/rows.js'
 import type { Decision } from '../contract/audit.js'
 import type { Keyring } from '../crypto/keyring.js'
@@ -9,28 +10,22 @@ export type AuditNote = Omit<NewAuditRow, 'at' | 'mac' | 'tenant' | 'decision'> 
 /** Where a target's reference is sealed, under its actor's key. */
 export const REF = 'ref'
 
-/** Covers every column but `seq`, which the database assigns later. Absent and null hash alike. */
-export function auditMac(keys: Keyring, row: Omit<NewAuditRow, 'mac'>): string {
-  const { at, tenant, actor, approver, operator, session, action, key, event, decision } = row
-  const { tool, version, policy, mode, code, reason, outcome, target, duration } = row
-  const who = [tenant, actor, approver, operator, session, action, key]
-  return keys.hash('audit', at, who, [
-    event,
-    decision,
-    tool,
-    version,
-    policy,
-    mode,
-    code,
-    reason,
-    outcome,
-    target,
-    duration
-  ])
+const NONCE_LENGTH = 8
+
+/**
+ * 96 bits that cover every column but `seq`, which the database assigns later, followed by the nonce that ends
+ * `row.mac`. The nonce tells two rows that really are alike from a copy. Absent and null hash alike.
+ */
+export function auditMac(keys: Keyring, row: NewAuditRow): string {
+  const nonce = row.mac.slice(-NONCE_LENGTH)
+  const who = [row.tenant, row.actor, row.approver, row.operator, row.session, row.action, row.key]
+  const what = [row.event, row.decision, row.tool, row.version, row.policy, row.mode]
+  const result = [row.code, row.reason, row.outcome, row.target, row.duration]
+  return keys.hash('audit', nonce, row.at, who, what, result).slice(0, -NONCE_LENGTH) + nonce
 }
 
 export function signAudit(keys: Keyring, at: number, note: AuditNote & { tenant: string }): NewAuditRow {
-  const row = { at, mac: '', ...note }
+  const row: NewAuditRow = { at, mac: randomUUID(), ...note }
   row.mac = auditMac(keys, row)
   return row
 }

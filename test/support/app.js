@@ -100,14 +100,14 @@ export async function startApp(t, { storage, ...options } = {}) {
     nobody: client(app),
     user: (who) => person(app, who),
     /** The audit rows that match, oldest first. */
-    async audit(filter = {}, tenantId = 'north') {
+    audit: async (filter = {}, tenantId = 'north') => {
       const { body } = await staff('auditor', { tenantId }).get(
         `/staff/audit?${new URLSearchParams({ limit: 1000, ...filter })}`
       )
       return body.items.reverse()
     },
     /** Every row of every table, as text. */
-    async dump() {
+    dump: async () => {
       const tables = await query(`select tablename from pg_tables where schemaname = 'toolgate'`)
       const rows = await Promise.all(
         tables.map(({ tablename }) => query(`select t::text from only toolgate.${tablename} t`))
