@@ -2,8 +2,8 @@ import { sqlState } from './errors.js'
 
 interface Waiting<Item, Result> {
   item: Item
-  resolve(result: Result): void
-  reject(error: unknown): void
+  resolve: (result: Result) => void
+  reject: (error: unknown) => void
 }
 
 const MAX_ITEMS = 128

@@ -6,8 +6,24 @@ import type { StorageLocation } from './storage.js'
 export const MIN_SECRET_LENGTH = 32
 const A_YEAR_IN_SECONDS = 365 * 86_400
 const OPTION_NAMES = [
-  ...['tools', 'auth', 'database', 'dataDir', 'secret', 'name', 'limits', 'retention', 'breaker', 'mode', 'modes'],
-  ...['dialog', 'onEvent', 'onError', 'allowedOrigins', 'loginUrl', 'publicUrl', 'docs'],
+  'tools',
+  'auth',
+  'database',
+  'dataDir',
+  'secret',
+  'name',
+  'limits',
+  'retention',
+  'breaker',
+  'mode',
+  'modes',
+  'dialog',
+  'onEvent',
+  'onError',
+  'allowedOrigins',
+  'loginUrl',
+  'publicUrl',
+  'docs',
   ...Object.keys(DEFAULT_PERIODS)
 ]
 

@@ -45,7 +45,10 @@ export async function undo(gate: Gate, book: Book, id: string, { principal, oper
     }
     const found = gate.tools.get(original.tool)
     const obstacle = undoObstacle(original, found, principal && entry.now) ?? (later && 'later_write')
-    if (obstacle === 'no_undo' && principal) return void handOver(entry, original)
+    if (obstacle === 'no_undo' && principal) {
+      handOver(entry, original)
+      return undefined
+    }
     if (obstacle) throw cannotUndo(obstacle, id)
     if (principal) {
       assertNotRevoked(entry)

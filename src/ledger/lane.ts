@@ -13,9 +13,9 @@ export interface Link {
 
 interface Pending {
   book: Book
-  decide(entry: Entry): unknown
-  resolve(result: unknown): void
-  reject(error: unknown): void
+  decide: (entry: Entry) => unknown
+  resolve: (result: unknown) => void
+  reject: (error: unknown) => void
   losses: number
 }
 

@@ -19,7 +19,11 @@ export async function setMode(
     if (mode !== 'live') throw new Refusal('unknown_tool', `There is no tool named ${tool} whose mode can be set.`)
   }
   const audit = signAudit(gate.keys, gate.store.clock.now(), {
-    ...{ event: 'mode', decision: 'allowed', tool, outcome: mode, operator: by?.actor },
+    event: 'mode',
+    decision: 'allowed',
+    tool,
+    outcome: mode,
+    operator: by?.actor,
     tenant: tenant ?? by?.tenant ?? '',
     reason: tenant === undefined ? 'all_tenants' : undefined
   })

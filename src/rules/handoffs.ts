@@ -19,7 +19,13 @@ export function openHandoff(entry: Entry, { cause, session, action, note }: Hand
   entry.audit({ event: 'handoff', decision: 'recorded', session, action, reason: cause, outcome: 'open' })
   entry.emit({ type: 'handoff', handoffId: id, cause, sessionId: session, ...(action && { actionId: action }) })
   return entry.putHandoff({
-    ...{ id, actor: actor.id, tenant: actor.tenant, session, cause, created: now, changed: now },
+    id,
+    actor: actor.id,
+    tenant: actor.tenant,
+    session,
+    cause,
+    created: now,
+    changed: now,
     action: action ?? null,
     status: 'open',
     taker: null,

@@ -35,7 +35,15 @@ export function describeTool(tool: Tool, mode: Mode): CatalogueEntry {
     handoff: tool.writes && !tool.undo
   }
   return {
-    ...{ name, version, policyVersion, description, risk, mode, timeoutMs, input, output },
+    name,
+    version,
+    policyVersion,
+    description,
+    risk,
+    mode,
+    timeoutMs,
+    input,
+    output,
     confirmation: need(risk === 'critical', tool.confirm, tool.stepUp, tool.approval),
     stepUp: need(tool.stepUp),
     approval: need(tool.approval),

@@ -64,7 +64,8 @@ t.test('a failed undo, or a critical write without one, goes to a person', async
   t.match(await undo(id), { status: 422, body: { reason: 'locked' } })
   t.match(await user.action(id), { status: 'succeeded' })
   const cancelled = (await user.confirm((await chat.call('cancel', { id: order.id })).body.actionId)).body.actionId
-  for (const _twice of [1, 2]) t.match(await undo(cancelled), { status: 409, body: { reason: 'no_undo' } })
+  for (const answer of [await undo(cancelled), await undo(cancelled)])
+    t.match(answer, { status: 409, body: { reason: 'no_undo' } })
   t.same(await handoffsOf(chat), ['undo_failed', 'cannot_undo'])
 })
 

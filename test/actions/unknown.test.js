@@ -129,8 +129,8 @@ t.test('a write with invalid output has succeeded, and its output is withheld', 
 t.test('closing lets a running write finish and be recorded', async (t) => {
   const first = await startApp(t, { tools })
   const user = first.user()
-  let started = false
-  const order = store.addOrder(user, { on: { execute: () => (started = true) && sleep(200) } })
+  let started = 0
+  const order = store.addOrder(user, { on: { execute: () => ++started && sleep(200) } })
   const running = (await first.app.toolgate.openSession(user.principal)).call('setNote', { id: order.id, note: 'a' })
   await eventually(() => started)
   await first.app.close()

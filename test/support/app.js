@@ -42,13 +42,12 @@ export function client(app, token, prefix = '/ai') {
 /** The holder of an agent token. */
 export function agentClient(app, { sessionId, token }, prefix) {
   const agent = client(app, token, prefix)
-  const call = (name, input = {}, key = undefined) =>
-    agent.post(`/tools/${name}`, input, key && { 'idempotency-key': key })
+  const call = (name, input = {}, key) => agent.post(`/tools/${name}`, input, key && { 'idempotency-key': key })
   return { ...agent, id: sessionId, call }
 }
 
 /** A logged-in user or staff member, by default a new one in the tenant `north`. */
-export function person(app, who = {}, prefix = undefined) {
+export function person(app, who = {}, prefix) {
   const principal = { userId: `user-${randomUUID()}`, tenantId: 'north', ...who }
   const user = client(app, loginToken(principal), prefix)
   const agree = (verb) => async (id, digest) =>
