@@ -111,7 +111,10 @@ assert.ok(
   'Usage: node test/package/install.js [pack|git]'
 )
 console.log(`Installing into ${scratch}, which is kept if a step fails.`)
-await Promise.all(asked.map(install))
+// Settled first, so that one failure leaves no npm running.
+const installs = asked.map(install)
+await Promise.allSettled(installs)
+await Promise.all(installs)
 // One at a time: on a busy machine, creating the embedded database can outlast Fastify's own start-up limit.
 for (const source of asked) await use(source)
 rmSync(scratch, { recursive: true })
