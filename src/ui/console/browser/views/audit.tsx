@@ -56,7 +56,7 @@ function Filters({ filters, reload }: { filters: Values; reload: () => void }): 
   )
 }
 
-const Verdict = ({ of: { ok, rows, unsealedRows, head, faults } }: { of: Verification }): VNode => (
+const Verdict = ({ of: { ok, rows, unsealedRows, head, faults, moreFaults } }: { of: Verification }): VNode => (
   <Note tone={ok ? 'good' : 'bad'} role={ok ? 'status' : 'alert'}>
     <strong>{ok ? 'The log is intact' : 'The log has been altered'}</strong>
     <p>
@@ -72,6 +72,7 @@ const Verdict = ({ of: { ok, rows, unsealedRows, head, faults } }: { of: Verific
         <Text>{detail}</Text>
       </p>
     ))}
+    {moreFaults && <p>There are more faults than these.</p>}
     {head && (
       <p>
         Keep this digest elsewhere to detect a cut-off end: <code>{head}</code>
@@ -135,9 +136,9 @@ export function Audit({ query }: ViewProps): VNode {
   const exporting = useTask()
   const failure = verifying.error ?? exporting.error
 
-  const verify = async (): Promise<void> => {
+  const verify = async (head?: string): Promise<void> => {
     setVerification(undefined)
-    setVerification(await api('POST /staff/audit/verify'))
+    setVerification(await api('POST /staff/audit/verify', { query: { head } }))
   }
   const download = async (format: 'csv' | 'jsonl'): Promise<void> => {
     const response = await send('GET /staff/audit/export', { query: { ...filters, format } })
@@ -160,7 +161,17 @@ export function Audit({ query }: ViewProps): VNode {
   return (
     <Page title="Audit log" about="Who asked for what, what was decided and how it ended, newest first." tools={tools}>
       {failure !== undefined && <Failure error={failure} />}
-      {verification && <Verdict of={verification} />}
+      {verification && (
+        <>
+          <Verdict of={verification} />
+          <details class="panel">
+            <summary>Check against an earlier digest</summary>
+            <Form submit={({ head }) => verifying.run(() => verify(head))} buttons={<button>Verify again</button>}>
+              <Field label="Earlier digest" name="head" hint="The log must still reach it." required wide />
+            </Form>
+          </details>
+        </>
+      )}
       <Filters key={link('', filters)} filters={filters} reload={rows.reload} />
       <Paged from={rows} empty={<Empty title="No rows match">Widen the period, or clear a filter.</Empty>}>
         {(items) => (

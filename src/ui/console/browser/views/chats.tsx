@@ -98,10 +98,13 @@ function Finder({ me }: { me: Staff }): VNode {
               <Field label="Source document" name="docId" initial={values.docId} />
             </>
           )}
-          <details open={Boolean(values.from ?? values.to)}>
-            <summary>Limit the period</summary>
+          <details open={Boolean(values.from ?? values.to ?? values.importedId)}>
+            <summary>More filters</summary>
             <div class="fields">
               <PeriodFields from={values.from} to={values.to} />
+              {may(me, 'support') && (
+                <Field label="Imported session id" name="importedId" initial={values.importedId} />
+              )}
             </div>
           </details>
         </Form>

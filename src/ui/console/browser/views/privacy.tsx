@@ -48,8 +48,8 @@ const erase = (body: Subject): void =>
     danger: true,
     run: async ({ again }) => {
       if (again !== body.userId) throw new Error('The two user ids differ. Nothing was erased.')
-      const { sessions, turns, actions } = await api('POST /staff/subjects/erase', { body })
-      return `Erased ${count(sessions, 'chat')}, ${count(turns, 'turn')} and ${count(actions, 'action')}.`
+      const { sessions, turns, actions, stillRevoked } = await api('POST /staff/subjects/erase', { body })
+      return `Erased ${count(sessions, 'chat')}, ${count(turns, 'turn')} and ${count(actions, 'action')}.${stillRevoked ? ' They stay revoked.' : ''}`
     }
   })
 
