@@ -7,6 +7,7 @@ import type { Limiter } from '../src/limiter.js'
 import { resolveSettings } from '../src/settings.js'
 import { closeStorage, openStorage } from '../src/storage.js'
 import { loginReader, type ReadLogin } from './auth/login.js'
+import { finishWorkOnClose } from './hooks/finish-work.js'
 import { createLimiter } from './hooks/rate-limit.js'
 import type { ToolgateOptions } from './options.js'
 import { mountRoutes } from './routes/index.js'
@@ -45,8 +46,7 @@ export async function toolgate(
 
   app.decorate(name, new Toolgate(gate))
   app.addHook('onReady', async () => startBackground(gate))
-  // Before any onClose hook, so that running writes can still use the host's own connections.
-  app.addHook('preClose', () => gate.tasks.drain())
+  finishWorkOnClose(app, gate.tasks)
   app.addHook('onClose', async () => {
     await gate.tasks.drain()
     await closeStorage(storage)

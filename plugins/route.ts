@@ -58,9 +58,12 @@ function readQuery(schema: TObject, query: object): unknown {
   return checked(schema, Object.fromEntries(fields))
 }
 
-function readParams(schema: TObject, params: unknown): unknown {
+/** Only the endpoint's own: the host's prefix may have parameters too. */
+function readParams(schema: TObject, params: Record<string, unknown>): unknown {
+  const own: Record<string, unknown> = {}
+  for (const name of Object.keys(schema.properties)) own[name] = params[name]
   try {
-    return checked(schema, params)
+    return checked(schema, own)
   } catch {
     throw notFound('id')
   }
@@ -82,7 +85,7 @@ export function route<E extends Endpoint>(
     throw asRefusal(gate, error)
   }
   const answer = async (request: FastifyRequest, reply: FastifyReply): Promise<FastifyReply> => {
-    const params = endpoint.params && readParams(endpoint.params, request.params)
+    const params = endpoint.params && readParams(endpoint.params, request.params as Record<string, unknown>)
     const query = endpoint.query && readQuery(endpoint.query, request.query as object)
     const body = endpoint.body && checked(endpoint.body, request.body === undefined ? {} : request.body)
     const result = await handle({

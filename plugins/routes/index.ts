@@ -1,5 +1,6 @@
 import { enableExchanges } from '../exchange.js'
 import { answerErrors } from '../hooks/answer-errors.js'
+import { keepOwnTimeLimits } from '../hooks/own-time-limits.js'
 import { parseJsonBodies } from '../hooks/parse-body.js'
 import type { Mount } from '../mount.js'
 import { actionRoutes } from './actions.js'
@@ -19,6 +20,7 @@ import { toolRoutes } from './tools.js'
 export async function mountRoutes(mount: Mount): Promise<void> {
   const { scope, gate } = mount
   enableExchanges(scope)
+  keepOwnTimeLimits(scope)
   parseJsonBodies(scope)
   answerErrors(mount)
 
