@@ -5,7 +5,11 @@ import { Refusal, unavailable } from './refusal.js'
 import { assertNotRevoked } from './rules/standing.js'
 import { invoke } from './tools/invoke.js'
 
-const REFRESH_TIMEOUT_MS = 10_000
+const AUTH_TIMEOUT_MS = 10_000
+
+/** Calls one of the host's `auth` callbacks, and gives up on it if it hangs. */
+export const askHost = <T>(question: () => T): Promise<Awaited<T>> =>
+  invoke(question, {}, AUTH_TIMEOUT_MS) as Promise<Awaited<T>>
 
 /** A staff member whose access has just been checked. */
 export interface Staff {
@@ -21,13 +25,14 @@ export async function livePrincipal(gate: Gate, principal: Principal): Promise<P
   if (!refresh) return principal
   let live: Principal | undefined
   try {
-    const answer = await invoke(() => refresh(principal), {}, REFRESH_TIMEOUT_MS)
+    const answer = await askHost(() => refresh(principal))
     live = answer ? toPrincipal({ authTime: principal.authTime, locale: principal.locale, ...answer }) : undefined
   } catch (error) {
     gate.report(error, 'auth.refresh')
     throw unavailable('refresh_failed', 'The user’s access could not be checked.')
   }
   if (live?.userId === principal.userId && live.tenantId === principal.tenantId) return live
+  if (live) gate.log.warn({}, '`auth.refresh` returned another `userId` or `tenantId` than the login has')
   throw new Refusal('forbidden', 'This user no longer has access.', { reason: 'access_removed' })
 }
 

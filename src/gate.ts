@@ -17,6 +17,7 @@ import { Tasks } from './tasks.js'
 import { Telemetry } from './telemetry.js'
 import { Breaker } from './tools/breaker.js'
 import { buildCatalogue, type Catalogue } from './tools/catalogue.js'
+import { REQUEST_HUMAN } from './tools/request-human.js'
 
 /** What can be checked and built without a database, so that a mistake in it stops start-up first. */
 export interface Blueprint {
@@ -35,6 +36,7 @@ export function drawBlueprint(settings: Settings): Blueprint {
   }
   for (const name of Object.keys(settings.modes?.tools ?? {})) {
     ensure(tools.has(name), `\`modes.tools\` names "${name}", which is not a tool.`)
+    ensure(name !== REQUEST_HUMAN, `\`modes.tools\` names "${name}", which works in every mode. Remove it.`)
   }
   const { patterns, keep } = settings.dialog ?? {}
   return { settings, tools, redact: createRedactor({ patterns, keep }) }

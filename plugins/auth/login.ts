@@ -1,6 +1,7 @@
 import type { FastifyInstance, FastifyRequest } from 'fastify'
 import { LruMap } from 'toad-cache'
-import { ensure, ensureFunctions, ensureKnown, isRecord } from '../../src/checks.js'
+import { askHost } from '../../src/access.js'
+import { ensure, ensureFunctions, ensureKnown, isRecord, isTextList } from '../../src/checks.js'
 import { type Principal, toPrincipal } from '../../src/principal.js'
 import { Refusal } from '../../src/refusal.js'
 import { MINUTE, SECOND } from '../../src/time.js'
@@ -37,6 +38,7 @@ function toLogin(claims: Claims, names: Required<ClaimNames>): Login {
 async function fromJwt(toolbox: FastifyInstance, options: JwtOptions, claims: ClaimNames): Promise<ReadLogin> {
   ensureKnown(claims, Object.keys(DEFAULT_CLAIMS), 'auth.claims.')
   const names = { ...DEFAULT_CLAIMS, ...claims }
+  ensure(isTextList(Object.values(names)), '`auth.claims` must give each field the name of a claim.')
   const verify = await jwtVerifier(toolbox, options)
   // Short-lived, so that a key which the issuer withdraws stops counting.
   const verified = new LruMap<Login>(10_000, MINUTE)
@@ -57,7 +59,7 @@ function fromHost(resolve: NonNullable<AuthOptions['resolve']>): ReadLogin {
   return async (request) => {
     let user: Awaited<ReturnType<typeof resolve>>
     try {
-      user = await resolve(request)
+      user = await askHost(() => resolve(request))
     } catch (error) {
       // How `request.jwtVerify()` and its kin say "not logged in".
       if ((error as { statusCode?: number } | undefined)?.statusCode === 401) return undefined

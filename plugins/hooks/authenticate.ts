@@ -1,5 +1,5 @@
 import type { FastifyReply, FastifyRequest } from 'fastify'
-import { admitStaff } from '../../src/access.js'
+import { admitStaff, askHost } from '../../src/access.js'
 import type { Endpoint } from '../../src/contract/endpoint.js'
 import { takeAllowance } from '../../src/limiter.js'
 import { personKey } from '../../src/people.js'
@@ -12,8 +12,15 @@ import type { Mount } from '../mount.js'
 import { reportAllowance } from './rate-limit.js'
 import { assertSameOrigin } from './same-origin.js'
 
-export async function visitorTenant({ auth }: Mount, request: FastifyRequest): Promise<string> {
-  return tenantOf(toPrincipal({ userId: 'anonymous', tenantId: await auth.anonymousTenant?.(request) }))
+export async function visitorTenant({ auth, gate }: Mount, request: FastifyRequest): Promise<string> {
+  try {
+    return tenantOf(
+      toPrincipal({ userId: 'anonymous', tenantId: await askHost(() => auth.anonymousTenant?.(request)) })
+    )
+  } catch (error) {
+    gate.report(error, 'auth.anonymousTenant')
+    throw unavailable('tenant_failed', 'It could not be told whose site this visitor is on.')
+  }
 }
 
 function readLogin({ gate, readLogin }: Mount, request: FastifyRequest): Promise<Login | undefined> {
@@ -36,14 +43,12 @@ export async function authenticate(
   const token = bearerToken(request)
   if (who === 'agent' || looksLikeAgentToken(token)) {
     exchange.agent = gate.tokens.verify(token)
+    if (!countsCalls) reportAllowance(reply, await takeAllowance(gate, 'requests', exchange.agent.sessionId))
+    if (who === 'agent' || who === 'agent-or-user') return
     // Refused even if a login cookie comes along: whatever holds this token speaks for the model.
-    if (who !== 'agent' && who !== 'agent-or-user') {
-      throw new Refusal('forbidden', 'An agent token cannot do this. It needs a person’s own login.', {
-        reason: 'agent_token'
-      })
-    }
-    if (countsCalls) return
-    return reportAllowance(reply, await takeAllowance(gate, 'requests', exchange.agent.sessionId))
+    throw new Refusal('forbidden', 'An agent token cannot do this. It needs a person’s own login.', {
+      reason: 'agent_token'
+    })
   }
   const login = await readLogin(mount, request)
   if (!login) {

@@ -38,8 +38,8 @@ export async function recordRefusal(gate: Gate, sender: Sender, event: string, e
   const { agent, principal, address } = sender
   try {
     const actor = agent?.actor ?? (principal && (await gate.people.actorOf(principal)))
-    // No limit bounds these two kinds, so a flood of them must not become a flood of rows.
-    const unbounded = !actor || refusal.code === 'rate_limited'
+    // No limit bounds these three kinds, so a flood of them must not become a flood of rows.
+    const unbounded = !actor || refusal.code === 'rate_limited' || refusal.extras.reason === 'cross_origin'
     if (unbounded && (await gate.limiter.take('refusals', actor ?? address ?? '')).exceeded) return refusal.audited()
     await appendAudit(gate, {
       event,

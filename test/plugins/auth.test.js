@@ -127,3 +127,41 @@ t.test('a cookie login writes only from its own origin', async (t) => {
     'a cookie does not promote an agent'
   )
 })
+
+t.test('refusals at the door', async (t) => {
+  const anonymousTenant = ({ headers }) => headers['x-broken'] && Promise.reject(new Error('no such site'))
+  const { app, query, logs } = await startApp(t, {
+    tools: createStore().tools,
+    auth: {
+      resolve: ({ headers: { cookie } }) =>
+        cookie && { userId: cookie, tenantId: 'north', roles: ['toolgate:auditor'] },
+      refresh: ({ userId }) => ({ userId }),
+      anonymousTenant
+    },
+    limits: { requestsPerMinute: 5 }
+  })
+  const audited = async (reason, send) => {
+    for (let sent = 0; sent < 70; sent++) await send()
+    return (await query(`select 1 from toolgate.audit where reason = '${reason}'`)).length
+  }
+  const agent = client(app, (await app.toolgate.openAnonymousSession()).token)
+  t.equal(await audited('agent_token', () => agent.get('/staff/audit')), 5, 'a misused agent token is rate-limited')
+  const foreign = { cookie: 'kim', origin: 'https://evil.example' }
+  t.equal(await audited('cross_origin', () => client(app).post('/sessions', {}, foreign)), 60, 'no flood of rows')
+
+  t.match(await client(app).post('/sessions', { anonymous: true }, { 'x-broken': '1' }), {
+    status: 503,
+    body: { reason: 'tenant_failed' }
+  })
+  t.match(await client(app).get('/staff/audit', undefined, { cookie: 'kim' }), { body: { reason: 'access_removed' } })
+  t.match(logs.join(), 'returned another `userId` or `tenantId`', 'a refresh that forgets the tenant is named')
+})
+
+t.test('a login check that hangs is given up on', async (t) => {
+  const read = await reader({ resolve: () => new Promise(() => {}) })
+  const timers = t.capture(globalThis, 'setTimeout')
+  const login = read('token')
+  timers()[0].args[0]()
+  timers.restore()
+  await t.rejects(login, { name: 'TimedOut' })
+})

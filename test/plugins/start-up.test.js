@@ -27,6 +27,8 @@ t.test('invalid options stop start-up, with the name and the remedy', async (t) 
     [{ confirmationTtlSeconds: Number.NaN }, '`confirmationTtlSeconds` must be a number above 0'],
     [{ mode: 'readonly' }, '"readonly" is not a mode'],
     [{ modes: { tools: { typo: 'off' } } }, '"typo", which is not a tool'],
+    [{ modes: { tools: { request_human: 'off' } } }, 'works in every mode'],
+    [{ auth: { jwt: { secret: JWT_SECRET }, claims: { tenantId: undefined } } }, 'the name of a claim'],
     [{ allowedOrigins: ['https://shop.example/'] }, '`allowedOrigins` must list origins'],
     [{ name: 'a"b' }, '`name` must be'],
     [{ name: 'register' }, 'the app already has "register"'],
