@@ -9,8 +9,12 @@ function owns({ userId, tenantId }: Principal, object: Owned | null | undefined)
 }
 
 /** Whether the target and everything related to it exist and belong to this user, in this tenant. */
-export const ownsTarget = (principal: Principal, target: Target<unknown>): boolean =>
-  owns(principal, target) && (target.related ?? []).every((related) => owns(principal, related))
+export function ownsTarget(principal: Principal, target: Target<unknown>): boolean {
+  const { related = [] } = target
+  // From JavaScript it may be one object, or the null of a lookup that found none.
+  const others: NonNullable<typeof target.related> = Array.isArray(related) ? related : [related]
+  return owns(principal, target) && others.every((other) => owns(principal, other))
+}
 
 export const isInTenant = ({ tenantId }: Principal, target: Owned): boolean =>
   owns({ userId: '-', tenantId }, { ownerId: '-', tenantId: target.tenantId })

@@ -20,7 +20,13 @@ export class InvalidOutput extends Error {
 interface Progress {
   size: number
   tainted: boolean
+  /** The branch that each union took for each object. Without it, every level of a recursive union doubles the work. */
+  choices?: Map<Schema[], Map<object, Schema[]>>
 }
+
+/** These have no fields, so they would pass for an empty object: "no orders". */
+export const hidesContents = (value: unknown): boolean =>
+  value instanceof Map || value instanceof Set || value instanceof Promise
 
 const asList = (schema: unknown): Schema[] => (typeof schema === 'object' && schema ? [schema as Schema] : [])
 const isClosed = (schema: Schema): boolean =>
@@ -63,12 +69,13 @@ export class OutputFilter {
     progress.size += typeof value === 'string' ? value.length + 1 : 1
     if (progress.size > MAX_OUTPUT_BYTES || depth > MAX_OUTPUT_DEPTH) throw tooLarge()
     const parts: Schema[] = []
-    for (const schema of schemas) this.#collect(schema, value, parts, depth)
+    for (const schema of schemas) this.#collect(schema, value, parts, progress, depth)
     if (value != null && parts.some((part) => part[UNTRUSTED])) progress.tainted = true
 
     if (typeof value === 'string') return stripHidden(value)
     if (typeof value === 'bigint') throw new InvalidOutput('it holds a BigInt, which JSON cannot')
     if (typeof value !== 'object' || value === null) return value
+    if (hidesContents(value)) throw new InvalidOutput('it holds a Map, a Set or a promise, which JSON cannot')
     if (!Array.isArray(value)) return this.#cutObject(parts, value as Record<string, unknown>, progress, depth + 1)
     const rest = parts.flatMap((part) => asList(part.items))
     const isTuple = parts.some((part) => part.prefixItems)
@@ -113,34 +120,40 @@ export class OutputFilter {
   }
 
   /** Adds `schema`, and whichever of its references, parts and branches apply to `value`. */
-  #collect(schema: Schema, value: unknown, parts: Schema[], depth: number): void {
+  #collect(schema: Schema, value: unknown, parts: Schema[], progress: Progress, depth: number): void {
     parts.push(schema)
     const { $ref, allOf, anyOf, oneOf, if: condition } = schema
     if (!($ref || allOf || anyOf || oneOf || condition)) return
     const applying = [
       ...asList($ref && this.root.$defs?.[$ref.slice('#/$defs/'.length)]),
       ...(allOf ?? []),
-      ...this.#choose(anyOf ?? [], value, depth),
-      ...this.#choose(oneOf ?? [], value, depth),
+      ...this.#choose(anyOf ?? [], value, progress, depth),
+      ...this.#choose(oneOf ?? [], value, progress, depth),
       ...asList(condition && (this.#validator(condition as Schema)(value) ? schema.else : schema.then))
     ]
-    for (const part of applying) this.#collect(part, value, parts, depth)
+    for (const part of applying) this.#collect(part, value, parts, progress, depth)
   }
 
   /** Of the branches that the value fits once it is cut, the one that keeps the most of it. */
-  #choose(branches: Schema[], value: unknown, depth: number): Schema[] {
+  #choose(branches: Schema[], value: unknown, progress: Progress, depth: number): Schema[] {
     if (typeof value !== 'object' || value === null) return branches
     const fitting = branches.filter(
       ({ type }) => !type || [type].flat().includes(Array.isArray(value) ? 'array' : 'object')
     )
     if (fitting.length < 2) return fitting
-    let best: Schema[] = []
+    progress.choices ??= new Map()
+    const chosen = progress.choices.get(branches) ?? new Map<object, Schema[]>()
+    progress.choices.set(branches, chosen)
+    let best = chosen.get(value)
+    if (best) return best
+    best = []
     let most = -1
     for (const branch of fitting) {
-      const trial = { size: 0, tainted: false }
+      const trial = { size: 0, tainted: false, choices: progress.choices }
       const cut = this.#cut([branch], value, trial, depth)
       if (trial.size > most && !this.#validator(branch)(cut)) [best, most] = [[branch], trial.size]
     }
+    chosen.set(value, best)
     return best
   }
 }

@@ -2,7 +2,7 @@ import { ensure } from '../checks.js'
 import type { Preview } from '../contract/actions.js'
 import type { ToolPreview } from './define.js'
 import { revealHidden } from './hidden-text.js'
-import { MAX_OUTPUT_BYTES } from './output.js'
+import { hidesContents, MAX_OUTPUT_BYTES } from './output.js'
 
 export interface Shown {
   preview: Preview
@@ -15,6 +15,13 @@ function line(value: unknown, field: string): string {
   return revealHidden(String(value))
 }
 
+/** JSON would hand `execute` a null for an amount that is NaN, and an empty object for a Map. */
+function refuseLoss(_key: string, value: unknown): unknown {
+  const lost = typeof value === 'number' ? !Number.isFinite(value) : hidesContents(value)
+  ensure(!lost, 'a `quote` must be JSON: it holds NaN, Infinity, a Map, a Set or a promise')
+  return value
+}
+
 /** What a tool's `preview` returned, in the form that is stored, shown and compared. */
 export function toShown({ title, details = [], button, quote }: ToolPreview<unknown>): Shown {
   ensure(title, 'a preview needs a title')
@@ -24,6 +31,8 @@ export function toShown({ title, details = [], button, quote }: ToolPreview<unkn
     ...(button && { button: line(button, 'button') })
   }
   const text = JSON.stringify({ preview, quote })
+  // Only these two can be what is left of a lost value, so other quotes are spared the slower pass.
+  if (/null|\{\}/.test(text)) JSON.stringify(quote, refuseLoss)
   ensure(text.length <= MAX_OUTPUT_BYTES, `a preview must be smaller than ${MAX_OUTPUT_BYTES / 1024} KiB`)
   return JSON.parse(text) as Shown
 }

@@ -57,6 +57,17 @@ function modernize({ $id, $schema, $defs, definitions, additionalItems, nullable
   return nullable === true && typeof schema.type === 'string' ? { ...schema, type: [schema.type, 'null'] } : schema
 }
 
+const ANNOTATION = /^(x-|(title|description|default|examples?|deprecated|readOnly|writeOnly|\$comment)$)/
+
+/** A referenced schema with the keywords beside its `$ref`. Where both make the same kind of rule, both must hold. */
+function extend(base: Schema, more: Schema): Schema {
+  const clashes = Object.keys(more).some(
+    (keyword) => keyword in base && base[keyword] !== more[keyword] && !ANNOTATION.test(keyword)
+  )
+  if (!clashes) return { ...base, ...more }
+  return { ...(base.type && { type: base.type }), ...more, allOf: [base, ...(more.allOf ?? [])] }
+}
+
 /** Inlines references. Only a schema that contains itself stays one, in `$defs`. */
 function inline(root: Schema): Schema {
   const ids = new Map(subschemas(root).map((schema) => [schema.$id, schema]))
@@ -69,7 +80,7 @@ function inline(root: Schema): Schema {
     if ($ref === undefined) return rest
     const target = $ref.startsWith('#') ? $ref.split('/').slice(1).reduce(follow, root) : ids.get($ref)
     ensure(isRecord(target), `$ref "${$ref}" leads outside the schema. Put the referenced schema in its place.`)
-    if (!path.includes(target)) return { ...visit(target, path), ...rest }
+    if (!path.includes(target)) return extend(visit(target, path), rest)
     if (!names.has(target)) names.set(target, `node${names.size}`)
     return { ...rest, $ref: `#/$defs/${names.get(target)}` }
   }

@@ -42,6 +42,7 @@ const shapes = {
     { p: { a: 1, x: 1 } },
     '/p/x'
   ],
+  'an extended reference': [{ $ref: '#/$defs/A', ...B, $defs: { A } }, { a: 1, b: 2 }, { a: 1, b: 2, x: 1 }, '/x'],
   conditional: [
     JSON.parse(
       `{"type":"object","properties":{"k":{}},"if":{"properties":{"k":{"const":1}}},"then":${JSON.stringify(A)}}`
@@ -86,7 +87,9 @@ t.test('output is never coerced', async (t) => {
     [Type.Boolean(), 'false'],
     [Type.Literal('ok'), 'failed'],
     [Type.Number(), Number.NaN],
-    [Type.Unknown(), 1n]
+    [Type.Unknown(), 1n],
+    [Type.Record(Type.String(), Type.Number()), new Map([['a', 1]])],
+    [Type.Partial(A), Promise.resolve({ a: 1 })]
   ]) {
     t.throws(() => filter(Type.Object({ value: schema }), { value }), { name: 'InvalidOutput' })
   }
@@ -101,6 +104,24 @@ t.test('output takes dates, getters and the fullest branch of a union', async (t
   t.strictSame(filter(A, new Row()).output, { a: 1 })
   t.equal(filter(Type.String({ format: 'date-time' }), new Date(0)).output, '1970-01-01T00:00:00.000Z')
   t.same(filter(Type.Union([A, Type.Composite([A, B])]), { a: 1, b: 2, x: 3 }).output, { a: 1, b: 2 })
+})
+
+t.test('a rule beside a $ref does not replace the referenced one', async (t) => {
+  const schema = { $ref: '#/$defs/cents', maximum: 500, $defs: { cents: { type: 'integer', maximum: 100 } } }
+  t.same([faults(schema, 100), faults(schema, 101)], [[], ['']])
+})
+
+t.test('a recursive union does not double the work with every level', async (t) => {
+  const schema = Type.Recursive((node) => Type.Union([A, Type.Object({ next: node })]))
+  let reads = 0
+  let value = {
+    get a() {
+      return ++reads
+    }
+  }
+  for (let depth = 0; depth < 16; depth++) value = { next: value }
+  filter(schema, value)
+  t.ok(reads < 40, `the innermost value was read ${reads} times`)
 })
 
 t.test('output past its limit is refused, cycles included', async (t) => {
