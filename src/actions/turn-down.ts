@@ -4,7 +4,7 @@ import type { Action } from '../contract/actions.js'
 import type { Gate } from '../gate.js'
 import type { Book } from '../ledger/book.js'
 import type { Principal } from '../principal.js'
-import type { AuditNote } from '../records/audit.js'
+import { type AuditNote, aboutAction } from '../records/audit.js'
 import { Refusal } from '../refusal.js'
 import { move, statusAt } from '../rules/status.js'
 import { assertSecondPerson } from './agree.js'
@@ -16,7 +16,10 @@ function turnDown(book: Book, id: string, from: ActionStatus[], to: ActionStatus
   return book.commit((entry) => {
     const action = requireAction(entry, id)
     const status = statusAt(action, entry.now)
-    if (status === to) return action
+    if (status === to) {
+      entry.audit({ ...aboutAction(action), ...note, decision: 'replayed', outcome: status })
+      return action
+    }
     if (from.includes(status)) return move(entry, action, to, note)
     const { message, extras } = refusalFor(entry.vault, action, entry.now)
     throw new Refusal(status === 'expired' ? 'expired' : 'not_pending', message, {

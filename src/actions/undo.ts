@@ -8,7 +8,7 @@ import type { Entry } from '../ledger/entry.js'
 import { type Claimer, claimAndRun } from '../pipeline/write.js'
 import type { Principal } from '../principal.js'
 import { aboutAction } from '../records/audit.js'
-import { openHandoff } from '../rules/handoffs.js'
+import { handOver } from '../rules/handoffs.js'
 import { assertModeAllows, assertNotRevoked } from '../rules/standing.js'
 import { holdsTarget } from '../rules/status.js'
 import { cannotUndo, undoObstacle } from '../rules/undo.js'
@@ -18,13 +18,6 @@ import { refusalFor, toAction } from './present.js'
 import { addAction, openBody } from './stored.js'
 
 type Undoer = { principal: Principal; operator?: undefined } | { principal?: undefined; operator: string }
-
-/** The recovery of a critical write that has no `undo` is a person. */
-function handOver(entry: Entry, action: ActionRow): void {
-  if (action.facts.handoff) return
-  const handoff = openHandoff(entry, { cause: 'cannot_undo', session: action.session, action: action.id })
-  entry.putAction({ ...action, facts: { ...action.facts, handoff: handoff.id } })
-}
 
 /** Undoes the action of `book`, once, however often it is asked. Resolves to the original, now `undone`. */
 export async function undo(gate: Gate, book: Book, id: string, { principal, operator }: Undoer): Promise<Action> {
@@ -46,7 +39,8 @@ export async function undo(gate: Gate, book: Book, id: string, { principal, oper
     const found = gate.tools.get(original.tool)
     const obstacle = undoObstacle(original, found, principal && entry.now) ?? (later && 'later_write')
     if (obstacle === 'no_undo' && principal) {
-      handOver(entry, original)
+      // The recovery of a critical write that has no `undo` is a person.
+      handOver(entry, original, 'cannot_undo')
       return undefined
     }
     if (obstacle) throw cannotUndo(obstacle, id)

@@ -58,11 +58,16 @@ export async function requestHandoff(
         .then((redact) => redact(request.reason as string, 'user'))
         .catch(() => undefined)
     : undefined
+  // The handoff's own row says whether it is over: one from before a login is closed without the user's session in view.
+  const earlier = book.view.session?.state.handoff
+  book.ask.handoff = earlier
+  if (earlier) await book.load()
   const id = await book.commit((entry) => {
     if (!entry.session) throw notFound('chat session')
-    const handoff =
-      entry.session.state.handoff ?? openHandoff(entry, { cause: 'requested', session: entry.session.id, note }).id
-    if (!entry.session.state.handoff) entry.updateSession({ handoff })
+    const latest = entry.session.state.handoff
+    if (latest && (latest !== earlier || (entry.handoff && entry.handoff.status !== 'closed'))) return latest
+    const handoff = openHandoff(entry, { cause: 'requested', session: entry.session.id, note }).id
+    entry.updateSession({ handoff })
     return handoff
   })
   book.ask.handoff = id
@@ -100,15 +105,12 @@ async function ownerInTenant(gate: Gate, staff: Staff, kind: 'handoffs' | 'sessi
 
 export async function moveHandoff(gate: Gate, staff: Staff, id: string, status: 'taken' | 'closed'): Promise<Handoff> {
   const book = await gate.ledger.open({ actor: await ownerInTenant(gate, staff, 'handoffs', id), handoff: id })
-  book.ask.session = book.view.handoff?.session
-  await book.load()
   const moved = await book.commit((entry) => {
     const { handoff } = entry
     if (!handoff) throw notFound('handoff')
     if (handoff.status === status && (status === 'closed' || handoff.taker === staff.actor)) return handoff
     if (status === 'taken' && handoff.status !== 'open')
       throw new Refusal('not_pending', `This handoff is already ${handoff.status}.`)
-    if (status === 'closed' && entry.session?.state.handoff === id) entry.updateSession({ handoff: undefined })
     const about = { session: handoff.session, action: handoff.action, reason: handoff.cause }
     entry.audit({ event: 'handoff', decision: 'allowed', outcome: status, operator: staff.actor, ...about })
     return entry.putHandoff({ ...handoff, status, taker: handoff.taker ?? staff.actor, changed: entry.now })

@@ -7,7 +7,7 @@ import type { AlertCode } from '../records/events.js'
 import type { Refusal } from '../refusal.js'
 import type { Filtered } from '../tools/output.js'
 import { chargeCost, dayOf, refundCall } from './budgets.js'
-import { openHandoff } from './handoffs.js'
+import { handOver, openHandoff } from './handoffs.js'
 import { holdsTarget, isWaiting, lapse, move, statusAt } from './status.js'
 
 /** How a claimed action ended. A success without `result` ran, but no valid output is known. */
@@ -71,9 +71,10 @@ function fail(
   const result = sealResult(entry.vault, action, { detail: refusal.message })
   const decision = status === 'failed' ? 'recorded' : 'refused'
   const failed = move(entry, action, status, { ...source, decision, code, reason }, { result, facts: { code, reason } })
-  if (action.undoes && status === 'failed') {
+  const original = actionIn(entry, action.undoes)
+  if (original && status === 'failed' && !original.facts.handoff) {
     alert(entry, action, 'undo_failed')
-    openHandoff(entry, { cause: 'undo_failed', session: action.session, action: action.id })
+    handOver(entry, original, 'undo_failed', action)
   }
   return failed
 }

@@ -1,4 +1,4 @@
-import type { HandoffRow } from '../../db/rows.js'
+import type { ActionRow, HandoffRow } from '../../db/rows.js'
 import type { HandoffCause } from '../contract/handoffs.js'
 import { timeOrderedId } from '../ids.js'
 import type { Entry } from '../ledger/entry.js'
@@ -31,4 +31,11 @@ export function openHandoff(entry: Entry, { cause, session, action, note }: Hand
     taker: null,
     note: note ? entry.vault.seal(note, notePlace(id)) : null
   })
+}
+
+/** Asks a person to reverse `action`, once, however often its user tries. `about` is the action that they should look at. */
+export function handOver(entry: Entry, action: ActionRow, cause: HandoffCause, about = action): void {
+  if (action.facts.handoff) return
+  const handoff = openHandoff(entry, { cause, session: action.session, action: about.id })
+  entry.putAction({ ...action, facts: { ...action.facts, handoff: handoff.id } })
 }

@@ -156,6 +156,7 @@ t.test('a declined draft, or one of a closed chat, never runs', async (t) => {
   const { user, chat, order, id } = await drafted()
   t.match(await user.post(`/actions/${id}/decline`), { status: 200, body: { status: 'declined' } })
   t.match(await user.post(`/actions/${id}/decline`), { status: 200 })
+  t.match((await gate.audit({ actionId: id })).at(-1), { event: 'decline', decision: 'replayed', outcome: 'declined' })
   t.match(await user.confirm(id), { status: 409, body: { code: 'not_pending', actionStatus: 'declined' } })
   const again = (await chat.call('cancel', { id: order.id })).body.actionId
   await user.delete(`/sessions/${chat.id}`)

@@ -61,7 +61,7 @@ t.test('a failed undo, or a critical write without one, goes to a person', async
   const { user, chat, order, note, undo } = await customer()
   const id = await note('a')
   order.on.undo = () => Promise.reject(new ToolError('locked', 'It is locked.'))
-  t.match(await undo(id), { status: 422, body: { reason: 'locked' } })
+  for (const answer of [await undo(id), await undo(id)]) t.match(answer, { status: 422, body: { reason: 'locked' } })
   t.match(await user.action(id), { status: 'succeeded' })
   const cancelled = (await user.confirm((await chat.call('cancel', { id: order.id })).body.actionId)).body.actionId
   for (const answer of [await undo(cancelled), await undo(cancelled)])

@@ -146,6 +146,23 @@ t.test('an anonymous chat belongs to the tenant whose site it is on', async (t) 
   t.match(await gate.user({ tenantId: 'j' }).post(`/sessions/${chat.id}/token`, { token: chat.token }), { status: 404 })
 })
 
+t.test('a chat that asked for a person before its login can ask again afterwards', async (t) => {
+  const support = gate.staff('support', { tenantId: 'l' })
+  const { body: visit } = await gate.nobody.post('/sessions', { anonymous: true }, { 'x-site': 'l' })
+  const ask = async (session) => (await agentClient(gate.app, session).post('/handoffs')).body
+  const { handoffId } = await ask(visit)
+  const user = gate.user({ tenantId: 'l' })
+  const { body: bound } = await user.post(`/sessions/${visit.sessionId}/token`, { token: visit.token })
+  t.match(await ask(bound), { handoffId, status: 'open' })
+  await support.post(`/staff/handoffs/${handoffId}/close`)
+  const again = await Promise.all([ask(bound), ask(bound)])
+  const queue = (await support.get('/staff/handoffs')).body.items.map((item) => item.handoffId)
+  t.same(
+    again.map((item) => [item.handoffId]),
+    [queue, queue]
+  )
+})
+
 t.test('a wanted approval is announced', async (t) => {
   const { user, chat, order } = await customer('k')
   const { actionId } = (await chat.call('refund', { id: order.id, cents: 10_000 })).body
