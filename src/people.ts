@@ -14,7 +14,7 @@ type Person = Pick<Principal, 'userId' | 'tenantId'>
 /** Where a user id is sealed, under its actor's key. */
 export const USER_ID = 'user id'
 
-const newActor = (tenant: string): NewActor => ({
+export const newActor = (tenant: string): NewActor => ({
   id: randomUUID(),
   tenant,
   salt: randomBytes(16).toString('base64url')
@@ -22,14 +22,11 @@ const newActor = (tenant: string): NewActor => ({
 export const personKey = (person: Person): string => `${tenantOf(person)}\n${person.userId}`
 
 /** Maps people to their random pseudonyms. */
-export class People {
+export class Pseudonyms {
   // An erasure elsewhere outdates an entry; `open` notices, and the time limit covers the rest.
   readonly #known = new LruMap<string>(10_000, 60_000)
 
-  constructor(
-    private readonly storage: Storage,
-    private readonly ledger: Ledger
-  ) {}
+  constructor(private readonly storage: Storage) {}
 
   /** The person's pseudonym as the database has it now, if they have one. */
   async find(person: Person): Promise<string | undefined> {
@@ -42,7 +39,7 @@ export class People {
 
   /** The person's pseudonym, made on first need. */
   async actorOf(person: Person): Promise<string> {
-    const known = this.#known.get(personKey(person)) ?? (await this.find(person))
+    const known = this.cached(person) ?? (await this.find(person))
     if (known) return known
     const actor = newActor(tenantOf(person))
     const sealed = this.storage.keys.vault(actor.salt).seal(person.userId, USER_ID)
@@ -57,9 +54,27 @@ export class People {
     return actor.id
   }
 
+  protected cached(person: Person): string | undefined {
+    return this.#known.get(personKey(person))
+  }
+
+  #lookup(person: Person): string {
+    return this.storage.keys.hash('person', tenantOf(person), person.userId)
+  }
+}
+
+/** Opens people's rows in the ledger, by their pseudonyms. */
+export class People extends Pseudonyms {
+  constructor(
+    storage: Storage,
+    private readonly ledger: Ledger
+  ) {
+    super(storage)
+  }
+
   /** Opens the person's rows, unless they have none: merely looking leaves no trace of somebody. */
   async openIfKnown(person: Person, ask: Omit<Ask, 'actor'> = {}): Promise<Book | undefined> {
-    const cached = this.#known.get(personKey(person))
+    const cached = this.cached(person)
     try {
       const book = cached && (await this.ledger.open({ actor: cached, ...ask }))
       if (book && book.view.actor.salt) return book
@@ -72,9 +87,5 @@ export class People {
 
   async open(person: Person, ask: Omit<Ask, 'actor'> = {}): Promise<Book> {
     return (await this.openIfKnown(person, ask)) ?? this.ledger.open({ ...ask, actor: await this.actorOf(person) })
-  }
-
-  #lookup(person: Person): string {
-    return this.storage.keys.hash('person', tenantOf(person), person.userId)
   }
 }

@@ -3,32 +3,37 @@ import { instant } from './columns.js'
 
 const whole = (name = '') => bigint(name, { mode: 'number' })
 
+/** All but `seq`. */
+export const auditColumns = () => ({
+  at: instant().notNull(),
+  actor: uuid(),
+  approver: uuid(),
+  operator: uuid(),
+  session: uuid(),
+  action: uuid(),
+  key: uuid(),
+  mac: uuid().notNull(),
+  duration: integer(),
+  tenant: text().notNull(),
+  event: text().notNull(),
+  decision: text().notNull(),
+  tool: text(),
+  version: text(),
+  policy: text(),
+  mode: text(),
+  code: text(),
+  reason: text(),
+  outcome: text(),
+  target: text()
+})
+
 export const auditTables = (schema: PgSchema) => ({
   /** Partitioned by week on `at`, and append-only. `mac` covers every column but `seq`. */
   audit: schema.table(
     'audit',
     {
       seq: bigserial({ mode: 'number' }).notNull(),
-      at: instant().notNull(),
-      actor: uuid(),
-      approver: uuid(),
-      operator: uuid(),
-      session: uuid(),
-      action: uuid(),
-      key: uuid(),
-      mac: uuid().notNull(),
-      duration: integer(),
-      tenant: text().notNull(),
-      event: text().notNull(),
-      decision: text().notNull(),
-      tool: text(),
-      version: text(),
-      policy: text(),
-      mode: text(),
-      code: text(),
-      reason: text(),
-      outcome: text(),
-      target: text()
+      ...auditColumns()
     },
     (t) => [
       index('audit_seq').on(t.seq),

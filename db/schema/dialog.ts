@@ -12,6 +12,7 @@ import {
   uniqueIndex,
   uuid
 } from 'drizzle-orm/pg-core'
+import { auditColumns } from './audit.js'
 import { instant } from './columns.js'
 
 const turnColumns = () => ({
@@ -75,26 +76,7 @@ export const dialogTables = (schema: PgSchema) => ({
     'held_audit',
     {
       seq: bigint({ mode: 'number' }).notNull(),
-      at: instant().notNull(),
-      actor: uuid(),
-      approver: uuid(),
-      operator: uuid(),
-      session: uuid(),
-      action: uuid(),
-      key: uuid(),
-      mac: uuid().notNull(),
-      duration: integer(),
-      tenant: text().notNull(),
-      event: text().notNull(),
-      decision: text().notNull(),
-      tool: text(),
-      version: text(),
-      policy: text(),
-      mode: text(),
-      code: text(),
-      reason: text(),
-      outcome: text(),
-      target: text()
+      ...auditColumns()
     },
     (t) => [index('held_audit_actor').on(t.actor, t.seq)]
   ),

@@ -2,14 +2,11 @@ import { hasTenants } from '../../db/queries/imports.js'
 import { readRetention } from '../../db/queries/retention.js'
 import { ensure, ensureFunctions, ensureKnown, ensurePositive } from '../checks.js'
 import type { Importer } from '../dialog/import/index.js'
-import { Ledger } from '../ledger/ledger.js'
 import { describeError } from '../log.js'
-import { ModeBoard } from '../operations/mode-board.js'
 import { DEFAULT_RETENTION } from '../options.js'
-import { People } from '../people.js'
+import { Pseudonyms } from '../people.js'
 import { toPrincipal } from '../principal.js'
 import { createRedactor } from '../redact/index.js'
-import type { Settings } from '../settings.js'
 import type { Storage } from '../storage.js'
 import { type Flag, type Invocation, loadConfig } from './command.js'
 
@@ -41,13 +38,11 @@ export async function openContext(
     auditDays: given.auditDays ?? audit.days ?? DEFAULT_RETENTION.auditDays
   }
   ensurePositive(retention.dialogDays, 'retention.dialogDays', 18_000)
-  // People asks for a ledger, though an import decides nothing and so needs no modes.
-  const ledger = new Ledger(storage.store, storage.keys, new ModeBoard(storage, {} as Settings), () => {})
   return {
     ...storage,
     settings: { dialog, retention },
     redact: createRedactor({ patterns: dialog.patterns, keep: dialog.keep }),
-    people: new People(storage, ledger),
+    people: new Pseudonyms(storage),
     report: (error, source) => invocation.warn(`${source} failed: ${JSON.stringify(describeError(error))}`),
     lacksRules: turns.ownRules && !config?.dialog
   }

@@ -1,4 +1,3 @@
-import { randomBytes, randomUUID } from 'node:crypto'
 import { eraseActor, type HoldRow, listHeld, saveHold } from '../../db/queries/subjects.js'
 import type { NewAuditRow } from '../../db/rows.js'
 import type { Staff } from '../access.js'
@@ -6,7 +5,7 @@ import type { Erasure, Hold, SubjectRequest } from '../contract/privacy.js'
 import { type Access, recordAccess } from '../dialog/access-log.js'
 import type { Gate } from '../gate.js'
 import { byId, type PageRequest, readPage } from '../paging.js'
-import { USER_ID } from '../people.js'
+import { newActor, USER_ID } from '../people.js'
 import { signAudit } from '../records/audit.js'
 import { notFound, Refusal } from '../refusal.js'
 import { iso } from '../time.js'
@@ -49,9 +48,8 @@ export async function identify(gate: Gate, staff: Staff, pseudonym: string, reas
 
 export async function erase(gate: Gate, staff: Staff, request: SubjectRequest): Promise<Erasure> {
   const { actor, principal } = await openSubject(gate, staff, 'erase', request)
-  const salt = randomBytes(16).toString('base64url')
-  const sealedUserId = gate.keys.vault(salt).seal(request.userId, USER_ID)
-  const heir = { id: randomUUID(), tenant: staff.tenant, salt, sealedUserId }
+  const successor = newActor(staff.tenant)
+  const heir = { ...successor, sealedUserId: gate.keys.vault(successor.salt).seal(request.userId, USER_ID) }
   const result =
     actor === staff.actor ? 'self' : await eraseActor(gate.db, actor, heir, auditOf(gate, staff, 'erase', actor))
   if (result === 'gone') throw notFound('person')

@@ -1,4 +1,3 @@
-import { randomBytes, randomUUID } from 'node:crypto'
 import {
   addImportedChats,
   bindImportedChats,
@@ -8,15 +7,15 @@ import {
 } from '../../../db/queries/imports.js'
 import { appendTurns, listTurns, type NewTurn } from '../../../db/queries/turns.js'
 import { UUID } from '../../contract/common.js'
-import type { Gate } from '../../gate.js'
 import { timeOrderedId } from '../../ids.js'
+import { newActor, type Pseudonyms } from '../../people.js'
 import type { Logs } from '../../retention/cutoffs.js'
 import type { Redaction } from '../redaction.js'
 import { importedKey } from '../search.js'
 import { CHAT_IS_FULL, CHAT_LIMITS, openTurn, sealTurn } from '../stored-turn.js'
 import type { DialogRecord } from './record.js'
 
-export type Importer = Logs & Redaction & Pick<Gate, 'people'>
+export type Importer = Logs & Redaction & { people: Pseudonyms }
 export type Result = 'stored' | 'duplicate' | { skipped: string }
 
 /** A redacted record, and what makes it the same turn when it is imported again. */
@@ -46,13 +45,8 @@ async function openChats(
   if (missing.size > 0) {
     const chats = [...missing].map(([imported, sessionId]) => {
       const created = starts.get(sessionId) as number
-      return {
-        imported,
-        created,
-        id: timeOrderedId(created),
-        visitor: randomUUID(),
-        salt: randomBytes(16).toString('base64url')
-      }
+      const { id: visitor, salt } = newActor(tenant)
+      return { imported, created, id: timeOrderedId(created), visitor, salt }
     })
     await addImportedChats(db, tenant, chats)
     found.push(...(await findImportedChats(db, [...missing.keys()])))
