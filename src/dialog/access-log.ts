@@ -4,7 +4,7 @@ import { type PageRequest, readPage } from '../paging.js'
 import { present } from '../refusal.js'
 import { auditCutoff, type Logs } from '../retention/cutoffs.js'
 import { iso, parseTime } from '../time.js'
-import { asKnown, type Redaction, scrubberFor } from './redaction.js'
+import { asKnown, knownValues, type Redaction, scrubberFor } from './redaction.js'
 
 /** Not the subject's own vault: who looked, and why, must stay readable after an erasure. */
 const SALT = 'access log'
@@ -12,7 +12,7 @@ const SALT = 'access log'
 export interface Access {
   access: 'search' | 'timeline' | 'identify' | 'export' | 'erase' | 'hold' | 'release' | 'dialog_export'
   reason: string
-  /** Whose data it is. The reason is cleared of their id, which would tie them to their pseudonym. */
+  /** Whose data it is. The reason is cleared of their id and known values, which would tie them to their pseudonym. */
   subject?: string | undefined
   userId?: string | undefined
   session?: string | undefined
@@ -27,7 +27,10 @@ export async function recordAccess(
   { tenant, actor }: { tenant: string; actor?: string },
   { access, reason, subject, userId, session }: Access
 ): Promise<void> {
-  const redacted = await scrubberFor(gate, asKnown(userId)).text(reason, 'user')
+  const principal = subject && userId ? { userId, ...(tenant && { tenantId: tenant }) } : undefined
+  // The host may have deleted the account already, which must not stand in the way of its erasure.
+  const profile = await knownValues(gate, principal).catch(() => [])
+  const redacted = await scrubberFor(gate, [...profile, ...asKnown(userId)]).text(reason, 'user')
   const row = { at: gate.store.clock.now(), tenant, staff: actor ?? null, access }
   const sealed = gate.keys.vault(SALT).seal(redacted, placeOf(row))
   await addAccess(gate.db, { ...row, subject: subject ?? null, session: session ?? null, reason: sealed })

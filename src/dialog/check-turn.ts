@@ -60,6 +60,7 @@ export function assertWithinLimits({ text, params }: Turn, path: string): void {
     throw error instanceof Refusal ? new Refusal(code, `In ${path}/params: ${message}`) : error
   }
   if (AUDIO_DATA.test(json)) throw invalidInput([{ path: `${path}/params`, message: NO_AUDIO }])
+  if (FILE_DATA.test(json)) throw invalidInput([{ path: `${path}/params`, message: NO_DOCUMENT }])
   if (Buffer.byteLength(json) > MAX_PARAMS_BYTES)
     throw new Refusal('too_large', `${path}/params is larger than ${MAX_PARAMS_BYTES / 1024} KiB.`)
 }
