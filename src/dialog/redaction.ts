@@ -1,12 +1,11 @@
 import { ensure } from '../checks.js'
 import type { Gate } from '../gate.js'
 import type { Principal } from '../principal.js'
-import { type KnownValue, type RedactionType, type Redactor, redactValue } from '../redact/index.js'
+import { type KnownValue, type RedactionType, redactValue } from '../redact/index.js'
 import { unavailable } from '../refusal.js'
 import { invoke } from '../tools/invoke.js'
 
 const TIMEOUT_MS = 10_000
-const CARD_SHAPE = /(?<![\w-])\d(?:[ -]?\d){12,18}(?![\w-])/g
 
 export type Redact = (text: string, role: string) => Promise<string>
 
@@ -63,12 +62,6 @@ export function scrubberFor(gate: Redaction, known: readonly KnownValue[]): Scru
     ensure(typeof result === 'string', '`dialog.redact` must return the text')
     return result
   }
-  // A key such as `docId` protects a number from being taken for a phone's, but must not vouch for a card's.
-  const redactLabel: Redactor = (text, context) =>
-    gate.redact(text, context).replace(CARD_SHAPE, (number) => {
-      const alone = gate.redact(number, context)
-      return alone === '[REDACTED:CARD]' ? alone : number
-    })
   return {
     text: (text, role) => guarded(gate, 'dialog.redact', () => classify(gate.redact(text, { role, known }), role)),
     value: <T>(value: T, role: string) =>
@@ -77,7 +70,7 @@ export function scrubberFor(gate: Redaction, known: readonly KnownValue[]): Scru
         return (classifier ? await mapStrings(redacted, (text) => classify(text, role)) : redacted) as T
       }),
     labels: <T>(value: T, alsoKnown: readonly KnownValue[] = []) =>
-      redactValue(value, redactLabel, { role: 'assistant', known: [...known, ...alsoKnown] }) as T
+      redactValue(value, gate.redact, { role: 'label', known: [...known, ...alsoKnown] }) as T
   }
 }
 

@@ -18,7 +18,7 @@ export type RedactionType = (typeof REDACTION_TYPES)[number]
 export type KnownValue = string | { value: string; type: RedactionType }
 
 export interface RedactContext {
-  /** Who wrote the text. Without a role, it is the user's. */
+  /** Who wrote the text. Without a role, it is the user's. `label` is for ids and titles, which nobody said. */
   role?: string
   known?: readonly KnownValue[]
 }

@@ -20,7 +20,12 @@ const SENSITIVE_KEYS: [RegExp, RedactionType][] = [
   ]
 ]
 /** These take their meaning from the key above them: `card.number`. */
-const GENERIC_KEY = /^(?:number|value)$/
+const GENERIC_KEY = /^(?:number|value|id)$/
+/** The only keys that vouch for a number which would pass for a card's. Anything can be called `id` or `reference`. */
+const NUMBERED_KEY =
+  /order|invoice|transaction|txn|tracking|parcel|shipment|booking|reservation|ticket|receipt|item|product|sku|serial|barcode|gift|voucher|loyalty|заказ|трек|накладн|tilau|lasku|viite|seuranta/i
+const CARD_LENGTH = /(?:\p{Nd}\P{Nd}{0,3}){12}/u
+const countCards = (text: string): number => text.split('[REDACTED:CARD]').length - 1
 const MAX_DEPTH = 100
 
 function typeOfKey(key: string): RedactionType | undefined {
@@ -37,9 +42,14 @@ function typeOfKey(key: string): RedactionType | undefined {
  */
 export function redactValue(value: unknown, redactor: Redactor, context?: RedactContext): unknown {
   function redactUnder(key: string, text: string): string {
+    if (!key) return redactor(text, context)
     const lead = `${key.slice(-60)}: `
-    const together = key ? redactor(lead + text, context) : ''
-    return key && together.startsWith(lead) ? together.slice(lead.length) : redactor(text, context)
+    const together = redactor(lead + text, context)
+    if (!together.startsWith(lead)) return redactor(text, context)
+    const redacted = together.slice(lead.length)
+    if (NUMBERED_KEY.test(lead) || !CARD_LENGTH.test(redacted)) return redacted
+    const alone = redactor(redacted, context)
+    return countCards(alone) > countCards(redacted) ? alone : redacted
   }
 
   function visit(node: unknown, key: string, type: RedactionType | undefined, depth: number): unknown {

@@ -1,6 +1,8 @@
 /** Fragments that, repeated, make a careless pattern backtrack or a detector rescan. */
 export const HOSTILE_FRAGMENTS = [
   'deadbeef0123',
+  '1 Mill Rd\nOtley\n',
+  'ocd ',
   '1',
   '1 ',
   '1-',

@@ -22,7 +22,8 @@ t.test('other known values match however they are spaced', async (t) => {
 t.test('the role decides whether a condition is a disclosure', async (t) => {
   t.equal(redact('for asthma'), 'for [REDACTED:HEALTH]')
   t.equal(redact('for asthma', { role: 'tool' }), 'for [REDACTED:HEALTH]')
-  t.equal(redact('for asthma', { role: 'assistant' }), 'for asthma')
+  t.equal(redact('for asthma', { role: 'assistant' }), 'for [REDACTED:HEALTH]')
+  t.equal(redact('2 puffs for asthma', { role: 'assistant' }), '2 puffs for asthma')
   t.equal(redact('for your asthma', { role: 'assistant' }), 'for your [REDACTED:HEALTH]')
 })
 
@@ -95,4 +96,30 @@ t.test('keys are redacted without losing values', async (t) => {
   const circular = {}
   circular.self = circular
   t.throws(() => redactValue(circular, redact), /circular or nested/)
+})
+
+t.test('only a key that names something numbered protects a valid card number', async (t) => {
+  for (const card of ['4242424242424242', '4242 4242 4242 4242', 4242424242424242]) {
+    for (const key of ['id', 'docId', 'reference', 'Ref', 'model', 'traceId', 'error'])
+      t.strictSame(redactValue({ [key]: card }, redact), { [key]: '[REDACTED:CARD]' }, key)
+  }
+  const kept = { order: { id: '4242424242424242' }, id: '4242424242424241', note: 'order 4242424242424242' }
+  t.strictSame(redactValue(kept, redact), kept)
+  t.strictSame(redactValue({ orderId: '4242 4242 4242 4242' }, redact), { orderId: '[REDACTED:CARD]' })
+})
+
+t.test('nothing is found inside a UUID or a digest', async (t) => {
+  for (const id of [
+    'ab4242424242424242cdef0123abcdef',
+    'msg_42424242-4242-4242-a242-0123456789ab',
+    '0f3c9a1b-ad12-4001-2030-200359100100',
+    'ad1200012030200359a00f00',
+    `sha256:${'4242424242424242'.padEnd(64, 'e')}`
+  ])
+    t.equal(redact(id), id)
+  t.equal(redact('AD1200012030200359100100'), '[REDACTED:IBAN]')
+})
+
+t.test('a label may name a condition', async (t) => {
+  t.equal(redact('diabetes-faq', { role: 'label' }), 'diabetes-faq')
 })

@@ -8,7 +8,8 @@ const POSTCODE_PART = /^(?:[a-z]{1,2}\d[a-z\d]{0,2}|\d[a-z][a-z\d])$/
 const STREET = Word.street | Word.maybeStreet | Word.streetBefore
 const OTHER_SUBJECT =
   Cue.reference | Cue.phone | Cue.card | Cue.account | Cue.passport | Cue.nationalId | Cue.pin | Cue.password
-const MAX_GROWTH = 16
+const MAX_GROWTH = 20
+const NEXT_LINE = /^\.?,? {0,2}\n[ ,-]{0,6}$/
 
 export function isHouse(scan: Scan, i: number): boolean {
   const token = scan.at(i)
@@ -84,6 +85,27 @@ function isPlainStretch(scan: Scan, from: number): boolean {
   return false
 }
 
+const isPostcode = (scan: Scan, i: number): boolean =>
+  scan.at(i).hasDigit && POSTCODE_PART.test(scan.word(i)) && scan.withoutQuantities.charAt(scan.at(i).start) !== BLANK
+
+const isRegion = (scan: Scan, i: number): boolean =>
+  /^[A-Z]{2}$/.test(scan.text.slice(scan.at(i).start, scan.at(i).end))
+
+/** A further line of an address, as on an envelope: nothing but a town, region, postcode or country. */
+function startsPlaceLine(scan: Scan, from: number): boolean {
+  if (!NEXT_LINE.test(scan.gap(from))) return false
+  for (let i = from; i < from + 6; i++) {
+    const isCode = isHouse(scan, i) && /^\d{4,6}$/.test(scan.word(i))
+    if (isCode && scan.at(i + 1).numeric && !scan.gap(i + 1).includes('\n')) return false
+    const isParticle = i > from && scan.at(i).word & Word.particle
+    if (!(isCode || isName(scan, i) || isRegion(scan, i) || isPostcode(scan, i) || isParticle)) return false
+    if (/^\**:/.test(scan.gap(i + 1))) return false
+    // The sentence may go on after the postcode.
+    if (/[\n.?!]/.test(scan.gap(i + 1)) || (isCode && (i > from || isRegion(scan, i - 1)))) return true
+  }
+  return false
+}
+
 /** Extends an address over its flat, town, postcode and country. Returns the last token. */
 export function growRight(scan: Scan, from: number): number {
   let last = from
@@ -99,6 +121,10 @@ export function growRight(scan: Scan, from: number): number {
       last += 2
       continue
     }
+    if (startsPlaceLine(scan, i)) {
+      last++
+      continue
+    }
     if (!joined || /^["*]*[:@]/.test(scan.gap(i + 1))) break
     const isStair =
       token.end - token.start === 1 &&
@@ -111,9 +137,6 @@ export function growRight(scan: Scan, from: number): number {
       (isName(scan, i + 1) || scan.at(i + 1).word & Word.particle)
     const isStreetType =
       token.word & (Word.street | Word.streetBefore) && scan.gap(i) === ' ' && !(token.word & Word.ambiguous)
-    const isPostcode =
-      token.hasDigit && POSTCODE_PART.test(scan.word(i)) && scan.withoutQuantities.charAt(token.start) !== BLANK
-    const isRegion = token.end - token.start === 2 && /^[A-Z]{2}$/.test(scan.text.slice(token.start, token.end))
     if (
       !(
         isHouse(scan, i) ||
@@ -121,8 +144,8 @@ export function growRight(scan: Scan, from: number): number {
         isStair ||
         isParticle ||
         isStreetType ||
-        isPostcode ||
-        isRegion ||
+        isPostcode(scan, i) ||
+        isRegion(scan, i) ||
         isPlainStretch(scan, i)
       )
     )

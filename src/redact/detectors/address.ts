@@ -63,7 +63,7 @@ function typeBeforeName(scan: Scan, type: number): Core {
   let i = type + 1
   for (; i <= type + 6 && continues(scan, i); i++) {
     // "ул. 8 Марта" and "ул. 1905 года" are named after dates.
-    if (i === type + 1 && scan.at(i).numeric && !scan.at(i + 1).numeric) {
+    if (i === type + 1 && scan.at(i).numeric && !scan.at(i + 1).numeric && !scan.gap(i + 1).includes(',')) {
       const house = [i + 2, i + 3].find((at) => continues(scan, at - 1) && startsHouse(scan, at))
       if (house && !(scan.at(i + 1).word & Word.common)) return [type, house]
     }
@@ -75,9 +75,14 @@ function typeBeforeName(scan: Scan, type: number): Core {
   return named && anyCase && isHouse(scan, type - 1) && continues(scan, type) ? [type - 1, i - 1] : undefined
 }
 
+/** Military mail names a ship in place of a street: "USS Cole, FPO AE 09566". */
+const shipBefore = (scan: Scan, i: number): number =>
+  [i - 2, i - 3].find((at) => /^us(?:s|ns|nv|cgc)$/.test(scan.word(at))) ?? i
+
 /** What a number shows about the words around it: "Satamakatu 19", "Apt. 4", "at 2232 El Camino Real". */
 function aroundNumber(scan: Scan, i: number): Core {
   const previous = scan.at(i - 1)
+  if (/^[adf]po$/.test(scan.word(i - 2)) && /^a[aep]$/.test(scan.word(i - 1))) return [shipBefore(scan, i - 2), i]
   const length = previous.end - previous.start
   const isCompound = length > 4 && length < 40 && !previous.cue && COMPOUND_STREET.test(scan.word(i - 1))
   if (isCompound && /^\.? ?$/.test(scan.gap(i)) && isHouse(scan, i)) return [nameBefore(scan, i - 1), i]

@@ -7,11 +7,18 @@ import { isEan13, passesLuhn } from './checksums.js'
 const ISSUED =
   /^(?:[2-68]\d{15}|(?:3[47]\d\d|1800|2131)\d{11}|3[0689]\d{12}|4\d{12}|(?:4\d|5[06-8]|6\d|22|35)\d{16,17})$/
 const IN_FOURS = /^[2-6]\d{3}([ -])\d{4}\1\d{4}\1\d{4}$/
+/** Narrower than `ISSUED`: the ranges of the large networks, which gift and loyalty cards keep out of. */
+const NETWORK = /^(?:4|5[1-5]|220[0-4]|22[2-9]|2[3-7]|3[47]|35[2-8]|6011|62|64[4-9]|65)/
+const AS_PRINTED = /^\d{4}([ -])(?:\d{4}\1\d{4}\1\d{4}|\d{6}\1\d{5})$/
 const OVER_LINES = /\b\d{4}(?:(?: ?\n ?|, ?| {1,9})\d{4}){3}\b/g
 
 export function isCardNumber(digits: string): boolean {
   return ISSUED.test(digits) && passesLuhn(digits) && !isEan13(digits)
 }
+
+/** Evidence that outweighs a veto. */
+const isPrintedCard = ({ text, digits, embedded }: NumberRun): boolean =>
+  !embedded && AS_PRINTED.test(text) && NETWORK.test(digits) && isCardNumber(digits)
 
 function isWholeCard({ digits, text, label, embedded }: NumberRun): boolean {
   if (digits.length > 19 || text.startsWith('+')) return false
@@ -36,7 +43,7 @@ function markInside(scan: Scan, run: NumberRun): boolean {
     ) {
       digits += group.digits
       if (digits.length < 15 || !isCardNumber(digits)) continue
-      if (first > 0 || !(run.label.direct & Cue.reference))
+      if (NETWORK.test(digits) || !(run.label.direct & Cue.reference))
         scan.mark('CARD', groups[first]?.start ?? run.start, group.end)
       break
     }
@@ -47,8 +54,9 @@ function markInside(scan: Scan, run: NumberRun): boolean {
 export function detectCard(scan: Scan, run: NumberRun): boolean {
   if (run.digits.length < 12) return false
   const vetoed = run.label.direct & (Cue.reference | Cue.nationalId)
-  if (vetoed && run.digits.length <= 19) return false
-  if (!isWholeCard(run)) return run.digits.length > 16 && !run.embedded && markInside(scan, run)
+  const printed = isPrintedCard(run)
+  if (vetoed && !printed && run.digits.length <= 19) return false
+  if (!printed && !isWholeCard(run)) return run.digits.length > 16 && !run.embedded && markInside(scan, run)
   scan.mark('CARD', run.start, run.end)
   return true
 }

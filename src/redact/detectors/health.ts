@@ -5,13 +5,50 @@ import type { Scan } from '../text/scan.js'
 const ENDING = endingPattern('health')
 const JOINED = /^[ '-]$/
 
-/** The assistant may explain a condition or a dose; it may not repeat that the user has it. */
-function isDisclosure(scan: Scan, index: number): boolean {
-  if (scan.role !== 'assistant') return true
-  for (let i = index - 1; i >= index - 5 && !/[.,!?\n]/.test(scan.gap(i + 1)); i--) {
-    if (scan.at(i).word & Word.you) return !((scan.at(i - 1).word | scan.at(i + 1).word) & Word.advice)
+const CLAUSE_END = /[.,;!?\n]/
+const GLUED_DOSE = /^\d+(?:mg|mcg|ml|мг|мл)$/
+const CLAUSE_REACH = 8
+const GUIDANCE_REACH = 25
+
+/** The nearest word of a class in the same clause, before or after a token, or -1. */
+function findInClause(scan: Scan, index: number, step: 1 | -1, wordClass: number): number {
+  for (let i = index + step; Math.abs(i - index) <= CLAUSE_REACH; i += step) {
+    if (!(scan.at(i).word & wordClass)) continue
+    const between = scan.text.slice(scan.at(Math.min(i, index)).end, scan.at(Math.max(i, index)).start)
+    return CLAUSE_END.test(between) ? -1 : i
   }
-  return false
+  return -1
+}
+
+const guidanceIn = new WeakMap<Scan, Uint8Array>()
+
+/** Worked out once for a text, however many conditions it names. */
+function isInGuidance(scan: Scan, index: number): boolean {
+  const known = guidanceIn.get(scan)
+  if (known) return known[index] === 1
+  const near = new Uint8Array(scan.tokens.length)
+  scan.tokens.forEach(({ word, numeric }, i) => {
+    if (word & Word.guidance || (numeric && GLUED_DOSE.test(scan.word(i))))
+      near.fill(1, Math.max(0, i - GUIDANCE_REACH), i + GUIDANCE_REACH + 1)
+  })
+  guidanceIn.set(scan, near)
+  return near[index] === 1
+}
+
+/**
+ * The assistant may explain a condition or a dose; it may not repeat that somebody has it. There are countless ways
+ * to repeat it, so its mention counts as one unless it stands in medical guidance.
+ */
+function isDisclosure(scan: Scan, index: number): boolean {
+  if (scan.role !== 'assistant' && scan.role !== 'label') return true
+  const you = findInClause(scan, index, -1, Word.you)
+  if (you >= 0 && index - you <= 5) {
+    if (!((scan.at(you - 1).word | scan.at(you + 1).word) & Word.advice)) return true
+    if (scan.at(you - 1).word & Word.advice && index - you <= 3) return false
+  }
+  if (scan.role === 'label') return false
+  const isEchoed = findInClause(scan, index, -1, Word.echo) >= 0 || findInClause(scan, index, 1, Word.echo) >= 0
+  return isEchoed || !isInGuidance(scan, index)
 }
 
 /** Takes in the words that qualify a condition: "type 2", "breast", "второго типа". */

@@ -2,6 +2,7 @@ import { countrySpecs, isValidIBAN } from 'ibantools'
 import { Cue } from '../languages/language.js'
 import { labelAt } from '../text/label.js'
 import type { NumberRun } from '../text/numbers.js'
+import { BLANK } from '../text/quantities.js'
 import type { Scan } from '../text/scan.js'
 import { isAlphanumeric } from '../text/tokens.js'
 
@@ -32,7 +33,7 @@ export function detectIbans(scan: Scan): void {
   let covered = 0
   scan.each(START, lower, (_, start) => {
     const format = formats.get(lower.slice(start, start + 2))
-    if (!format || start < covered) return
+    if (!format || start < covered || scan.withoutQuantities.charAt(start) === BLANK) return
     const end = endAfter(lower, start, format.chars)
     const iban = lower
       .slice(start, Math.max(start, end))

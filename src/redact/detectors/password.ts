@@ -81,7 +81,8 @@ function markPassword(scan: Scan, { cue, first, last }: Phrase): number {
     const quoted = direct && matchAt(QUOTED, scan.text, start)?.[1]
     if (quoted) return markValue(scan, start + 1, quoted)
     const value = valueAt(scan, start)
-    const isQuantity = scan.withoutQuantities.charAt(next.start) === BLANK && !/\p{L}{3}/u.test(value)
+    // Digests are blanked like dates and amounts, but a key may well be one.
+    const isQuantity = scan.withoutQuantities.charAt(next.start) === BLANK && !/\p{L}{3}|[\da-f]{24}/iu.test(value)
     if (looksLikePassword(value) && !isQuantity && (direct || /\p{L}/u.test(value)))
       return markValue(scan, start, value)
     if (cue & Cue.secretWord && direct && !(next.word & (Word.common | Word.link)) && value.length > 2)

@@ -86,6 +86,9 @@ export const en: Language = {
     my: `my`,
     conjunction: `and but`,
     advice: `if can may should could`,
+    guidance: `dose doses dosage* dosing mg mcg ml iu milligram* tablet(|s) capsule(|s) pill(|s) puff(|s) taken treats symptom(|s) effects
+      contraindicat* interact(|s|ion|ions) pharmacist leaflet adults units daily twice bedtime`,
+    echo: `noted noting mention(ed|ing) told said shared sharing sorry considering diagnosed recorded his her`,
     towards: `to`,
     message: `sms text texted sent received got verification verify login`
   },

@@ -43,12 +43,12 @@ export const fi: Language = {
     address: `(|koti|toimitus|katu|posti|lähi|laskutus)osoit*, asun, asumme, asuu, muutin, muutimme`,
     name: `nimeni, minun nimi, mun nimi, etunim*, sukunim*`,
     person: `nimi, nimellä, olen, täällä, terveisin, terv, hei, moi, herra, rouva, vastaanottaja*, yhteyshenkilö*, matkustaja*, vaimoni, mieheni, poikani, tyttäreni, äitini, isäni, puolisoni, lääkäri`,
-    health: `diabe*, astma*, epilep*, masennu*, masentun*, ahdistu*, kaksisuuntai*, skitsofreni*, autismi*, dementia*, psoria*, migreeni*, verenpaine*, raskaana, raskau*, keskenmeno*, abortti*, abortin,
+    health: `marevan*, thyroxin*, tyroksiin*, diabe*, astma*, epilep*, masennu*, masentun*, ahdistu*, kaksisuuntai*, skitsofreni*, autismi*, dementia*, psoria*, migreeni*, verenpaine*, raskaana, raskau*, keskenmeno*, abortti*, abortin,
       lapsettomuu*, sytostaat*, solunsalpaaj*, kemoterapia*, sädehoi*, dialyysi*, korona, korona(n|a|ssa), keuhkokuume*, tuberkuloosi*, hepatiit*, anoreksia*, paniikki*, alkoholismi*, unettomuu*, uniapnea*,
       keliakia*, leukemia*, lymfooma*, melanooma*, anemia*, kihti*, aivohalvau*, aivoverenvuo*, aivotärähdy*, ms tau*, crohnin, vajaatoimin*, sydämentahdisti*, influenssa*, insuliini*, metformiini*,
       burnout*, mielialalääk*, mielenterveys*, kilpirauha*, (mursin|murtui) (jalkani|käteni|nilkkani), lääkity*, työuupumu*, psykoosi*, psykoterapia*, kasvain*, kasvaime*`,
     diagnosis: `(minulla|mulla|hänellä|lapsellani) (|on )(todettiin|todettu|diagnosoitiin|diagnosoitu), diagnoosi*, sairastan, sairastaa, sairastuin, kärsin, (jouduin|joutui) sairaalaan, allerginen`,
-    neutral: `sähköposti osoit*, ip osoit*, sim kort*, passiiv*`
+    neutral: `sähköposti osoit*, ip osoit*, sim kort*, passiiv*, (valta|kanta|seutu|moottori)tie*`
   },
   words: {
     common: `ja tai mutta että jos kun koska niin kuin ei en et emme on oli ole olen olisi ovat se sen tämä tuo ne minä mä sinä hän me te he minun mun minulla mulla minulle
@@ -69,6 +69,8 @@ export const fi: Language = {
     my: `minun mun`,
     conjunction: `ja mutta`,
     advice: `jos voi voit`,
+    guidance: `annos* annok* (vuorokausi|enimmäis|aloitus|kerta)anno* tablet* kapsel* otetaan oire* haittavaikutu* aikuis(elle|ille) yksikkö* vuorokaudessa`,
+    echo: `kirjasin kirjattu merkitsin merkitty mainit* kerroit kertoma* huomioiden ikävä pahoillani`,
     certainUnit: `pl`,
     you: `sinulla sinun teillä teidän sinulle`,
     message: `tekstiviest* tekstar* viesti* sain tuli lähetitte`

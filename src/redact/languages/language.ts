@@ -75,7 +75,11 @@ export const Word = {
   /** "To": in "refund the order to …", the number is not the order's. */
   towards: 1 << 19,
   /** Opens the name of a street: "old", "northern". */
-  streetAdjective: 1 << 20
+  streetAdjective: 1 << 20,
+  /** Shows that the assistant gives medical guidance: "dose", "mg". */
+  guidance: 1 << 21,
+  /** Shows that the assistant repeats what it was told, even amid guidance: "noted", "mentioned". */
+  echo: 1 << 22
 } as const
 
 /**

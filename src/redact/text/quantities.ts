@@ -9,10 +9,13 @@ const ALONE = '(?<!\\d[.-])'
 /** The end of a card or phone number is no amount, whatever word follows it. */
 const NOT_LAST_GROUP = '(?!(?<=\\d{4} \\d{4} \\d{4} )\\d{4}|(?<=\\d{3} \\d\\d )\\d\\d\\b)'
 const ENDS = '(?![.-]?\\d)'
+const UUID = '[\\da-f]{8}(?:-[\\da-f]{4}){3}-[\\da-f]{12}'
+/** A hash or an object id. An IBAN can be hexadecimal too, but it has no letter after its country. */
+const DIGEST = '(?=..\\d{0,125}[a-f])[\\da-f]{24,128}'
 
 const QUANTITY = new RegExp(
   [
-    '\\b[\\da-f]{8}(?:-[\\da-f]{4}){3}-[\\da-f]{12}\\b',
+    `(?<![a-z\\d])(?=[\\da-f]{8})(?:${UUID}|${DIGEST})(?![a-z\\d])`,
     '[$€£¥₽] ?\\d{1,11}(?:[,.]\\d{2,3}| \\d{3}\\b){0,4}(?!\\d)',
     `(?<!\\d)(?=\\d)(?:${[
       `${ALONE}${YEAR}[-./]${DAY}[-./]${DAY}${ENDS}`,
@@ -29,7 +32,7 @@ const QUANTITY = new RegExp(
   'g'
 )
 
-/** Blanks out dates, times, amounts and UUIDs, so that no detector takes them for part of a number or an address. */
+/** Blanks out dates, times, amounts, UUIDs and digests, so that no detector takes them for part of a number or an address. */
 export function blankQuantities(lower: string): string {
   return lower.replace(QUANTITY, (quantity) => BLANK.repeat(quantity.length))
 }
