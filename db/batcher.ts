@@ -7,6 +7,9 @@ interface Waiting<Item, Result> {
 }
 
 const MAX_ITEMS = 128
+/** A statement costs far more than an item, so a second one starts only for this many items, or this long a wait. */
+const SECOND_BATCH_ITEMS = 32
+const PATIENCE_MS = 5
 
 /**
  * Lets concurrent requests share one statement. An idle batcher sends within the same turn of the event loop, so
@@ -16,6 +19,7 @@ export class Batcher<Item, Result> {
   #queue: Waiting<Item, Result>[] = []
   #running = 0
   #scheduled = false
+  #patience: NodeJS.Timeout | undefined
 
   constructor(
     /** Returns one result per item, in order. */
@@ -34,8 +38,17 @@ export class Batcher<Item, Result> {
     })
   }
 
-  #schedule(): void {
+  #schedule(impatient = false): void {
     if (this.#scheduled || this.#running >= this.concurrency || this.#queue.length === 0) return
+    if (this.#running > 0 && this.#queue.length < SECOND_BATCH_ITEMS && !impatient) {
+      this.#patience ??= setTimeout(() => {
+        this.#patience = undefined
+        this.#schedule(true)
+      }, PATIENCE_MS)
+      return
+    }
+    clearTimeout(this.#patience)
+    this.#patience = undefined
     this.#scheduled = true
     setImmediate(() => {
       this.#scheduled = false

@@ -55,7 +55,7 @@ export class Store {
       const won = new Set((await this.#send<{ won: string[] }>(commit, toBatch([...entered.values()]))).won)
       return all.map((changes) => won.has(changes.actor.id) && entered.get(changes.actor.id) === changes)
     }, 2)
-    this.#appends = new Batcher(async (rows) => {
+    this.#appends = new Batcher<NewAuditRow, undefined>(async (rows) => {
       await appendAudit(db, rows)
       return []
     }, 1)

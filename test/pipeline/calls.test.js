@@ -32,8 +32,15 @@ t.test('a read is cut down to its declared fields, and audited', async (t) => {
   t.same([status, body], [200, { status: 'succeeded', output: { id: order.id, status: 'paid', note: '' } }])
   t.match(headers, { 'cache-control': 'no-store', 'x-ratelimit-limit': '300' })
   t.match(await lastRow(chat), {
-    event: 'call', decision: 'allowed', outcome: 'succeeded', tool: 'order', toolVersion: '1', tenantId: 'north',
-    target: `order:${order.id}`, policyVersion: /^[0-9a-f]{12}$/, actor: /^[0-9a-f-]{36}$/
+    event: 'call',
+    decision: 'allowed',
+    outcome: 'succeeded',
+    tool: 'order',
+    toolVersion: '1',
+    tenantId: 'north',
+    target: `order:${order.id}`,
+    policyVersion: /^[0-9a-f]{12}$/,
+    actor: /^[0-9a-f-]{36}$/
   })
 })
 
