@@ -1,19 +1,17 @@
 // PGlite runs in this thread because its queries are synchronous and would block the host's event loop.
-import { existsSync, renameSync, rmSync } from 'node:fs'
+import { existsSync, rmSync, writeFileSync } from 'node:fs'
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads'
 import { PGlite } from '@electric-sql/pglite'
 
 const port = parentPort as MessagePort
 const folder = workerData as string
 
-// Built aside and then renamed, so that an interrupted first start leaves no half-made database.
-if (!existsSync(folder)) {
-  const unfinished = `${folder}.new`
-  rmSync(unfinished, { recursive: true, force: true })
-  await (await PGlite.create(unfinished)).close()
-  renameSync(unfinished, folder)
-}
+// The marker outlives an interrupted first start, whose half-made database holds nothing and is made again.
+const unfinished = `${folder}.unfinished`
+if (existsSync(unfinished)) rmSync(folder, { recursive: true, force: true })
+if (!existsSync(folder)) writeFileSync(unfinished, '')
 const database = await PGlite.create(folder)
+rmSync(unfinished, { force: true })
 
 async function handle(messages: Uint8Array | 'close'): Promise<void> {
   if (messages === 'close') {

@@ -56,9 +56,13 @@ export function toolRoutes({ scope, gate }: Mount): void {
     preValidation,
     preHandler
   })
-  const handler = async (request: FastifyRequest, reply: FastifyReply): Promise<FastifyReply> => {
+  const answer = async (request: FastifyRequest, reply: FastifyReply): Promise<void> => {
     await run(request)
-    return sendCallResult(reply, callOf(request), await conclude(callOf(request)))
+    sendCallResult(reply, callOf(request), await conclude(callOf(request)))
+  }
+  // Not async: a handler that resolves to its reply makes Fastify watch the response's stream, which is slow.
+  const handler = (request: FastifyRequest, reply: FastifyReply): void => {
+    answer(request, reply).catch((error: unknown) => void reply.send(error))
   }
 
   for (const name of gate.tools.keys()) scope.post(`/tools/${name}`, options(name), handler)

@@ -27,7 +27,7 @@ export class Call {
   /** Absent if the name is not in the catalogue. */
   readonly found: Tool | undefined
   allowance?: Allowance
-  /** A private copy of the validated input. */
+  /** The validated input. No callback sees this copy. */
   input: unknown
   inputText = ''
   fingerprint: string | undefined

@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Span } from '@opentelemetry/api'
 import type { Gate } from '../gate.js'
-import { Refusal } from '../refusal.js'
 import { MAX_ATTEMPTS } from '../rules/claim.js'
 import type { Ending } from '../rules/endings.js'
 import { ToolError } from '../tools/define.js'
 import { invoke, TimedOut } from '../tools/invoke.js'
+import { REQUEST_HUMAN } from '../tools/request-human.js'
 import type { Callback, Tool } from '../tools/tool.js'
 import { toToolRefusal } from './policy.js'
 import { recordEventually } from './record.js'
@@ -19,7 +19,8 @@ interface Execution {
   tenant: string
   span: Span | undefined
   callback: Callback
-  context: object
+  /** Anew for each attempt, so that a retry sends what the first attempt was given. */
+  context: () => object
   /** Hears of each failed attempt, and says whether another may follow. */
   mayRetry: (error: unknown) => boolean
   /** The time by which the last retry must have ended. */
@@ -32,12 +33,12 @@ export function execute(execution: Execution): Promise<unknown> {
   return gate.telemetry.execution(tool, span, async () => {
     for (let attempt = 1; ; attempt++) {
       try {
-        const result = await invoke(callback, context, tool.timeoutMs)
+        const result = await invoke(callback, context(), tool.timeoutMs)
         gate.breaker.answered(tenant, tool.name)
         return result
       } catch (error) {
         // A ToolError is the target system's considered answer, not its failure.
-        if (error instanceof ToolError || error instanceof Refusal) {
+        if (error instanceof ToolError || tool.name === REQUEST_HUMAN) {
           gate.breaker.answered(tenant, tool.name)
           throw error
         }
@@ -63,7 +64,7 @@ export function toSuccess(gate: Gate, tool: Tool, output: unknown): Ending {
   }
 }
 
-export async function executeWrite(run: Run, context: object): Promise<Ending> {
+export async function executeWrite(run: Run, context: () => object): Promise<Ending> {
   const { gate, tool, action, span } = run
   const source = action.undoes ? 'undo' : 'execute'
   const succeeded = (output: unknown): Ending =>

@@ -8,13 +8,15 @@ import { Denial, type Target, ToolError, type ToolPreview } from '../tools/defin
 import { stripHidden } from '../tools/hidden-text.js'
 import { invoke, TimedOut } from '../tools/invoke.js'
 import { type Shown, toShown } from '../tools/preview.js'
+import { REQUEST_HUMAN } from '../tools/request-human.js'
 import type { Callback, Condition, Tool } from '../tools/tool.js'
 
 // The questions put to a tool's own callbacks. A proposal and the re-check before execution ask the same ones.
 
 export interface Scope {
   tool: Tool
-  input: unknown
+  /** The input as JSON. Each callback gets a copy of its own, so none can change what the next one sees. */
+  inputText: string
   principal: Principal | undefined
   locale: string
 }
@@ -34,8 +36,8 @@ export interface Proposal extends Shown {
 const MAX_MESSAGE_LENGTH = 2000
 const forModel = (message: unknown): string => stripHidden(String(message).slice(0, MAX_MESSAGE_LENGTH))
 
-export const contextOf = ({ input, principal, locale, target }: Subject): object => ({
-  input,
+export const contextOf = ({ inputText, principal, locale, target }: Subject): object => ({
+  input: JSON.parse(inputText),
   principal,
   locale,
   target
@@ -43,7 +45,7 @@ export const contextOf = ({ input, principal, locale, target }: Subject): object
 
 /** A callback's throw as an answer. Only a ToolError's message was written to be shown. */
 export function toToolRefusal(gate: Gate, tool: Tool, source: string, error: unknown): Refusal {
-  if (error instanceof Refusal) return error
+  if (error instanceof Refusal && tool.name === REQUEST_HUMAN) return error
   if (error instanceof ToolError)
     return new Refusal('tool_failed', forModel(error.message), { reason: asCode(error.code) })
   gate.report(error, source, tool.name)
@@ -68,7 +70,7 @@ async function consult<T>(
 
 export async function loadTarget(
   gate: Gate,
-  { tool, input, principal, locale }: Scope
+  { tool, inputText, principal, locale }: Scope
 ): Promise<Target<unknown> | undefined> {
   if (typeof tool.target !== 'function') {
     return {
@@ -79,9 +81,8 @@ export async function loadTarget(
     }
   }
   try {
-    const target = (await invoke(tool.target, { input, principal, locale }, tool.timeoutMs)) as
-      | Target<unknown>
-      | undefined
+    const context = { input: JSON.parse(inputText), principal, locale }
+    const target = (await invoke(tool.target, context, tool.timeoutMs)) as Target<unknown> | undefined
     ensure(!target || (typeof target.ref === 'string' && target.ref), 'a loaded target needs a `ref`')
     return target || undefined
   } catch (error) {
@@ -92,11 +93,11 @@ export async function loadTarget(
 
 /** Loads the target and compares its tenant and owner with the caller's. */
 export async function loadOwnTarget(gate: Gate, scope: Scope, mayTouch = ownsTarget): Promise<Subject> {
-  const { tool, input, principal, locale } = scope
-  if (!tool.target || !principal) return { tool, input, principal, locale, ref: undefined, target: undefined }
+  const { tool, inputText, principal, locale } = scope
+  if (!tool.target || !principal) return { tool, inputText, principal, locale, ref: undefined, target: undefined }
   const target = await loadTarget(gate, scope)
   if (target && mayTouch(principal, target))
-    return { tool, input, principal, locale, ref: target.ref, target: target.data }
+    return { tool, inputText, principal, locale, ref: target.ref, target: target.data }
   // Only the audit tells these apart.
   throw notFound('object').audited({ reason: target ? 'not_owner' : 'missing' })
 }

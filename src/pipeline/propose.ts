@@ -52,7 +52,7 @@ function supersede({ tool, request }: Write, entry: Entry, target: string): numb
 }
 
 function decide(call: Write, entry: Entry, target: string, claim: Claimer): ActionRow | undefined {
-  const { gate, agent, tool, fingerprint, cost, proposal, subject } = call
+  const { gate, agent, tool, fingerprint, input, cost, proposal, subject } = call
   const { limits, repeatWindowSeconds, confirmationTtlSeconds } = gate.settings
   assertMayCall(call, entry, true)
   assertCostAllowed(entry, entry.now, tool, cost)
@@ -67,8 +67,7 @@ function decide(call: Write, entry: Entry, target: string, claim: Claimer): Acti
   const open = supersede(call, entry, target)
   chargeCall(entry, tool, 1)
   const { ref, locale, principal } = subject
-  // Parsed anew, so that what is stored is what was sent, whatever a callback did to its copy.
-  const input: unknown = JSON.parse(call.inputText)
+
   const body: ActionBody = { input, ref, locale, principal, cost, preview: proposal.preview, quote: proposal.quote }
   if (reason) body.digest = digestOf(call, body)
   const facts = {

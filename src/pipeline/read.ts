@@ -46,14 +46,12 @@ async function prepay(call: Call): Promise<void> {
 
 async function executeRead(call: Call): Promise<Filtered> {
   const { gate, agent, tool, span } = call
-  const context = contextOf(call.subject as Subject)
-  if (tool.name === REQUEST_HUMAN) {
-    const openHandoff: HandoffOpener['openHandoff'] = (note) =>
-      requestHandoff(gate, { agent }, { reason: note }).catch((error: unknown) =>
-        Promise.reject(asRefusal(gate, error))
-      )
-    Object.assign(context, { openHandoff })
-  }
+  const openHandoff: HandoffOpener['openHandoff'] = (note) =>
+    requestHandoff(gate, { agent }, { reason: note }).catch((error: unknown) => Promise.reject(asRefusal(gate, error)))
+  const context = (): object => ({
+    ...(tool.name === REQUEST_HUMAN && { openHandoff }),
+    ...contextOf(call.subject as Subject)
+  })
   let source = 'execute'
   try {
     // A user is waiting, so a read that has used up its time is not tried again.

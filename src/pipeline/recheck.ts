@@ -44,8 +44,8 @@ async function assertAsShown({ gate, body, action: { facts } }: Run, subject: Su
     throw stale('needs_more')
 }
 
-/** Asks every question again, now that the target is held. Resolves to the context for `execute` or `undo`. */
-export async function recheck(run: Run): Promise<object> {
+/** Asks every question again, now that the target is held. Resolves to what makes each attempt's context. */
+export async function recheck(run: Run): Promise<() => object> {
   const { gate, book, tool, body, action } = run
   const { operator } = action.facts
   const turn = loopTurn()
@@ -53,8 +53,7 @@ export async function recheck(run: Run): Promise<object> {
   assertStanding(run)
   const principal = operator ? run.principal : await livePrincipal(gate, run.principal)
   if (!operator) assertToolRole(tool, principal)
-  const inputText = JSON.stringify(body.input)
-  const scope = { tool, input: JSON.parse(inputText), principal, locale: body.locale }
+  const scope = { tool, inputText: JSON.stringify(body.input), principal, locale: body.locale }
   const subject = await loadOwnTarget(gate, scope, operator ? isInTenant : ownsTarget)
   if (subject.ref !== body.ref) throw stale('target_changed')
   if (!action.undoes) await assertAsShown(run, subject)
@@ -68,12 +67,12 @@ export async function recheck(run: Run): Promise<object> {
   if (gate.store.clock.now() + executionBudget(tool) > (action.due ?? 0)) {
     throw new Refusal('tool_error', 'The checks before this action took too long.', { reason: 'timeout' })
   }
-  const original = action.undoes && openResult(book.vault, requireAction(book.view, action.undoes))
-  return {
-    quote: body.quote,
+  const original = action.undoes && requireAction(book.view, action.undoes)
+  const quoteText = JSON.stringify(body.quote)
+  return () => ({
+    quote: quoteText && JSON.parse(quoteText),
     idempotencyKey: action.id,
     ...contextOf(subject),
-    input: JSON.parse(inputText),
-    ...original
-  }
+    ...(original && openResult(book.vault, original))
+  })
 }

@@ -5,6 +5,7 @@ import { rateLimited } from '../limiter.js'
 import type { Limits } from '../options.js'
 import { Refusal } from '../refusal.js'
 import { DAY, MINUTE, secondsUntil } from '../time.js'
+import { REQUEST_HUMAN } from '../tools/request-human.js'
 import type { Tool } from '../tools/tool.js'
 
 export const dayOf = (now: number): number => Math.floor(now / DAY)
@@ -45,6 +46,8 @@ export function assertCallAllowed(
   if (calls + running.session >= limits.requestsPerMinute) {
     throw rateLimited('requestsPerMinute', limits.requestsPerMinute, secondsUntil(start + MINUTE, now))
   }
+  // A chat that has used up its budget is the one that needs a person most.
+  if (tool.name === REQUEST_HUMAN) return
   assertWithin('sessionCalls', limits.sessionCalls, counters.calls, running.session + 1)
   assertWithin('userCallsPerDay', limits.userCallsPerDay, today(view, now).calls, running.user + 1, now)
   assertWithin('tool.sessionCalls', tool.limits.sessionCalls, counters[`calls:${tool.name}`], 1)

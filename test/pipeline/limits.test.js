@@ -51,10 +51,12 @@ t.test('simultaneous reads cannot overrun a budget, and renewal does not reset i
   const renewed = agentClient(gate.app, (await user.post(`/sessions/${chat.id}/token`)).body)
   t.match(await renewed.call('hours'), { status: 429, body: { code: 'budget_exceeded' } })
 
+  t.match(await renewed.call('request_human'), { status: 200 })
+
   const next = await user.chat()
   t.same(tally(await times(10, (page) => next.call('order', { id: order.id, page }))), {
-    succeeded: 8,
-    userCallsPerDay: 2
+    succeeded: 7,
+    userCallsPerDay: 3
   })
   await gate.query(
     `update toolgate.actors set usage = usage || '{"day":1}' where id = (select actor from toolgate.sessions where id = '${chat.id}')`
