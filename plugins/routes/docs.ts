@@ -1,5 +1,6 @@
 import swagger from '@fastify/swagger'
 import swaggerUi from '@fastify/swagger-ui'
+import type { FastifyInstance } from 'fastify'
 import type { Mount } from '../mount.js'
 import { buildDocument } from '../openapi/document.js'
 import { sendJson } from '../reply.js'
@@ -8,26 +9,33 @@ import { APART_FROM_HOST } from '../route.js'
 /** The contract and Swagger UI. Both are public, so they leave out the tools that `roles` hides. */
 export async function docsRoutes({ scope, gate }: Mount): Promise<void> {
   const { name, publicUrl } = gate.settings
-  const server = publicUrl ?? scope.prefix
+  const tools = [...gate.tools.values()].filter((tool) => !tool.roles)
   let built: object | undefined
-  // On first use, so that a large catalogue does not slow start-up.
-  const document = (): object =>
-    (built ??= buildDocument({ tools: [...gate.tools.values()].filter((tool) => !tool.roles), server }))
+  // Built on first use, so that a large catalogue does not slow start-up. Copied, or YAML would alias its shared parts.
+  const document = {
+    toJSON: (): object =>
+      (built ??= JSON.parse(JSON.stringify(buildDocument({ tools, server: publicUrl ?? scope.prefix }))) as object)
+  }
 
-  scope.get('/openapi.json', { ...APART_FROM_HOST }, (_request, reply) => sendJson(reply, 200, document()))
-
-  // Swagger UI reads `swagger()`. In a scope of its own, that name can be ours while the host keeps its own.
   await scope.register(async (ui) => {
-    await ui.register(swagger, {
-      mode: 'static',
-      specification: { document: {} as never },
-      decorator: `${name}Swagger`
-    } as never)
-    ui.decorate('swagger', document as never)
+    const decorator = `${name}Swagger`
+    await ui.register(swagger, { mode: 'static', specification: { document }, decorator } as never)
+    const contract = Reflect.get(ui, decorator) as FastifyInstance['swagger']
+    ui.get('/openapi.json', { ...APART_FROM_HOST }, (_request, reply) => sendJson(reply, 200, contract()))
+
+    // Swagger UI reads `swagger()`. In a scope of its own, that name can be ours while the host keeps its own.
+    ui.decorate('swagger', contract)
     await ui.register(swaggerUi, {
       routePrefix: '/docs',
       indexPrefix: (publicUrl ? new URL(publicUrl).pathname : scope.prefix).replace(/\/$/, ''),
       uiConfig: { docExpansion: 'list', validatorUrl: null, layout: 'BaseLayout' },
+      uiHooks: {
+        // Its own handler sends an object, which a host's preSerialization hook could wrap.
+        preHandler(request, reply, done) {
+          if (request.routeOptions.url?.endsWith('/docs/json')) sendJson(reply, 200, contract())
+          else done()
+        }
+      },
       theme: { title: 'Tool gate API' }
     })
   })

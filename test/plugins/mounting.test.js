@@ -94,7 +94,8 @@ for (const [name, [before, after]] of Object.entries(hosts)) {
         [[{ url: prefix }], false, false]
       )
       t.match(await user.get('/docs'), { status: 200, body: `${prefix}/docs/static/swagger-ui.css` })
-      t.same((await user.get('/docs/json')).body.servers, document.servers)
+      t.same((await user.get('/docs/json')).body, document)
+      t.match(await user.get('/docs/yaml'), { status: 200, body: `servers:\n  - url: ${prefix}\n` })
     }
 
     const { token } = await app.salesGate.openSession({ userId: 'kim' })
