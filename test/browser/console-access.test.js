@@ -62,7 +62,7 @@ t.test('in a browser', needsBrowser, async (t) => {
     const page = await openConsole(browser, shop, undefined, 'audit')
     const login = new URL(await page.getByRole('link', { name: 'login page' }).getAttribute('href'))
     t.equal(login.searchParams.get('from'), '"><b>')
-    t.equal(login.searchParams.get('returnTo'), '/console/deep/ai/console')
+    t.equal(login.searchParams.get('returnTo'), '/console/deep/ai/console#/audit')
     const urls = []
     page.on('request', (request) => urls.push(request.url()))
     const paste = (token) =>

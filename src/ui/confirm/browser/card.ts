@@ -1,7 +1,8 @@
 import type { ActionStatus } from '../../../contract/action-status.js'
 import type { Action } from '../../../contract/actions.js'
 import type { ProblemCode } from '../../../contract/problem.js'
-import { type Child, exactly, h, json } from './dom.js'
+import { jsonPieces } from '../../browser/json.js'
+import { type Child, exactly, h } from './dom.js'
 import { type Failure, isOpen, type Verb } from './gateway.js'
 import type { Texts } from './texts.js'
 
@@ -104,7 +105,12 @@ export function renderCard(state: CardState): HTMLElement {
       {},
       h('summary', {}, expanded ? texts.request : texts.details),
       !expanded && details,
-      h('pre', { dir: 'ltr', translate: 'no', part: 'request' }, `${action.tool} `, ...json(action.input))
+      h(
+        'pre',
+        { dir: 'ltr', translate: 'no', part: 'request' },
+        `${action.tool} `,
+        ...jsonPieces(action.input, exactly)
+      )
     )
   )
 }

@@ -15,9 +15,3 @@ const escaped = (character: string): string =>
 
 /** Text whose hidden characters are written out, and whose direction cannot reorder its neighbours. */
 export const exactly = (text: string): HTMLElement => h('bdi', {}, text.replace(HIDDEN, escaped))
-
-/** Indented JSON that parses back to `value`, with every string shown exactly. */
-export const json = (value: unknown): Child[] =>
-  JSON.stringify(value ?? null, null, 2)
-    .split(/("(?:[^"\\]|\\.)*")/)
-    .map((part, index) => (index % 2 ? exactly(part) : part))

@@ -1,9 +1,9 @@
 import type { Action } from '../../../contract/actions.js'
+import { loginLink } from '../../browser/login.js'
 import { failureNote } from './card.js'
 import { CardList } from './card-list.js'
 import { h } from './dom.js'
 import { type Failure, Gateway, isOpen, type Token, type Verb } from './gateway.js'
-import { loginLink } from './login-link.js'
 import { Poller } from './poller.js'
 import { LANGUAGES, type Texts } from './texts.js'
 

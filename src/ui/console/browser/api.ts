@@ -7,6 +7,7 @@ import type * as operations from '../../../contract/operations.js'
 import type * as privacy from '../../../contract/privacy.js'
 import type { Problem } from '../../../contract/problem.js'
 import type * as statistics from '../../../contract/statistics.js'
+import { TOKEN_KEY } from '../../browser/login.js'
 
 type Contract = typeof actions &
   typeof audit &
@@ -26,7 +27,6 @@ interface Request<R extends keyof Routes> {
   body?: Part<Routes[R], 'body'>
 }
 
-export const TOKEN_KEY = 'toolgate:token'
 export const SIGNED_OUT = 'toolgate:signed-out'
 const prefix = location.pathname.slice(0, location.pathname.lastIndexOf('/console'))
 

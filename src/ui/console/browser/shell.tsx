@@ -1,7 +1,7 @@
 import type { VNode } from 'preact'
 import { useErrorBoundary, useLayoutEffect, useRef, useState } from 'preact/hooks'
+import { TOKEN_KEY } from '../../browser/login.js'
 import { link, useAddress } from './address.js'
-import { TOKEN_KEY } from './api.js'
 import { type Entry, MENU } from './menu.js'
 import { Icon } from './parts/icon.js'
 import { Facts, focusHeading, Page } from './parts/layout.js'

@@ -1,10 +1,9 @@
 // The card on a page of its own. The address holds the action's id and nothing else.
 import './main.css'
 import type { Action } from '../../../../contract/actions.js'
+import { loginLink, TOKEN_KEY } from '../../../browser/login.js'
 import type { ToolgateConfirm } from '../../browser/element.js'
-import { loginLink } from '../../browser/login-link.js'
 
-const TOKEN_KEY = 'toolgate:token'
 const REDIRECTED_KEY = 'toolgate:redirected'
 
 const en = {

@@ -1,5 +1,6 @@
 import type { ComponentChild, VNode } from 'preact'
 import { revealHidden } from '../../../../tools/hidden-text.js'
+import { jsonPieces } from '../../../browser/json.js'
 import { fromNow } from '../format.js'
 
 const CODES = /((?:⟨U\+[0-9A-F]{4,6}⟩)+|\[REDACTED:[A-Z_]+\])/
@@ -22,11 +23,11 @@ export function Text({ children = '' }: { children: string | undefined }): VNode
 
 /** Each string is isolated, so that right-to-left letters cannot swap a key and its value. */
 export function Json({ label, value }: { label: string; value: unknown }): VNode {
-  const pieces = JSON.stringify(value ?? null, null, 2).split(/("(?:[^"\\]|\\.)*")/s)
+  const pieces = jsonPieces(value, (quoted) => <Text>{quoted}</Text>)
   return (
     <details>
       <summary>{label}</summary>
-      <pre>{pieces.map((piece, index) => (index % 2 ? <Text>{piece}</Text> : piece))}</pre>
+      <pre>{pieces}</pre>
     </details>
   )
 }

@@ -1,8 +1,8 @@
 import type { VNode } from 'preact'
 import { useLayoutEffect, useState } from 'preact/hooks'
-import { loginLink } from '../../../confirm/browser/login-link.js'
+import { loginLink, TOKEN_KEY } from '../../../browser/login.js'
 import type { Values } from '../address.js'
-import { type Refusal, TOKEN_KEY } from '../api.js'
+import type { Refusal } from '../api.js'
 import { Field, Form } from '../parts/form.js'
 import { Icon } from '../parts/icon.js'
 import { Note } from '../parts/layout.js'
@@ -18,7 +18,7 @@ function signIn({ token = '' }: Values): void {
 }
 
 export function SignIn({ refusal, wasIn }: { refusal: Refusal; wasIn: boolean }): VNode {
-  const loginUrl = loginLink(document.body.dataset.loginUrl ?? null, false)
+  const loginUrl = loginLink(document.body.dataset.loginUrl ?? null, false, location.hash)
   const [hadToken] = useState(() => sessionStorage.getItem(TOKEN_KEY) !== null)
   // Left in place, a refused token would hide the cookie that the host's login is about to set.
   useLayoutEffect(() => sessionStorage.removeItem(TOKEN_KEY), [])
