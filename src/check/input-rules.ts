@@ -1,3 +1,4 @@
+import { isRecord } from '../checks.js'
 import { hasType } from '../providers/portable-schema.js'
 import type { Schema } from '../tools/schema.js'
 import type { Tool } from '../tools/tool.js'
@@ -48,7 +49,7 @@ const SQL = [
   /\b(sql|postgres(ql)?|mysql|sqlite)\b/i
 ] as const
 const SHELL = [
-  /\b(shell|bash|powershell|cmd|command line)( (command|script|args))?$/,
+  /\b(shell|bash|powershell|cmd|command line)( (command|script|args))?$|^commands?$/,
   /^(code|args|arguments)$|\b(command|script|source code|program)s?$/,
   /\b(shell|bash|powershell|terminal|command[ -]line|python|javascript|execut\w+|runs?)\b/i
 ] as const
@@ -67,6 +68,10 @@ export const INPUT_RULES = {
     hasType(schema, 'array') &&
     !(isListed(schema) || 'maxItems' in schema || schema.items === false) &&
     'takes any number of items. Add `maxItems`.',
+  'unbounded-record': (schema) =>
+    Boolean(schema.patternProperties ?? isRecord(schema.additionalProperties)) &&
+    !('maxProperties' in schema) &&
+    'takes any number of fields. Add `maxProperties`.',
   'free-form-value': (schema) => isFreeForm(schema) && 'takes values that the schema does not describe. Describe them.',
   'free-form-sql': (schema, field, tool) =>
     holds(schema, field, tool, ...SQL) &&
