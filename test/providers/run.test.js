@@ -52,6 +52,7 @@ t.test('a reply without calls gets no message, also when it is the whole respons
     ['openai-responses', { output: [{ type: 'web_search_call' }] }],
     ['anthropic', { role: 'assistant', content: [{ type: 'server_tool_use', id: 's', name: 'hours', input: {} }] }],
     ['anthropic', { role: 'assistant', content: 'Hello' }],
+    ['gemini', { prompt_feedback: { block_reason: 'SAFETY' } }],
     ['gemini', { promptFeedback: { blockReason: 'SAFETY' } }],
     ['gemini', { candidates: [{ finishReason: 'SAFETY' }] }]
   ]) {

@@ -5,7 +5,7 @@ import { type Dialect, misshapen, nameOf, objectsAt, onlyChoice, readArguments }
 
 function contentOf(reply: unknown): Record<string, unknown> {
   // A blocked prompt has no candidate, and a blocked answer no content.
-  if (isRecord(reply) && ('candidates' in reply || 'promptFeedback' in reply)) {
+  if (isRecord(reply) && ['candidates', 'promptFeedback', 'prompt_feedback'].some((key) => key in reply)) {
     return contentOf(onlyChoice('/candidates', reply.candidates ?? [])?.content ?? { role: 'model' })
   }
   if (isRecord(reply) && (reply.role === 'model' || (reply.role === undefined && 'parts' in reply))) return reply
