@@ -2,7 +2,9 @@ import { EventEmitter } from 'node:events'
 import type { Changes } from '../db/changes.js'
 import { driverError } from '../db/errors.js'
 import { addEvent } from '../db/queries/events.js'
+import { turnWriter } from '../db/queries/turns.js'
 import { ensure } from './checks.js'
+import { CHAT_LIMITS } from './dialog/stored-turn.js'
 import { Ledger } from './ledger/ledger.js'
 import type { Limiter } from './limiter.js'
 import { describeError, type Logger } from './log.js'
@@ -56,6 +58,7 @@ export class Gate implements Blueprint, Storage {
   readonly tokens: AgentTokens
   readonly breaker: Breaker
   readonly telemetry: Telemetry
+  readonly appendTurns: ReturnType<typeof turnWriter>
   readonly tasks = new Tasks()
   /** Reads that are running and not yet counted, by session and by actor. */
   readonly reading = new Map<string, number>()
@@ -79,6 +82,7 @@ export class Gate implements Blueprint, Storage {
     this.ledger = new Ledger(this.store, this.keys, this.modes, (changes) => this.#committed(changes))
     this.people = new People(storage, this.ledger)
     this.tokens = new AgentTokens(storage, settings.name)
+    this.appendTurns = turnWriter(this.db, CHAT_LIMITS)
     this.telemetry = new Telemetry(settings.name)
     this.breaker = new Breaker(settings.breaker, (tenant, tool) => {
       const event = toEvent({ type: 'alert', code: 'breaker_open', tool }, tenant, this.store.clock.now())

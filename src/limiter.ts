@@ -14,7 +14,10 @@ export interface Limiter {
 }
 
 /** Past this many requests waiting for the database, more would only wait longer. */
-const MAX_WAITING = 2000
+const MAX_WAITING = 1024
+
+// Made once: capturing a stack would cost more than the rest of shedding a request.
+const OVERLOADED = unavailable('overloaded', 'The gate is overloaded.').audited()
 
 export const rateLimited = (limit: string, max: number, retryAfterSeconds: number): Refusal =>
   new Refusal('rate_limited', `The limit of ${max} a minute is reached. Try again in ${retryAfterSeconds} s.`, {
@@ -23,7 +26,7 @@ export const rateLimited = (limit: string, max: number, retryAfterSeconds: numbe
   })
 
 export async function takeAllowance(gate: Gate, bucket: 'requests' | 'sessions', key: string): Promise<Allowance> {
-  if (gate.store.waiting > MAX_WAITING) throw unavailable('overloaded', 'The gate is overloaded.').audited()
+  if (gate.store.waiting > MAX_WAITING) throw OVERLOADED
   const allowance = await gate.limiter.take(bucket, key)
   if (allowance.exceeded) throw rateLimited(`${bucket}PerMinute`, allowance.max, Math.max(1, allowance.resetSeconds))
   return allowance

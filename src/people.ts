@@ -1,13 +1,14 @@
 import { randomBytes, randomUUID } from 'node:crypto'
-import { LruMap } from 'toad-cache'
 import type { Ask } from '../db/changes.js'
 import { addAnonymousActor, addSubject, findActorId, type NewActor } from '../db/queries/actors.js'
 import { DatabaseDown } from '../db/store.js'
 import type { Book } from './ledger/book.js'
 import type { Ledger } from './ledger/ledger.js'
 import { type Principal, tenantOf } from './principal.js'
+import { Recent } from './recent.js'
 import { Refusal } from './refusal.js'
 import type { Storage } from './storage.js'
+import { MINUTE } from './time.js'
 
 type Person = Pick<Principal, 'userId' | 'tenantId'>
 
@@ -24,7 +25,7 @@ export const personKey = (person: Person): string => `${tenantOf(person)}\n${per
 /** Maps people to their random pseudonyms. */
 export class Pseudonyms {
   // An erasure elsewhere outdates an entry; `open` notices, and the time limit covers the rest.
-  readonly #known = new LruMap<string>(10_000, 60_000)
+  readonly #known = new Recent<string>(MINUTE)
 
   constructor(private readonly storage: Storage) {}
 

@@ -1,4 +1,5 @@
 import { between, type SQL, sql } from 'drizzle-orm'
+import { Batcher } from '../batcher.js'
 import { type Database, named } from '../database.js'
 import { sqlState } from '../errors.js'
 import type { Tables } from '../schema/index.js'
@@ -41,6 +42,21 @@ export async function appendTurns(db: Database, rows: readonly NewTurn[], limits
     if (known.has(n) || open.has(session)) return 'duplicate'
     return answer.full.includes(session) ? 'full' : 'gone'
   })
+}
+
+/** Larger requests gain nothing from sharing a statement, and many together would make a huge one. */
+const MAX_SHARED_BYTES = 32 * 1024
+
+/** `appendTurns` for live chats: simultaneous requests share a statement. */
+export function turnWriter(db: Database, limits: ChatLimits): (rows: NewTurn[]) => Promise<Fate[]> {
+  const batcher = new Batcher<NewTurn[], Fate[]>(async (requests) => {
+    const fates = await appendTurns(db, requests.flat(), limits)
+    return requests.map((rows) => fates.splice(0, rows.length))
+  }, 3)
+  return (rows) =>
+    rows.reduce((bytes, { body }) => bytes + body.length, 0) > MAX_SHARED_BYTES
+      ? appendTurns(db, rows, limits)
+      : batcher.add(rows)
 }
 
 /** What it takes to find a chat's turns. */

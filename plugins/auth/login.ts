@@ -1,8 +1,8 @@
 import type { FastifyInstance, FastifyRequest } from 'fastify'
-import { LruMap } from 'toad-cache'
 import { askHost } from '../../src/access.js'
 import { ensure, ensureFunctions, ensureKnown, isRecord, isTextList } from '../../src/checks.js'
 import { type Principal, toPrincipal } from '../../src/principal.js'
+import { Recent } from '../../src/recent.js'
 import { Refusal } from '../../src/refusal.js'
 import { MINUTE, SECOND } from '../../src/time.js'
 import type { AuthOptions, ClaimNames, JwtOptions } from '../options.js'
@@ -41,15 +41,11 @@ async function fromJwt(toolbox: FastifyInstance, options: JwtOptions, claims: Cl
   ensure(isTextList(Object.values(names)), '`auth.claims` must give each field the name of a claim.')
   const verify = await jwtVerifier(toolbox, options)
   // Short-lived, so that a key which the issuer withdraws stops counting.
-  const verified = new LruMap<Login>(10_000, MINUTE)
+  const verified = new Recent<Login>(MINUTE / 2)
   return async (request) => {
     const token = bearerToken(request)
     if (!token) return undefined
-    let login = verified.get(token)
-    if (!login) {
-      login = toLogin(await verify(token), names)
-      verified.set(token, login)
-    }
+    const login = verified.get(token) ?? verified.set(token, toLogin(await verify(token), names))
     if (Date.now() < (login.expires ?? 0)) return login
     throw loginExpired()
   }

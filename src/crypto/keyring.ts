@@ -1,6 +1,7 @@
 import { createHmac, createSecretKey, hkdfSync, type KeyObject } from 'node:crypto'
-import { LruMap } from 'toad-cache'
 import { formatUuid } from '../ids.js'
+import { Recent } from '../recent.js'
+import { MINUTE } from '../time.js'
 import { Vault } from './vault.js'
 
 export const deriveKey = (from: Buffer | string, purpose: string): Buffer =>
@@ -12,7 +13,7 @@ export class Keyring {
   readonly tokenKey: Buffer
   readonly #hashKey: KeyObject
   readonly #vaultKey: KeyObject
-  readonly #vaults = new LruMap<Vault>(10_000)
+  readonly #vaults = new Recent<Vault>(MINUTE)
 
   constructor(dataKey: Buffer) {
     this.tokenKey = deriveKey(dataKey, 'token')
@@ -31,11 +32,9 @@ export class Keyring {
 
   /** The vault of one person or purpose. Without the salt, nothing that it sealed can be opened. */
   vault(salt: string): Vault {
-    let vault = this.#vaults.get(salt)
-    if (!vault) {
-      vault = new Vault(createHmac('sha256', this.#vaultKey).update(salt).digest())
-      this.#vaults.set(salt, vault)
-    }
-    return vault
+    return (
+      this.#vaults.get(salt) ??
+      this.#vaults.set(salt, new Vault(createHmac('sha256', this.#vaultKey).update(salt).digest()))
+    )
   }
 }

@@ -1,5 +1,5 @@
 import { setImmediate as yieldToOthers } from 'node:timers/promises'
-import { appendTurns, type NewTurn } from '../../db/queries/turns.js'
+import type { NewTurn } from '../../db/queries/turns.js'
 import * as contract from '../contract/dialog.js'
 import type { Gate } from '../gate.js'
 import { Refusal } from '../refusal.js'
@@ -10,7 +10,7 @@ import { parseTime } from '../time.js'
 import { checked, invalidInput } from '../tools/validation.js'
 import { assertWithinLimits, findAttachment } from './check-turn.js'
 import { knownValues, scrubberFor } from './redaction.js'
-import { CHAT_IS_FULL, CHAT_LIMITS, redactTurn, sealTurn } from './stored-turn.js'
+import { CHAT_IS_FULL, redactTurn, sealTurn } from './stored-turn.js'
 
 const LONG_TEXT = 8 * 1024
 
@@ -58,7 +58,7 @@ export async function logRequest(gate: Gate, agent: Agent, body: unknown): Promi
     const key = turn.id === undefined ? null : gate.keys.hash('turn', session, turn.id)
     rows.push(sealTurn(gate.keys, redacted, { session, tenant, actor, vault, key, at: times[index] as number }))
   }
-  const fates = await appendTurns(gate.db, rows, CHAT_LIMITS)
+  const fates = await gate.appendTurns(rows)
   if (fates.includes('gone'))
     throw new Refusal('unauthenticated', 'This chat session no longer exists.', { reason: 'session_closed' })
   if (fates.includes('full'))

@@ -2,6 +2,7 @@ import type { Ask, Changes } from '../../db/changes.js'
 import type { Store } from '../../db/store.js'
 import type { Keyring } from '../crypto/keyring.js'
 import type { ModeBoard } from '../operations/mode-board.js'
+import { Recent } from '../recent.js'
 import { Book } from './book.js'
 import { Lane } from './lane.js'
 
@@ -9,9 +10,9 @@ const LANE_IDLE_MS = 100
 
 /** Load, decide, commit: the way in which every session, action and handoff changes. */
 export class Ledger {
-  #lanes = new Map<string, Lane>()
-  #idleLanes = new Map<string, Lane>()
-  #sweepAt = 0
+  // Idle lanes go soon, because one that lives long drags each of its commits into V8's old generation.
+  // Forgetting a lane that is still in use is harmless: its successor competes with it as another instance would.
+  readonly #lanes = new Recent<Lane>(LANE_IDLE_MS)
 
   constructor(
     readonly store: Store,
@@ -21,22 +22,7 @@ export class Ledger {
   ) {}
 
   open(ask: Ask): Promise<Book> {
-    return new Book(this, this.#laneOf(ask.actor), ask).load()
-  }
-
-  /**
-   * Idle lanes are forgotten soon, because one that lives long drags each of its commits into V8's old generation.
-   * Forgetting a lane that is still in use is harmless: its successor competes with it as another instance would.
-   */
-  #laneOf(actor: string): Lane {
-    const now = performance.now()
-    if (now > this.#sweepAt) {
-      this.#idleLanes = this.#lanes
-      this.#lanes = new Map()
-      this.#sweepAt = now + LANE_IDLE_MS
-    }
-    const lane = this.#lanes.get(actor) ?? this.#idleLanes.get(actor) ?? new Lane(this)
-    this.#lanes.set(actor, lane)
-    return lane
+    const lane = this.#lanes.set(ask.actor, this.#lanes.get(ask.actor) ?? new Lane(this))
+    return new Book(this, lane, ask).load()
   }
 }

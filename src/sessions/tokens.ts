@@ -1,7 +1,7 @@
 import { createSigner, createVerifier } from 'fast-jwt'
-import { LruMap } from 'toad-cache'
 import type { SessionToken } from '../contract/sessions.js'
 import { type Principal, toPrincipal } from '../principal.js'
+import { Recent } from '../recent.js'
 import { Refusal } from '../refusal.js'
 import type { Storage } from '../storage.js'
 import { iso, MINUTE, SECOND } from '../time.js'
@@ -36,7 +36,7 @@ export const looksLikeAgentToken = (token: string | undefined): token is string 
 export class AgentTokens {
   readonly #sign: (claims: Claims) => string
   readonly #verify: (token: string) => Claims
-  readonly #verified = new LruMap<{ agent: Agent; expires: number }>(10_000)
+  readonly #verified = new Recent<{ agent: Agent; expires: number }>(MINUTE / 2)
 
   constructor(
     private readonly storage: Storage,
@@ -91,8 +91,6 @@ export class AgentTokens {
       principal: principal && toPrincipal(principal),
       tools: tools && new Set(tools)
     }
-    const verified = { agent, expires: exp * SECOND }
-    this.#verified.set(token, verified)
-    return verified
+    return this.#verified.set(token, { agent, expires: exp * SECOND })
   }
 }

@@ -38,8 +38,10 @@ async function withPeak(work) {
 async function soak() {
   const flows = Object.values(FLOWS)
   const rows = []
+  let users
   for (let step = 1; step <= STEPS; step++) {
-    const users = await signIn(origin, 2000)
+    // Agent tokens last 15 minutes.
+    if (step === 1 || values.minutes > 12) users = await signIn(origin, 2000)
     let turn = 0
     const mixed = (connection, user) => flows[turn++ % flows.length].run(connection, user)
     const { perSecond, p99, peak } = await withPeak(() => load(users, mixed, (values.minutes * 60) / STEPS))

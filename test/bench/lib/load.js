@@ -56,7 +56,9 @@ export async function closedLoop({ origin, connections, flow, seconds = 600, cou
  */
 export async function openLoop({ origin, rate, seconds, flow, maxConnections = 1000 }) {
   const offered = Math.round(rate * seconds)
+  // Opened first, like a proxy's pool: a busy Node.js accepts so slowly that the backlog would hide the overload.
   const idle = []
+  while (idle.length < Math.min(maxConnections, offered)) idle.push(await Connection.open(origin))
   const running = new Set()
   const latencies = []
   const shedLatencies = []
