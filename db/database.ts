@@ -2,6 +2,7 @@ import { type SQL, sql } from 'drizzle-orm'
 import type { PgDatabase } from 'drizzle-orm/pg-core'
 import { drizzle, type PostgresJsQueryResultHKT } from 'drizzle-orm/postgres-js'
 import postgres from 'postgres'
+import type { ServerLocation } from './location.js'
 import { defineTables, type Tables } from './schema/index.js'
 
 export type Orm = PgDatabase<PostgresJsQueryResultHKT>
@@ -18,16 +19,6 @@ export interface Database {
   /** Drops every connection. One that a failover left hanging would otherwise wait for TCP to give up. */
   reconnect(): void
   close(): Promise<void>
-}
-
-export interface ServerLocation {
-  url: string
-  /** The most connections that one instance opens; 10 by default, at least 4. */
-  connections?: number
-  /** Set it behind a pooler in transaction mode that does not keep prepared statements. */
-  pooler?: boolean
-  /** As in `tls.connect`, when the URL's `sslmode` is not enough. */
-  ssl?: object
 }
 
 type ClientOptions = postgres.Options<Record<string, never>>

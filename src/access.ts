@@ -1,4 +1,4 @@
-import type { Role } from './contract/common.js'
+import { ROLES, type Role } from './contract/common.js'
 import type { Gate } from './gate.js'
 import { type Principal, tenantOf, toPrincipal } from './principal.js'
 import { Refusal, unavailable } from './refusal.js'
@@ -40,7 +40,8 @@ export async function livePrincipal(gate: Gate, principal: Principal): Promise<P
 export async function admitStaff(gate: Gate, principal: Principal, anyOf: readonly Role[]): Promise<Staff> {
   const assertRole = (roles: readonly string[]): void => {
     if (anyOf.some((role) => roles.includes(role))) return
-    throw new Refusal('forbidden', `This needs the role ${anyOf.join(' or ')}.`, { reason: 'role' })
+    const needed = anyOf.length === ROLES.length ? 'a staff role' : `the role ${anyOf.join(' or ')}`
+    throw new Refusal('forbidden', `This needs ${needed}.`, { reason: 'role' })
   }
   assertRole(principal.roles ?? [])
   const live = await livePrincipal(gate, principal)

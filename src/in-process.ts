@@ -41,13 +41,14 @@ function asUuid(id: string): string {
 
 const gates = new WeakMap<Toolgate, Gate>()
 
-/** For the test kit and the project's own tests. Not part of the package's exports. */
+/** For the test kit and the project's own tests. Not part of the package's exports. @internal */
 export const gateOf = (toolgate: Toolgate): Gate => gates.get(toolgate) as Gate
 
 /** `app.toolgate`. Its methods reject with a `Refusal`, whose `code` is the one that HTTP would give. */
 export class Toolgate {
   readonly #gate: Gate
 
+  /** @internal */
   constructor(gate: Gate) {
     this.#gate = gate
     gates.set(this, gate)

@@ -1,4 +1,4 @@
-import type { ServerLocation } from '../db/database.js'
+import type { ServerLocation } from '../db/location.js'
 import type { Mode } from './contract/common.js'
 import type { Principal } from './principal.js'
 import type { GateEvent } from './records/events.js'

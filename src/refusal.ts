@@ -6,7 +6,7 @@ type Extras = { [K in Exclude<keyof Refused, 'status' | 'code' | 'detail' | 'eff
 /** The gate's "no". Its message is shown to the caller, and is never stored in the clear or logged. */
 export class Refusal extends Error {
   override readonly name = 'Refusal'
-  /** What its audit row should say besides the code, or `done` if it needs no further row. */
+  /** What its audit row should say besides the code, or `done` if it needs no further row. @internal */
   audit: Partial<AuditNote & { tenant: string }> | 'done' = {}
 
   constructor(
@@ -26,6 +26,7 @@ export class Refusal extends Error {
     return this.code === 'in_progress' || this.statusCode >= 429
   }
 
+  /** @internal */
   audited(audit: Refusal['audit'] = 'done'): this {
     this.audit = audit
     return this

@@ -71,7 +71,7 @@ async function awaitNews(gate: Gate, agent: Agent, options: UpdateOptions): Prom
   }
 }
 
-/** What became of a chat session's actions, as messages for the model. */
+/** What became of a chat session's actions, as messages for the model. @internal */
 export async function readUpdates<F extends Format>(
   gate: Gate,
   agent: Agent,

@@ -14,6 +14,7 @@ import { recordRefusal } from '../records/refusals.js'
 import { checked } from '../tools/validation.js'
 import type { Agent } from './tokens.js'
 
+/** @internal */
 interface Insides {
   gate: Gate
   agent: Agent
@@ -21,7 +22,7 @@ interface Insides {
 
 const insides = new WeakMap<ChatSession, Insides>()
 
-/** For the package's own adapters. Not part of its exports. */
+/** For the package's own adapters. Not part of its exports. @internal */
 export function insidesOf(session: ChatSession): Insides {
   const found = insides.get(session)
   ensure(found, 'fastify-toolgate: this is not a chat session. Await app.toolgate.openSession(principal) for one.')
@@ -35,6 +36,7 @@ export class ChatSession {
   readonly #agent: Agent
   #token: string | undefined
 
+  /** @internal */
   constructor(gate: Gate, agent: Agent) {
     this.id = agent.sessionId
     this.#gate = gate

@@ -96,7 +96,7 @@ async function use(source) {
   for (const type of types) await useAs(folder, type)
   await useTheCommand(folder)
   const compiler = [join(root, 'node_modules/typescript/bin/tsc'), '--noEmit', '--strict', '--module', 'nodenext']
-  await node(folder, ...compiler, '--skipLibCheck', ...types.map((type) => `${type}/consumer.ts`))
+  await node(folder, ...compiler, ...types.map((type) => `${type}/consumer.ts`))
 
   symlinkSync(join(root, 'node_modules/ai'), join(folder, 'node_modules/ai'))
   for (const type of types) await loadAll(join(folder, type), type, [AI_SDK])
