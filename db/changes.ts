@@ -49,7 +49,7 @@ export class Changes {
 
   absorb(later: Changes): void {
     this.actor = later.actor
-    this.touched ||= later.touched
+
     for (const [id, row] of later.sessions) this.sessions.set(id, row)
     for (const [id, row] of later.actions) this.actions.set(id, row)
     for (const [id, row] of later.handoffs) this.handoffs.set(id, row)

@@ -1,7 +1,8 @@
-import { createHmac, createSecretKey, hkdfSync, type KeyObject } from 'node:crypto'
+import { hkdfSync } from 'node:crypto'
 import { formatUuid } from '../ids.js'
 import { Recent } from '../recent.js'
 import { MINUTE } from '../time.js'
+import { hmacWith } from './hmac.js'
 import { Vault } from './vault.js'
 
 export const deriveKey = (from: Buffer | string, purpose: string): Buffer =>
@@ -11,30 +12,23 @@ export const deriveKey = (from: Buffer | string, purpose: string): Buffer =>
 export class Keyring {
   /** Signs agent tokens. */
   readonly tokenKey: Buffer
-  readonly #hashKey: KeyObject
-  readonly #vaultKey: KeyObject
+  readonly #hash: (text: string) => string
+  readonly #vaultKey: (salt: string) => string
   readonly #vaults = new Recent<Vault>(MINUTE)
 
   constructor(dataKey: Buffer) {
     this.tokenKey = deriveKey(dataKey, 'token')
-    this.#hashKey = createSecretKey(deriveKey(dataKey, 'hash'))
-    this.#vaultKey = createSecretKey(deriveKey(dataKey, 'vault'))
+    this.#hash = hmacWith(deriveKey(dataKey, 'hash'))
+    this.#vaultKey = hmacWith(deriveKey(dataKey, 'vault'))
   }
 
   /** A keyed 128-bit hash, spelled as a UUID. The parts are hashed as JSON, so no delimiter can move between them. */
   hash(purpose: string, ...parts: readonly unknown[]): string {
-    return formatUuid(
-      createHmac('sha256', this.#hashKey)
-        .update(JSON.stringify([purpose, parts]))
-        .digest('hex')
-    )
+    return formatUuid(this.#hash(JSON.stringify([purpose, parts])))
   }
 
   /** The vault of one person or purpose. Without the salt, nothing that it sealed can be opened. */
   vault(salt: string): Vault {
-    return (
-      this.#vaults.get(salt) ??
-      this.#vaults.set(salt, new Vault(createHmac('sha256', this.#vaultKey).update(salt).digest()))
-    )
+    return this.#vaults.get(salt) ?? this.#vaults.set(salt, new Vault(Buffer.from(this.#vaultKey(salt), 'hex')))
   }
 }

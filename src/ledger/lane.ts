@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import { Changes } from '../../db/changes.js'
+import type { Changes } from '../../db/changes.js'
 import { unavailable } from '../refusal.js'
 import type { Book } from './book.js'
 import { Entry } from './entry.js'
@@ -67,23 +67,24 @@ export class Lane {
   async #decideAndCommit(group: Pending[], version: number): Promise<boolean> {
     const { store, keys } = this.ledger
     const now = store.clock.now()
-    const changes = new Changes((group[0] as Pending).book.view.actor)
+    let merged: Changes | undefined
     const answers = group.map(({ book, decide, resolve, reject }) => {
-      const entry = new Entry(changes.touched ? advance(book.view, changes, version) : book.view, now, keys)
+      const entry = new Entry(merged ? advance(book.view, merged, version) : book.view, now, keys)
       try {
         const result = decide(entry)
-        changes.absorb(entry.changes)
+        if (merged) merged.absorb(entry.changes)
+        else if (entry.changes.touched) merged = entry.changes
         return () => resolve(result)
       } catch (error) {
         return () => reject(error)
       }
     })
-    if (changes.touched) {
-      if (!(await store.commit(changes))) return false
+    if (merged) {
+      if (!(await store.commit(merged))) return false
       const next = {}
-      this.head.step = { changes, next }
+      this.head.step = { changes: merged, next }
       this.head = next
-      this.ledger.onCommit(changes)
+      this.ledger.onCommit(merged)
     }
     for (const answer of answers) answer()
     return true
