@@ -10,7 +10,7 @@ import type { Principal } from '../principal.js'
 import { type AuditNote, aboutAction } from '../records/audit.js'
 import { notFound, Refusal } from '../refusal.js'
 import { assertNotRevoked } from '../rules/standing.js'
-import { statusAt } from '../rules/status.js'
+import { isWaiting, lapse, statusAt } from '../rules/status.js'
 
 /** How long a repeated request waits for the first one's result. */
 const BRIEF_WAIT_MS = 2000
@@ -24,12 +24,29 @@ export function requireAction(view: View, id: string): ActionRow {
 /** Success is the only past that matters to these requests, and only for a new call; so they load none of it. */
 const askFor = (gate: Gate, action: string): Omit<Ask, 'actor'> => ({ action, since: gate.store.clock.now() })
 
+/**
+ * Readies a book for a request about one action. An expiry is written down before anybody is told of it, so that a
+ * confirmation that was decided just in time, and is still on its way to the database, cannot contradict it.
+ */
+async function focusOn(gate: Gate, book: Book, id: string): Promise<Book> {
+  const hasLapsed = (view: View, now: number): boolean => {
+    const action = requireAction(view, id)
+    return isWaiting(action.status) && statusAt(action, now) === 'expired'
+  }
+  book.ask.target = requireAction(book.view, id).target
+  if (hasLapsed(book.view, gate.store.clock.now())) {
+    await book.commit(
+      (entry) => hasLapsed(entry, entry.now) && lapse(entry, requireAction(entry, id), 'expired', 'timed_out')
+    )
+  }
+  return book
+}
+
 export async function openOwnAction(gate: Gate, principal: Principal, id: string): Promise<Book> {
   const book = await gate.people.openIfKnown(principal, askFor(gate, id))
   if (!book) throw notFound('action')
   assertNotRevoked(book.view)
-  book.ask.target = requireAction(book.view, id).target
-  return book
+  return focusOn(gate, book, id)
 }
 
 /** `anyTenant` is for an admin acting as an operator. */
@@ -40,9 +57,7 @@ export async function openActionAsStaff(gate: Gate, staff: Staff, id: string, an
 }
 
 export async function openAction(gate: Gate, actor: string, id: string): Promise<Book> {
-  const book = await gate.ledger.open({ ...askFor(gate, id), actor })
-  book.ask.target = requireAction(book.view, id).target
-  return book
+  return focusOn(gate, await gate.ledger.open({ actor, ...askFor(gate, id) }), id)
 }
 
 /** Runs `work`, and makes the audit row of a refusal name the action. */

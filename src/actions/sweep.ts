@@ -6,7 +6,7 @@ import { toSuccess } from '../pipeline/execute.js'
 import { loadTarget } from '../pipeline/policy.js'
 import { Refusal } from '../refusal.js'
 import { type Ending, end } from '../rules/endings.js'
-import { lapse, statusAt } from '../rules/status.js'
+import { statusAt } from '../rules/status.js'
 import { HOUR, SECOND } from '../time.js'
 import type { Reconciled } from '../tools/define.js'
 import { invoke } from '../tools/invoke.js'
@@ -36,10 +36,9 @@ export async function sweepOverdue(gate: Gate): Promise<boolean> {
   await forEachDue(gate, due, (book, id) =>
     book.commit((entry) => {
       const action = requireAction(entry, id)
-      const status = statusAt(action, entry.now)
-      if (status === action.status) return
-      if (status === 'expired') lapse(entry, action, 'expired', 'timed_out')
-      else end(entry, action, { status: 'unknown', reason: 'claim_overdue' }, { event: 'result' })
+      // Opening it has already written down an expiry.
+      if (statusAt(action, entry.now) === 'unknown')
+        end(entry, action, { status: 'unknown', reason: 'claim_overdue' }, { event: 'result' })
     })
   )
   return due.length === SWEEP_BATCH

@@ -144,11 +144,10 @@ t.test('whatever changes after the draft stops it', async (t) => {
 t.test('a draft expires by the clock alone, and the sweep writes that down', async (t) => {
   const { user, order, id } = await drafted()
   await gate.query(`update toolgate.actions set due = now() - interval '1 second' where id = '${id}'`)
-  t.match(await user.action(id), { status: 'expired' })
   t.same((await user.get('/actions?status=needs_confirmation')).body.items, [])
   t.match((await user.get('/actions?status=expired')).body.items, [{ actionId: id }])
-  t.match(await user.confirm(id), { status: 410, body: { code: 'expired' } })
   t.ok(await eventually(async () => (await trail(id)).includes('lapse recorded expired')))
+  t.match(await user.confirm(id), { status: 410, body: { code: 'expired' } })
   t.same(store.effectsOn(order), [])
 })
 
@@ -229,4 +228,11 @@ t.test('a rejected action, or one whose user lost access meanwhile, never runs',
   live.set(second.user.userId, null)
   t.match(await approver.approve(second.id, digests[1]), { status: 403, body: { actionStatus: 'denied' } })
   t.same([...store.effectsOn(first.order), ...store.effectsOn(second.order)], [])
+})
+
+t.test('an expiry is written down before its user is told of it', async (t) => {
+  const { user, id } = await drafted()
+  await gate.query(`update toolgate.actions set due = now() - interval '1 second' where id = '${id}'`)
+  t.match(await user.action(id), { status: 'expired' })
+  t.same(await gate.query(`select status from toolgate.actions where id = '${id}'`), [{ status: 'expired' }])
 })

@@ -131,10 +131,12 @@ export class World {
     return this.#staff().post(`/staff/actions/${id}/settle`, truth)
   }
 
+  /** Like every change to an action, this raises its actor's version, and takes that lock first. */
   async expire(_step, { id }) {
-    await this.#site().query(
-      `update toolgate.actions set due = now() - interval '1 minute' where id = '${id}' and status like 'needs%'`
-    )
+    await this.#site().query(`do $$ begin
+      update toolgate.actors set version = version + 1 where id = (select actor from toolgate.actions where id = '${id}');
+      update toolgate.actions set due = now() - interval '1 minute' where id = '${id}' and status like 'needs%';
+    end $$`)
   }
 
   changeFee({ account }) {
