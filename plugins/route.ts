@@ -3,6 +3,7 @@ import type { FastifyReply, FastifyRequest, RouteShorthandOptions } from 'fastif
 import type { Staff } from '../src/access.js'
 import type { Reader } from '../src/actions/read.js'
 import type { Answer, Endpoint, Part } from '../src/contract/endpoint.js'
+import type { Gate } from '../src/gate.js'
 import type { Principal } from '../src/principal.js'
 import { asRefusal } from '../src/records/refusals.js'
 import { notFound } from '../src/refusal.js'
@@ -49,6 +50,15 @@ const EVENTS: Record<string, string> = {
   rollBack: 'rollback'
 }
 
+type Handler<Result> = (request: FastifyRequest, reply: FastifyReply) => Result
+
+/** Not async: a handler that resolves to its reply makes Fastify watch the response's stream, which is slow. */
+export function answering(gate: Gate, answer: Handler<Promise<void>>): Handler<void> {
+  return (request, reply) => {
+    answer(request, reply).catch((error: unknown) => void reply.send(asRefusal(gate, error)))
+  }
+}
+
 /** A query is all text, so its integers are the one thing that is converted. */
 function readQuery(schema: TObject, query: object): unknown {
   const fields = Object.entries(query).map(([name, value]: [string, unknown]) => {
@@ -84,7 +94,7 @@ export function route<E extends Endpoint>(
   const refuse = (error: unknown): never => {
     throw asRefusal(gate, error)
   }
-  const answer = async (request: FastifyRequest, reply: FastifyReply): Promise<FastifyReply> => {
+  const answer = async (request: FastifyRequest, reply: FastifyReply): Promise<void> => {
     const params = endpoint.params && readParams(endpoint.params, request.params as Record<string, unknown>)
     const query = endpoint.query && readQuery(endpoint.query, request.query as object)
     const body = endpoint.body && checked(endpoint.body, request.body === undefined ? {} : request.body)
@@ -96,8 +106,8 @@ export function route<E extends Endpoint>(
       reply,
       ...exchangeOf(request)
     } as unknown as Context<E>)
-    if (result === undefined || result === reply) return reply
-    return sendJson(reply, reply.statusCode === 200 ? usualStatus : reply.statusCode, result)
+    if (result === undefined || result === reply) return
+    sendJson(reply, reply.statusCode === 200 ? usualStatus : reply.statusCode, result)
   }
   scope.route({
     ...APART_FROM_HOST,
@@ -110,6 +120,6 @@ export function route<E extends Endpoint>(
       exchangeOf(request, event)
       return authenticate(mount, endpoint, request, reply).catch(refuse)
     },
-    handler: (request, reply) => answer(request, reply).catch(refuse)
+    handler: answering(gate, answer)
   })
 }

@@ -32,7 +32,7 @@ BEGIN
     CASE WHEN ask.drafts OR coalesce(named.id, ask.fingerprint) IS NOT NULL THEN (SELECT json_agg(a) FROM (
       SELECT a.id, actor, session, tenant, tool, fingerprint, target, undoes, to_ms(created) AS created, status,
         to_ms(changed) AS changed, to_ms(due) AS due, revision, facts, ref, body, result
-      FROM (
+      FROM actions a WHERE a.id = ANY (ARRAY(
         SELECT unnest(ARRAY[named.id, named.undoes]) WHERE named.id IS NOT NULL
         UNION ALL
         SELECT action FROM idempotency_keys WHERE actor = ask.actor AND key = ask.key
@@ -43,7 +43,7 @@ BEGIN
         SELECT id FROM actions WHERE ask.drafts AND session = ask.session AND status = 'needs_confirmation'
         UNION ALL
         SELECT id FROM actions WHERE target = ask.target AND status IN ('running', 'unknown')
-      ) wanted(id) JOIN actions a USING (id)
+      ))
     ) a) END AS actions
   ) item;
   RETURN json_build_object('items', items, 'modes', (SELECT max(version) FROM mode_version), 'now', to_ms(clock_timestamp()));

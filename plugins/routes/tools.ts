@@ -10,7 +10,7 @@ import { exchangeOf } from '../exchange.js'
 import { reportAllowance } from '../hooks/rate-limit.js'
 import type { Mount } from '../mount.js'
 import { sendJson, sendProblem } from '../reply.js'
-import { APART_FROM_HOST } from '../route.js'
+import { APART_FROM_HOST, answering } from '../route.js'
 
 export const idempotencyKeyOf = (request: FastifyRequest): string | undefined =>
   request.headers['idempotency-key'] as string | undefined
@@ -60,10 +60,7 @@ export function toolRoutes({ scope, gate }: Mount): void {
     await run(request)
     sendCallResult(reply, callOf(request), await conclude(callOf(request)))
   }
-  // Not async: a handler that resolves to its reply makes Fastify watch the response's stream, which is slow.
-  const handler = (request: FastifyRequest, reply: FastifyReply): void => {
-    answer(request, reply).catch((error: unknown) => void reply.send(error))
-  }
+  const handler = answering(gate, answer)
 
   for (const name of gate.tools.keys()) scope.post(`/tools/${name}`, options(name), handler)
   // A name that the model made up is refused, audited and counted like any other call.

@@ -80,10 +80,8 @@ async function agree(gate: Gate, book: Book, id: string, digest: string, agreeme
   if (!['succeeded', 'undone', 'needs_approval'].includes(statusAt(action, now))) {
     throw refusalFor(book.vault, action, now, replayed).audited()
   }
-  return {
-    ...toAction(gate, book.vault, action, event === 'confirm' ? 'user' : 'staff'),
-    ...(replayed ? { replayed } : {})
-  }
+  const shown = toAction(gate, book.vault, action, event === 'confirm' ? 'user' : 'staff')
+  return replayed ? { ...shown, replayed } : shown
 }
 
 export async function confirmAction(gate: Gate, principal: Principal, id: string, digest: string): Promise<Action> {
