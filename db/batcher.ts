@@ -2,14 +2,16 @@ import { sqlState } from './errors.js'
 
 interface Waiting<Item, Result> {
   item: Item
+  since: number
   resolve: (result: Result) => void
   reject: (error: unknown) => void
 }
 
-const MAX_ITEMS = 128
+const MAX_ITEMS = 256
 /** A statement costs far more than an item, so a second one starts only for this many items, or this long a wait. */
 const SECOND_BATCH_ITEMS = 32
 const PATIENCE_MS = 5
+const BACKLOG = { long: 512, slowMs: 250, full: 4096 }
 
 /**
  * Lets concurrent requests share one statement. An idle batcher sends within the same turn of the event loop, so
@@ -27,13 +29,16 @@ export class Batcher<Item, Result> {
     private readonly concurrency: number
   ) {}
 
-  get waiting(): number {
-    return this.#queue.length
+  /** A burst is let in while the queue moves. Once it is both long and slow, more items would only wait longer. */
+  get overloaded(): boolean {
+    const { length } = this.#queue
+    if (length < BACKLOG.long) return false
+    return length >= BACKLOG.full || performance.now() - (this.#queue[0]?.since ?? 0) > BACKLOG.slowMs
   }
 
   add(item: Item): Promise<Result> {
     return new Promise((resolve, reject) => {
-      this.#queue.push({ item, resolve, reject })
+      this.#queue.push({ item, since: performance.now(), resolve, reject })
       this.#schedule()
     })
   }

@@ -66,8 +66,8 @@ export class Store {
     return this.#down
   }
 
-  get waiting(): number {
-    return this.#loads.waiting + this.#commits.waiting + this.#appends.waiting
+  get overloaded(): boolean {
+    return this.#loads.overloaded || this.#commits.overloaded || this.#appends.overloaded
   }
 
   load(ask: Ask): Promise<Loaded> {

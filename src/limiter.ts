@@ -13,9 +13,6 @@ export interface Limiter {
   take(bucket: 'requests' | 'sessions' | 'refusals', key: string): Promise<Allowance>
 }
 
-/** Past this many requests waiting for the database, more would only wait longer. */
-const MAX_WAITING = 1024
-
 // Made once: capturing a stack would cost more than the rest of shedding a request.
 const OVERLOADED = unavailable('overloaded', 'The gate is overloaded.').audited()
 
@@ -26,7 +23,7 @@ export const rateLimited = (limit: string, max: number, retryAfterSeconds: numbe
   })
 
 export async function takeAllowance(gate: Gate, bucket: 'requests' | 'sessions', key: string): Promise<Allowance> {
-  if (gate.store.waiting > MAX_WAITING) throw OVERLOADED
+  if (gate.store.overloaded) throw OVERLOADED
   const allowance = await gate.limiter.take(bucket, key)
   if (allowance.exceeded) throw rateLimited(`${bucket}PerMinute`, allowance.max, Math.max(1, allowance.resetSeconds))
   return allowance

@@ -1,5 +1,5 @@
 // One instance at full load from an empty database, then beside a slow tool and a locked row, then overloaded.
-// Usage: node test/bench/soak.js [--minutes 10]
+// Usage: node test/bench/soak.js [--minutes 10] [--heap MB]
 import assert from 'node:assert/strict'
 import { parseArgs } from 'node:util'
 import postgres from 'postgres'
@@ -11,14 +11,15 @@ import { closedLoop, openLoop } from './lib/load.js'
 import { startServer } from './lib/server.js'
 import { inTurn, signIn } from './lib/users.js'
 
-const { values } = parseArgs({ options: { minutes: { type: 'string', default: '10' } } })
+const { values } = parseArgs({ options: { minutes: { type: 'string', default: '10' }, heap: { type: 'string' } } })
 const STEPS = 10
 const OVERLOAD = { times: 5, seconds: 10, maxConnections: 4000 }
 
 const cluster = await openCluster()
 const databaseUrl = await cluster.createDatabase()
 const sql = postgres(databaseUrl, { max: 2 })
-const server = await startServer(new URL('lib/wide-app.js', import.meta.url), { databaseUrl })
+const execArgv = values.heap ? [`--max-old-space-size=${values.heap}`] : []
+const server = await startServer(new URL('lib/wide-app.js', import.meta.url), { databaseUrl, execArgv })
 const { origin } = server
 const load = (users, run, seconds) => closedLoop({ origin, connections: 64, seconds, flow: inTurn(users, run) })
 

@@ -2,7 +2,7 @@ import t from 'tap'
 import { Changes } from '#dist/db/changes'
 import { startApp } from '../support/app.js'
 
-const { gate } = await startApp(t)
+const { gate, user } = await startApp(t)
 const { store } = gate
 const newActor = async () => (await store.load({ actor: await gate.people.addVisitor('') })).actor
 
@@ -21,4 +21,17 @@ t.test('a commit that the server refuses does not take its batch with it', async
     results.map(({ value }) => value),
     [true, true, true, undefined, true]
   )
+})
+
+t.test('a full queue sheds new requests, and lets them in again once it has drained', async (t) => {
+  const chat = await user().chat()
+  const { id: actor } = await newActor()
+  const loads = Array.from({ length: 8192 }, () => store.load({ actor }))
+  t.match(await chat.call('request_human'), {
+    status: 503,
+    headers: { 'retry-after': '1' },
+    body: { reason: 'overloaded' }
+  })
+  await Promise.all(loads)
+  t.match(await chat.call('request_human'), { status: 200 })
 })
