@@ -7,7 +7,6 @@ import { rollUpAudit } from './statistics/tallies.js'
 import { HOUR, SECOND } from './time.js'
 
 export interface Job {
-  name: string
   everyMs: number
   alsoAtClose?: boolean
   /** One bounded pass, safe to run on several instances at once. True asks for another pass straight away. */
@@ -21,19 +20,19 @@ async function logHead(gate: Gate): Promise<void> {
   if (head) gate.log.info({ head }, 'the audit log is sealed')
 }
 
-const JOBS: readonly Job[] = [
-  { name: 'sweep', everyMs: SECOND, run: sweepOverdue },
-  { name: 'reconcile', everyMs: SECOND, run: reconcileUnknown },
-  { name: 'events', everyMs: SECOND / 2, run: deliverEvents },
-  { name: 'seal', everyMs: 2 * SECOND, run: sealAudit },
-  { name: 'head', everyMs: HOUR, run: logHead, alsoAtClose: true },
-  { name: 'rollup', everyMs: 5 * SECOND, run: rollUpAudit },
-  { name: 'retention', everyMs: HOUR, run: enforceRetention }
-]
+export const JOBS: Record<string, Job> = {
+  sweep: { everyMs: SECOND, run: sweepOverdue },
+  reconcile: { everyMs: SECOND, run: reconcileUnknown },
+  events: { everyMs: SECOND / 2, run: deliverEvents },
+  seal: { everyMs: 2 * SECOND, run: sealAudit },
+  head: { everyMs: HOUR, run: logHead, alsoAtClose: true },
+  rollup: { everyMs: 5 * SECOND, run: rollUpAudit },
+  retention: { everyMs: HOUR, run: enforceRetention }
+}
 
 const RETRY_MS = 10 * SECOND
 
-async function repeat(gate: Gate, { name, everyMs, alsoAtClose, run }: Job): Promise<void> {
+async function repeat(gate: Gate, name: string, { everyMs, alsoAtClose, run }: Job): Promise<void> {
   // The first pass comes soon, for an app that has been off for a long time or never runs for long.
   await gate.tasks.pause(Math.min(everyMs, SECOND))
   while (!gate.tasks.closing) {
@@ -49,5 +48,5 @@ async function repeat(gate: Gate, { name, everyMs, alsoAtClose, run }: Job): Pro
 }
 
 export function startBackground(gate: Gate): void {
-  for (const job of JOBS) void gate.tasks.track(repeat(gate, job))
+  for (const [name, job] of Object.entries(JOBS)) void gate.tasks.track(repeat(gate, name, job))
 }

@@ -3,11 +3,12 @@ import postgres from 'postgres'
 import t from 'tap'
 import { run } from '../dialog/command.js'
 import { chatThenLogIn, found, REASON, say, wordsOf } from '../dialog/support.js'
-import { count, inThePast, runRetention } from '../retention/past.js'
+import { count, inThePast, retainOnlyOnRequest, runRetention } from '../retention/past.js'
 import { eventually, startApp } from '../support/app.js'
 import { freshDatabase, needsServer, serverUrl } from '../support/database.js'
 import { createStore } from '../support/store.js'
 
+retainOnlyOnRequest()
 const DENIED = { code: '42501' }
 
 t.test('least-privilege roles', needsServer, async (t) => {

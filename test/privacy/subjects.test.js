@@ -1,9 +1,10 @@
 import t from 'tap'
 import { CARD, chatThenLogIn, DIAGNOSIS, EMAIL, found, REASON, say, timeline } from '../dialog/support.js'
-import { count, inThePast, runRetention } from '../retention/past.js'
+import { count, inThePast, retainOnlyOnRequest, runRetention } from '../retention/past.js'
 import { startApp } from '../support/app.js'
 import { createStore } from '../support/store.js'
 
+retainOnlyOnRequest()
 const store = createStore()
 const pause = { next: undefined }
 const world = await startApp(t, {

@@ -5,8 +5,9 @@ import { chatThenLogIn, daysAgo, found, itemsOf, REASON, say, search, timeline, 
 import { client, startApp } from '../support/app.js'
 import { needsServer } from '../support/database.js'
 import { createStore } from '../support/store.js'
-import { count, inThePast, runRetention } from './past.js'
+import { count, inThePast, retainOnlyOnRequest, runRetention } from './past.js'
 
+retainOnlyOnRequest()
 const store = createStore()
 const world = await startApp(t, {
   tools: [...store.tools, store.tool('setNote', { name: 'setLongNote', undoWindowSeconds: 35 * 86_400 })],
