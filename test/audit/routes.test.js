@@ -3,11 +3,14 @@ import { get } from 'node:http'
 import { text } from 'node:stream/consumers'
 import fc from 'fast-check'
 import t from 'tap'
+import { JOBS } from '#dist/src/background'
 import { csvCell } from '#dist/src/records/export-audit'
 import { eventually, startApp } from '../support/app.js'
 import { createStore } from '../support/store.js'
 import { appendRows, UNGUARD } from './log.js'
 
+// Its first pass may come before the first seal, and the next would be an hour later.
+JOBS.head.everyMs = 1000
 const store = createStore()
 const FORMULA = '=HYPERLINK("x"),;@a'
 const hostile = store.tool('order', {
@@ -98,7 +101,13 @@ t.test('an export that fails midway is broken off, and one that is abandoned end
 
 t.test('a tenant’s log is verified once at a time', async (t) => {
   const big = staff('auditor', { tenantId: 'big' })
-  const answers = await Promise.all([big.post('/staff/audit/verify'), big.post('/staff/audit/verify')])
+  await big.get('/staff/me')
+  const { orm } = gate.db
+  const transaction = orm.transaction.bind(orm)
+  const requests = [big.post('/staff/audit/verify'), big.post('/staff/audit/verify')]
+  // Whichever comes first is kept running until the other has been answered.
+  t.capture(orm, 'transaction', (...args) => Promise.race(requests).then(() => transaction(...args)))
+  const answers = await Promise.all(requests)
   t.strictSame(answers.map(({ status }) => status).sort(), [200, 409])
 })
 
