@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises'
 import { ToolError } from 'fastify-toolgate'
 import t from 'tap'
 import { startApp } from '../support/app.js'
@@ -50,6 +51,7 @@ t.test('undo never overwrites later work, whoever did it', async (t) => {
 t.test('undo checks ownership again, and its window', async (t) => {
   const { order, note, undo } = await customer()
   const brief = await note('a', 'briefNote')
+  await sleep(5)
   t.match(await undo(brief), { status: 409, body: { reason: 'window_passed' } })
   const id = await note('b')
   order.ownerId = 'buyer'

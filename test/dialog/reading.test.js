@@ -2,7 +2,7 @@ import { ToolError } from 'fastify-toolgate'
 import t from 'tap'
 import { startApp } from '../support/app.js'
 import { createStore } from '../support/store.js'
-import { chatThenLogIn, daysAgo, found, itemsOf, REASON, say, search, timeline } from './support.js'
+import { chatThenLogIn, daysAgo, found, itemsOf, REASON, say, sayAndPause, search, timeline } from './support.js'
 
 const store = createStore()
 const world = await startApp(t, { tools: store.tools, dialog: { known: () => ['Vilhelmiina Korhonen'] } })
@@ -16,9 +16,9 @@ t.test('"your bot said I was refunded": the words, the decisions and what really
   const alice = user()
   const order = store.addOrder(alice)
   const chat = await alice.chat()
-  await say(chat, 'Refund me.')
+  await sayAndPause(chat, 'Refund me.')
   const { actionId } = (await chat.call('refund', { id: order.id, cents: 1900 })).body
-  await say(chat, answer('You have been refunded.'))
+  await sayAndPause(chat, answer('You have been refunded.'))
   await alice.post(`/actions/${actionId}/decline`)
 
   t.match((await search(support, { userId: alice.userId })).body, {
@@ -41,13 +41,13 @@ t.test('a failure marks the assistant’s turns until it is tried again', async 
   const order = store.addOrder(alice)
   const chat = await alice.chat()
   const refund = async () => (await chat.call('refund', { id: order.id, cents: 100 })).body.actionId
-  await say(chat, answer('Hello.'))
+  await sayAndPause(chat, answer('Hello.'))
   order.on.execute = () => Promise.reject(new ToolError('bank_down', 'The bank is down.'))
   await alice.confirm(await refund())
-  await say(chat, answer('Done!'), 'Really?', answer('Yes.'))
-  order.on.execute = () => say(chat, answer('Running.')).then(() => {})
+  await sayAndPause(chat, answer('Done!'), 'Really?', answer('Yes.'))
+  order.on.execute = () => sayAndPause(chat, answer('Running.')).then(() => {})
   await alice.confirm(await refund())
-  await say(chat, answer('Now it is.'))
+  await sayAndPause(chat, answer('Now it is.'))
   t.same(await marks(chat.id), ['', 'failed', '', 'failed', 'running', ''])
 })
 

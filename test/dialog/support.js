@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises'
 import { agentClient } from '../support/app.js'
 
 export const REASON = 'Ticket 5821: refund dispute'
@@ -11,6 +12,9 @@ export const say = (chat, ...turns) =>
   chat.post('/dialog/turns', {
     turns: turns.map((turn) => (typeof turn === 'string' ? { role: 'user', text: turn } : turn))
   })
+/** A timeline cannot tell a turn from a decision that follows it within the same millisecond. */
+export const sayAndPause = (chat, ...turns) => say(chat, ...turns).finally(() => sleep(5))
+
 export const search = (staff, filter) => staff.post('/staff/sessions/search', { reason: REASON, ...filter })
 export const found = async (staff, filter) => (await search(staff, filter)).body.items.map(({ sessionId }) => sessionId)
 export const timeline = (staff, id, reason = REASON) =>

@@ -1,4 +1,5 @@
 // What happens in the shop before staff open the console. All of it goes through the plugin's public entries.
+import { setTimeout as sleep } from 'node:timers/promises'
 
 /** The assistant announces a refund that the customer never confirmed, and that she then declines. */
 export async function complaint(shop, who = 'maria') {
@@ -16,6 +17,8 @@ export async function complaint(shop, who = 'maria') {
       sources: [{ docId: 'returns-policy', version: '7' }]
     }
   ])
+  // Within the same millisecond, the words would count as spoken after the decline.
+  await sleep(5)
   await shop.ask(who, 'POST', `/actions/${actionId}/decline`)
   return { chat, order, actionId }
 }
