@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { ToolError } from 'fastify-toolgate'
 import t from 'tap'
-import { agentClient, startApp } from '../support/app.js'
+import { agentClient, avoidMidnight, startApp } from '../support/app.js'
 import { createStore } from '../support/store.js'
 
 const store = createStore()
@@ -25,7 +25,9 @@ const limits = {
   requestsPerMinute: 40,
   sessionsPerMinute: 5
 }
-const gate = await startApp(t, { tools, limits, breaker: { failures: 2, cooldownSeconds: 1 } })
+const cooldownSeconds = 5
+const gate = await startApp(t, { tools, limits, breaker: { failures: 2, cooldownSeconds } })
+t.beforeEach(avoidMidnight)
 
 async function customer(who) {
   const user = gate.user(who)
@@ -154,7 +156,7 @@ t.test(
     order.on.execute = undefined
     t.same(tally(await times(6, call)), { breaker_open: 6 })
     t.match(await other.chat.call('fragileOrder', { id: other.order.id }), { status: 200 })
-    await sleep(1050)
+    await sleep(cooldownSeconds * 1000 + 50)
     t.match([await call(), await call()], [{ status: 200 }, { status: 200 }])
   }
 )

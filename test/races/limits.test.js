@@ -1,5 +1,6 @@
 import t from 'tap'
 import { accountOf } from '../faults/support/payments.js'
+import { avoidMidnight } from '../support/app.js'
 import { needsServer } from '../support/database.js'
 import { atOnce, startPair, tally } from './support/pair.js'
 
@@ -8,6 +9,7 @@ const reasons = (answers) => [...new Set(answers.flatMap(({ body }) => body.reas
 
 await t.test('limits hold across two processes', needsServer, async (t) => {
   const pair = await startPair(t, { limits })
+  t.beforeEach(avoidMidnight)
 
   /** Writes to `count` different accounts at once, so that only a limit can refuse one. */
   async function flood(count, tool, ...customers) {

@@ -4,6 +4,7 @@ import { createSigner } from 'fast-jwt'
 import Fastify from 'fastify'
 import toolgate from 'fastify-toolgate'
 import { gateOf } from '#dist/src/in-process'
+import { DAY, MINUTE, SECOND } from '#dist/src/time'
 import { freshDatabase } from './database.js'
 
 export const JWT_SECRET = 'a-host-secret-of-at-least-32-characters'
@@ -21,6 +22,12 @@ export async function eventually(read, ms = 20_000) {
     if (value) return value
   }
   throw new Error(`still not true after ${ms} ms: ${read}`)
+}
+
+/** Daily budgets start over at midnight UTC. If that is less than a minute away, this waits until it has passed. */
+export async function avoidMidnight() {
+  const left = DAY - (Date.now() % DAY)
+  if (left < MINUTE) await sleep(left + SECOND)
 }
 
 /** Somebody with a bearer token. Each method resolves to `{ status, headers, body }`. */

@@ -3,11 +3,13 @@ import t from 'tap'
 import { Payments } from '#dist/examples/shop/payments'
 import { createStore } from '#dist/examples/shop/store'
 import { shopTools } from '#dist/examples/shop/tools/index'
+import { avoidMidnight } from '../support/app.js'
 import { shopExamples } from './shop-examples.js'
 
 const [store, payments] = [createStore(), new Payments()]
 const matrix = toolMatrix({ tools: shopTools(store, payments), examples: shopExamples })
 t.teardown(matrix.close)
+t.beforeEach(avoidMidnight)
 const firstReal = matrix.cases.findIndex(({ check }) => check === 'runs for real')
 
 t.test('the shop passes the matrix, which changes nothing in it', async (t) => {
