@@ -40,17 +40,21 @@ t.test('the card can be trusted, and used by anybody', needsBrowser, async (t) =
     await user.refund(10)
     const page = await open(t, user)
     await page.getByRole('button', { name: 'Refund €10.00' }).click({ trial: true })
-    await user.refund(90)
     const sent = []
     page.on('request', (request) => request.method() === 'POST' && sent.push(request.url()))
-    const pressed = await page.locator('toolgate-confirm').evaluate(async (card) => {
-      await card.refresh()
-      const button = card.shadowRoot.querySelector('[name=confirm]')
-      button.click()
-      return button.textContent
+    // At the very moment of the swap, whichever poll brings it.
+    await page.locator('toolgate-confirm').evaluate((card) => {
+      const pressNow = () => {
+        const button = card.shadowRoot.querySelector('[name=confirm]')
+        button.click()
+        globalThis.pressed = button.textContent
+      }
+      card.addEventListener('toolgate:change', pressNow, { once: true })
     })
+    await user.refund(90)
     await refresh(page)
-    t.equal(pressed, 'Refund €90.00')
+    t.equal(await page.evaluate(() => globalThis.pressed), 'Refund €90.00')
+    await refresh(page)
     t.same(sent, [])
     await page.getByRole('button', { name: 'Refund €90.00' }).dblclick()
     await cardWith(page, 'succeeded').waitFor()
@@ -85,6 +89,10 @@ t.test('the card can be trusted, and used by anybody', needsBrowser, async (t) =
       Object.assign(globalThis, { polls: 0, answer: { ok: true, headers: new Headers(), json: () => answer } })
       globalThis.fetch = async () => ++globalThis.polls && globalThis.answer
     })
+    // Real time stops counting, and the polls start from a known moment with none on its way.
+    await refresh(page)
+    await page.clock.pauseAt(await page.evaluate(() => Date.now() + 20_000))
+    await refresh(page)
     async function pollsInAMinute() {
       await page.evaluate(() => Object.assign(globalThis, { polls: 0 }))
       await page.clock.runFor(60_000)
@@ -106,8 +114,13 @@ t.test('the card can be trusted, and used by anybody', needsBrowser, async (t) =
   t.test('many refresh() calls share a request; an empty session-id asks for nothing', async (t) => {
     const user = await customer()
     await user.cancel()
-    const page = await open(t, user, { 'session-id': '' })
+    const page = await tab(t, user)
+    await page.clock.install()
+    await page.goto('/host?session-id=')
+    await refresh(page)
     t.equal(await page.locator('article').count(), 0)
+    // With its timers stopped, the card adds no poll of its own to the count.
+    await page.clock.pauseAt(await page.evaluate(() => Date.now() + 20_000))
     let requests = 0
     page.on('request', (request) => isList(new URL(request.url())) && requests++)
     await page.locator('toolgate-confirm').evaluate((card, id) => {

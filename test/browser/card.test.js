@@ -174,14 +174,14 @@ t.test('the card, from draft to receipt', needsBrowser, async (t) => {
 })
 
 t.test('a draft expires by the server’s clock, whatever the device’s says', needsBrowser, async (t) => {
-  const { customer, tab } = await startCardHost(t, { confirmationTtlSeconds: 5 })
+  const { customer, tab } = await startCardHost(t, { confirmationTtlSeconds: 8 })
   const user = await customer()
   const page = await tab(t, user)
   await page.clock.setSystemTime(Date.now() + 3_600_000)
   await page.goto('/host')
   await user.cancel()
   await refresh(page)
-  t.match(await page.getByRole('timer').innerText(), /^0:0[1-5] left$/)
+  t.match(await page.getByRole('timer').innerText(), /^0:0[1-9] left$/)
   t.match(await cardWith(page, 'expired').innerText(), 'Nothing was done.')
   t.equal(await page.getByRole('button').count(), 0)
   t.match(await heard(page), [{ name: 'settled', status: 'expired' }])

@@ -50,6 +50,7 @@ t.test('in a browser', needsBrowser, async (t) => {
     const page = await openConsole(browser, shop, 'analyst', 'audit')
     t.match(await page.locator('main').textContent(), 'needs the role toolgate:auditor')
     await page.goto(`${shop.url}/#/nothing`)
+    await loaded(page)
     t.equal(await page.locator('h1').textContent(), 'No such page', 'also with a trailing slash')
   })
 

@@ -46,6 +46,7 @@ t.test('the shop’s page, with the visitor as the model', needsBrowser, async (
     await page.reload()
     await press(page, 'Undo')
     await order(page, 1042).getByText('placed').waitFor()
+    await page.locator('.update pre', { hasText: 'undone' }).waitFor({ state: 'attached' })
     t.match((await page.locator('.update pre').allTextContents()).join(), /succeeded.*undone/s)
   })
 
@@ -86,6 +87,7 @@ t.test('the shop’s page, with the visitor as the model', needsBrowser, async (
     await newChat()
     await play('Claim it is done')
     await press(page, 'Decline')
+    await cardWith(page, 'declined').waitFor()
     await play('Refund €260')
     await press(page, 'Refund €260.00')
     await press(page, 'Sign in again as Alice')

@@ -5,8 +5,9 @@ import { launchBrowser, needsBrowser } from '../support/browser.js'
 t.setTimeout(needsBrowser.timeout)
 
 t.test('Swagger UI opens a chat and calls a tool, with the token that `npm start` prints', needsBrowser, async (t) => {
-  const browser = await launchBrowser(t)
   const { url, tokenFor } = await startShop(t)
+  // Second, so that it closes first: the shop would wait for a connection that it opened and never used.
+  const browser = await launchBrowser(t)
   const page = await browser.newPage()
   const origins = new Set()
   page.on('request', (request) => request.url().startsWith('http') && origins.add(new URL(request.url()).origin))

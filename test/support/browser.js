@@ -32,10 +32,19 @@ export async function launchBrowser(t) {
   return browser
 }
 
+/** Runs in the page. A button that is still fading in has too little contrast. */
+function finishTransitions() {
+  const roots = [document, ...[...document.querySelectorAll('*')].flatMap(({ shadowRoot }) => shadowRoot ?? [])]
+  for (const animation of roots.flatMap((root) => root.getAnimations())) {
+    if (animation instanceof CSSTransition) animation.finish()
+  }
+}
+
 /** The serious and critical accessibility violations of the page as it stands, one line each. */
 export async function axeViolations(page) {
   // Evaluated rather than added as a script, which the page's content security policy would block.
   if (!(await page.evaluate(() => 'axe' in globalThis))) await page.evaluate(axe.source)
+  await page.evaluate(finishTransitions)
   const { violations } = await page.evaluate(() => globalThis.axe.run({ resultTypes: ['violations'], preload: false }))
   return violations
     .filter(({ impact }) => impact === 'serious' || impact === 'critical')
