@@ -1,5 +1,6 @@
 // A throw-away PostgreSQL cluster, for benchmarks and for runs that crash the database.
 import { execFile, execFileSync, spawn, spawnSync } from 'node:child_process'
+import { randomInt } from 'node:crypto'
 import { once } from 'node:events'
 import { chownSync, closeSync, mkdtempSync, openSync, readFileSync, rmSync } from 'node:fs'
 import { createServer } from 'node:net'
@@ -21,10 +22,16 @@ const serverAccount = () =>
     ? { uid: Number(output('id', '-u', 'postgres')), gid: Number(output('id', '-g', 'postgres')) }
     : {}
 
+/** Below the range that the system hands out, so that nothing takes it before its server is up, or while it is down. */
 export async function freePort() {
-  const probe = createServer().listen(0, HOST)
-  await once(probe, 'listening')
-  const { port } = probe.address()
+  const port = randomInt(20_000, 32_768)
+  const probe = createServer().listen(port, HOST)
+  try {
+    await once(probe, 'listening')
+  } catch (error) {
+    if (error.code === 'EADDRINUSE') return freePort()
+    throw error
+  }
   await once(probe.close(), 'close')
   return port
 }
