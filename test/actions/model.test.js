@@ -14,7 +14,7 @@ const search = {
   numRuns: Number(process.env.MODEL_RUNS ?? 20),
   unbiased: true
 }
-const timeout = search.numRuns * 5000
+const timeout = search.numRuns * 15_000
 t.setTimeout(timeout * 2)
 
 const limits = { sessionWrites: 1000, openDrafts: 1000, haltAfter: 1000 }

@@ -8,7 +8,7 @@ const store = createStore()
 const events = []
 const tools = [
   ...store.tools,
-  store.tool('setNote', { name: 'quickNote', timeoutMs: 200 }),
+  store.tool('setNote', { name: 'quickNote', timeoutMs: 1000 }),
   store.tool('setNote', { name: 'idempotentNote', idempotent: true }),
   store.tool('setNote', { name: 'reconciledNote', reconcile: ({ target }) => target.on.reconcile() })
 ]

@@ -70,6 +70,8 @@ t.test('a late success stops its replacement, even one that only awaits approval
 t.test('a stalled process does not retry once its claim has run out', async (t) => {
   t.equal((await confirmed(site.user(), 'charge')).code, 'outcome_unknown')
   t.equal(attempts, 1)
+  // A connection that was being opened has timed out meanwhile, which counts as an outage.
+  await eventually(() => !site.gate.store.down)
 })
 
 t.test('`reconcile` is asked even when the loader says that the target is gone', async (t) => {

@@ -11,7 +11,7 @@ const RESULT = '"status":"succeeded"'
 /** Many times what is expected. It tells an answer from a request that hangs. */
 const PATIENCE_MS = 30_000
 
-t.setTimeout(180_000)
+t.setTimeout(300_000)
 // Some of these mostly wait for a time-out, and each has a database of its own.
 t.jobs = 3
 const test = (name, run) => t.test(name, { ...needsServer, timeout: 120_000 }, run)

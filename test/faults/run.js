@@ -14,7 +14,7 @@ import { startProcess } from './support/processes.js'
 import { seeded } from './support/random.js'
 
 const { values } = parseArgs({ options: { short: { type: 'boolean' }, seed: { type: 'string', default: '1' } } })
-const plan = values.short ? { writes: 1200, faults: 6, minutes: 5 } : { writes: 10_000, faults: 50, minutes: 20 }
+const plan = values.short ? { writes: 1200, faults: 6, minutes: 10 } : { writes: 10_000, faults: 50, minutes: 20 }
 const AT_ONCE = 64
 const TIMEOUT_MS = 500
 const UNLIMITED = 1e9

@@ -38,7 +38,7 @@ export async function startPayments({ onEntry = (_entry, book) => book(), onLook
     'GET books': () => [200, { entries, events }]
   }
 
-  const server = createServer(async (request, response) => {
+  const server = createServer({ keepAliveTimeout: 60_000 }, async (request, response) => {
     const [, resource, id] = request.url.split('/')
     // A caller that is killed in the middle of its request leaves half a body.
     const answer = await Promise.resolve(routes[`${request.method} ${resource}`](id, request)).catch(() => {})
