@@ -26,6 +26,15 @@ export interface Loaded {
   actions: ActionRow[] | null
 }
 
+/** What a decision took for granted: that no action matches these parts of an `Ask`, other than the `known` ones. */
+export interface Premise extends Pick<Ask, 'actor' | 'key' | 'fingerprint' | 'since' | 'target'> {
+  /** The session whose drafts are meant. */
+  drafts?: string | undefined
+  known: string[]
+  /** And that the modes are no newer than this version. */
+  modes?: number
+}
+
 export interface EventRow {
   id: string
   actor: string
@@ -39,13 +48,16 @@ export class Changes {
   readonly handoffs = new Map<string, HandoffRow>()
   /** The ids of the sessions and actions that are new. */
   readonly added = new Set<string>()
-  /** Targets that no action may hold, or nothing commits. */
-  readonly free: string[] = []
+  /** Unless all of these hold, nothing commits. */
+  readonly premises: Premise[] = []
   readonly audit: NewAuditRow[] = []
   readonly events: EventRow[] = []
   touched = false
+  actor: ActorRow
 
-  constructor(public actor: ActorRow) {}
+  constructor(readonly before: ActorRow) {
+    this.actor = before
+  }
 
   absorb(later: Changes): void {
     this.actor = later.actor
@@ -54,36 +66,36 @@ export class Changes {
     for (const [id, row] of later.actions) this.actions.set(id, row)
     for (const [id, row] of later.handoffs) this.handoffs.set(id, row)
     for (const id of later.added) this.added.add(id)
-    this.free.push(...later.free)
+    this.premises.push(...later.premises)
     this.audit.push(...later.audit)
     this.events.push(...later.events)
   }
 }
 
-/** The argument of `commit_changes`: rows grouped by table, each naming the actor whose version guards it. */
-export function toBatch(all: readonly Changes[]): Record<string, object[]> {
-  const batch: Record<string, object[]> = {}
-  const add = (part: string, row: object): void => {
-    batch[part] ??= []
-    batch[part].push(row)
-  }
+/** The arguments of `commit_changes`: rows grouped by table, each naming the actor whose version guards it. */
+export function toBatch(all: readonly Changes[]): (string | null)[] {
+  const rows = (): object[] => []
+  const [actors, premises, newSessions, sessions, actions] = [rows(), rows(), rows(), rows(), rows()]
+  const [newActions, handoffs, events, audit] = [rows(), rows(), rows(), rows()]
   for (const changes of all) {
     const { id: actor, version, usage, revoked } = changes.actor
-    add('actors', { id: actor, version, usage, revoked: revoked ?? undefined })
+    const newUsage = usage === changes.before.usage ? undefined : usage
+    actors.push({ id: actor, version, usage: newUsage, revoked: revoked ?? undefined })
     for (const row of changes.sessions.values()) {
-      if (changes.added.has(row.id)) add('newSessions', row)
-      else if (row.actor === actor) add('sessions', { id: row.id, actor, state: row.state })
-      else add('sessions', { id: row.id, actor, state: row.state, heir: row.actor, tenant: row.tenant })
+      if (changes.added.has(row.id)) newSessions.push(row)
+      else if (row.actor === actor) sessions.push({ id: row.id, actor, state: row.state })
+      else sessions.push({ id: row.id, actor, state: row.state, heir: row.actor, tenant: row.tenant })
     }
     for (const row of changes.actions.values()) {
       const { id, status, changed, due, revision, facts, result } = row
-      if (changes.added.has(id)) add('newActions', row)
-      else add('actions', { id, actor, status, changed, due, revision, facts, result })
+      if (changes.added.has(id)) newActions.push(row)
+      else actions.push({ id, actor, status, changed, due, revision, facts, result })
     }
-    for (const target of changes.free) add('free', { actor, target, known: [...changes.actions.keys()] })
-    for (const row of changes.handoffs.values()) add('handoffs', row)
-    for (const row of changes.events) add('events', row)
-    for (const row of changes.audit) add('audit', row)
+    premises.push(...changes.premises)
+    handoffs.push(...changes.handoffs.values())
+    events.push(...changes.events)
+    audit.push(...changes.audit)
   }
-  return batch
+  const parts = [actors, premises, newSessions, sessions, actions, newActions, handoffs, events, audit]
+  return parts.map((part) => (part.length > 0 ? JSON.stringify(part) : null))
 }

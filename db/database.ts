@@ -6,11 +6,12 @@ import type { ServerLocation } from './location.js'
 import { defineTables, type Tables } from './schema/index.js'
 
 export type Orm = PgDatabase<PostgresJsQueryResultHKT>
+type Pool = Orm & { $client: postgres.Sql }
 
 export interface Database {
   orm: Orm
   /** Connections kept for load and commit, so that a slow report never delays a tool call. */
-  hot: Orm
+  hot: Pool
   tables: Tables
   /** The PostgreSQL schema. */
   name: string
@@ -27,7 +28,7 @@ type ClientOptions = postgres.Options<Record<string, never>>
 export const CLIENT_DEFAULTS: ClientOptions = { max_pipeline: 1, fetch_types: false, onnotice: () => {} }
 
 /** A pool that can be replaced underneath Drizzle, so that prepared queries outlive their connections. */
-function replaceablePool(url: string, options: ClientOptions): Pick<Database, 'orm' | 'reconnect' | 'close'> {
+function replaceablePool(url: string, options: ClientOptions): Pick<Database, 'reconnect' | 'close'> & { orm: Pool } {
   // The pool is the plugin's own: Drizzle rewrites a client's parsers, which would break a host's queries.
   const open = (): postgres.Sql => drizzle(postgres(url, options)).$client
   let pool = open()

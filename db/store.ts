@@ -1,9 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import { sql } from 'drizzle-orm'
 import { Batcher } from './batcher.js'
 import { type Ask, type Changes, type Loaded, toBatch } from './changes.js'
 import { Clock } from './clock.js'
-import { type Database, named } from './database.js'
+import type { Database } from './database.js'
 import { isConflict, sqlState } from './errors.js'
 import { appendAudit } from './queries/append-audit.js'
 import type { NewAuditRow } from './rows.js'
@@ -16,28 +15,30 @@ interface Stamp {
   now: number
   modes: number
 }
-type Statement = (json: object) => Promise<string>
+type Values = (string | null)[]
+type Statement = (values: Values) => Promise<string[][]>
 
 const PROBE_INTERVAL_MS = 100
 const HEARTBEAT_MS = 1000
 const READ_ONLY = '25006'
 
-function prepare(db: Database, name: string): Statement {
-  const query = db.hot
-    .select({ answer: sql<string>`answer` })
-    .from(sql`${named(db, name)}(${sql.placeholder('json')}::text::jsonb) as answer`)
-    .prepare(name)
-  return async (json) => (await query.execute({ json: JSON.stringify(json) }))[0]?.answer as string
+/** Straight on the driver: there is nothing for Drizzle to build or map, and every call passes here. */
+function prepare(db: Database, name: string, types: readonly string[]): Statement {
+  const text = `select "${db.name}".${name}(${types.map((type, index) => `$${index + 1}::text::${type}`).join()})`
+  return (values) => db.hot.$client.unsafe(text, values, { prepare: true }).values()
 }
 
-/** The two shared statements, load and commit, and what each reports on the side: the time and the mode version. */
+/** The statements that requests share, and what each reports on the side: the time and the mode version. */
 export class Store {
   readonly clock = new Clock()
   modeVersion = 0
+  /** Goes up whenever the server may have become another one, which may lack the last commits. */
+  epoch = 0
   #down = false
   #closed = false
   #reconnectAt = 0
-  readonly #load: Statement
+  readonly #readVersions: Statement
+  readonly #versions: Batcher<string, number | null>
   readonly #loads: Batcher<Ask, Loaded>
   readonly #commits: Batcher<Changes, boolean>
   readonly #appends: Batcher<NewAuditRow, undefined>
@@ -46,9 +47,17 @@ export class Store {
     private readonly db: Database,
     private readonly onHealth: (up: boolean, error?: unknown) => void
   ) {
-    const commit = prepare(db, 'commit_changes')
-    this.#load = prepare(db, 'load_snapshots')
-    this.#loads = new Batcher(async (asks) => (await this.#send<{ items: Loaded[] }>(this.#load, asks)).items, 2)
+    const load = prepare(db, 'load_snapshots', ['json'])
+    const commit = prepare(db, 'commit_changes', Array<string>(9).fill('json'))
+    this.#readVersions = prepare(db, 'read_versions', ['uuid[]'])
+    this.#versions = new Batcher(
+      async (ids) => (await this.#send<{ items: (number | null)[] }>(this.#readVersions, [`{${ids.join()}}`])).items,
+      2
+    )
+    this.#loads = new Batcher(
+      async (asks) => (await this.#send<{ items: Loaded[] }>(load, [JSON.stringify(asks)])).items,
+      2
+    )
     this.#commits = new Batcher(async (all) => {
       // Winners are named by actor, so only one set of changes per actor may enter. Any other loses.
       const entered = new Map(all.map((changes) => [changes.actor.id, changes]))
@@ -67,14 +76,19 @@ export class Store {
   }
 
   get overloaded(): boolean {
-    return this.#loads.overloaded || this.#commits.overloaded || this.#appends.overloaded
+    return this.#versions.overloaded || this.#loads.overloaded || this.#commits.overloaded || this.#appends.overloaded
   }
 
   load(ask: Ask): Promise<Loaded> {
     return this.#loads.add(ask)
   }
 
-  /** False if a rival changed the actor or holds a target. After a throw, it may or may not have committed. */
+  /** Null if the actor is gone. */
+  versionOf(actor: string): Promise<number | null> {
+    return this.#versions.add(actor)
+  }
+
+  /** False if a rival changed the actor or a premise does not hold. After a throw, it may or may not have committed. */
   async commit(changes: Changes): Promise<boolean> {
     try {
       return await this.#commits.add(changes)
@@ -91,35 +105,40 @@ export class Store {
 
   /** Reads the time and the mode version. */
   async ping(): Promise<void> {
-    await this.#exchange(this.#load, [])
+    await this.#exchange(this.#readVersions, ['{}'])
   }
 
   close(): void {
     this.#closed = true
   }
 
-  async #exchange<T>(statement: Statement, json: object): Promise<T> {
+  async #exchange<T>(statement: Statement, values: Values): Promise<T> {
     const sentAt = performance.now()
-    const answer = JSON.parse(await statement(json)) as T & Stamp
+    const answer = JSON.parse((await statement(values))[0]?.[0] as string) as T & Stamp
     this.clock.observe(answer.now, sentAt)
     this.modeVersion = Math.max(this.modeVersion, answer.modes)
     return answer
   }
 
-  async #send<T>(statement: Statement, json: object): Promise<T> {
+  async #send<T>(statement: Statement, values: Values): Promise<T> {
     if (this.#down) throw new DatabaseDown()
     try {
-      return await this.#exchange<T>(statement, json)
+      return await this.#exchange<T>(statement, values)
     } catch (error) {
       const state = sqlState(error)
       if (!state && !this.#down && !this.#closed) void this.#awaitRecovery(error)
       // A failover has demoted this server, and the name may lead to the new primary by now.
       if (state === READ_ONLY && !this.#closed && performance.now() > this.#reconnectAt) {
         this.#reconnectAt = performance.now() + HEARTBEAT_MS
-        this.db.reconnect()
+        this.#reconnect()
       }
       throw error
     }
+  }
+
+  #reconnect(): void {
+    this.epoch++
+    this.db.reconnect()
   }
 
   /** So that an idle instance notices an outage too, and background work does not hang in it. */
@@ -127,7 +146,7 @@ export class Store {
     for (;;) {
       await sleep(HEARTBEAT_MS, undefined, { ref: false })
       if (this.#closed) return
-      await this.#send(this.#load, []).catch(() => {})
+      await this.#send(this.#readVersions, ['{}']).catch(() => {})
     }
   }
 
@@ -135,7 +154,7 @@ export class Store {
   async #awaitRecovery(cause: unknown): Promise<void> {
     this.#down = true
     this.onHealth(false, cause)
-    this.db.reconnect()
+    this.#reconnect()
     while (!this.#closed) {
       try {
         await this.ping()

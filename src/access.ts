@@ -8,8 +8,8 @@ import { invoke } from './tools/invoke.js'
 const AUTH_TIMEOUT_MS = 10_000
 
 /** Calls one of the host's `auth` callbacks, and gives up on it if it hangs. */
-export const askHost = <T>(question: () => T): Promise<Awaited<T>> =>
-  invoke(question, {}, AUTH_TIMEOUT_MS) as Promise<Awaited<T>>
+export const askHost = async <T>(question: () => T): Promise<Awaited<T>> =>
+  (await invoke(question, {}, AUTH_TIMEOUT_MS)) as Awaited<T>
 
 /** A staff member whose access has just been checked. */
 export interface Staff {

@@ -3,7 +3,7 @@ import type { Ask } from '../db/changes.js'
 import { addAnonymousActor, addSubject, findActorId, type NewActor } from '../db/queries/actors.js'
 import { DatabaseDown } from '../db/store.js'
 import type { Book } from './ledger/book.js'
-import type { Ledger } from './ledger/ledger.js'
+import type { Ledger, Reuse } from './ledger/ledger.js'
 import { type Principal, tenantOf } from './principal.js'
 import { Recent } from './recent.js'
 import { Refusal } from './refusal.js'
@@ -74,10 +74,10 @@ export class People extends Pseudonyms {
   }
 
   /** Opens the person's rows, unless they have none: merely looking leaves no trace of somebody. */
-  async openIfKnown(person: Person, ask: Omit<Ask, 'actor'> = {}): Promise<Book | undefined> {
+  async openIfKnown(person: Person, ask: Omit<Ask, 'actor'> = {}, reuse?: Reuse): Promise<Book | undefined> {
     const cached = this.cached(person)
     try {
-      const book = cached && (await this.ledger.open({ actor: cached, ...ask }))
+      const book = cached && (await this.ledger.open({ actor: cached, ...ask }, reuse))
       if (book && book.view.actor.salt) return book
     } catch (error) {
       if (!(error instanceof Refusal)) throw error

@@ -1,4 +1,12 @@
-import { context, metrics, type Span, SpanStatusCode, trace } from '@opentelemetry/api'
+import {
+  context,
+  createNoopMeter,
+  isSpanContextValid,
+  metrics,
+  type Span,
+  SpanStatusCode,
+  trace
+} from '@opentelemetry/api'
 import type { NewAuditRow } from '../db/rows.js'
 import type { Outcome } from './contract/outcome.js'
 import { PROBLEMS, type ProblemCode } from './contract/problem.js'
@@ -28,6 +36,7 @@ export class Telemetry {
   constructor(private readonly name: string) {}
 
   count({ event, decision, tool, code, outcome, duration }: NewAuditRow): void {
+    if (this.#meter === createNoopMeter()) return
     const attributes = present({
       'toolgate.name': this.name,
       'toolgate.event': event,
@@ -57,7 +66,12 @@ export class Telemetry {
   }
 
   /** The span is active while `work` runs, so the tool's own requests appear below it. */
-  async execution<T>(tool: Tool, parent: Span | undefined, work: () => Promise<T>): Promise<T> {
+  execution<T>(tool: Tool, parent: Span | undefined, work: () => Promise<T>): Promise<T> {
+    // Without an SDK, every span is the invalid one.
+    return parent && !isSpanContextValid(parent.spanContext()) ? work() : this.#traced(tool, parent, work)
+  }
+
+  async #traced<T>(tool: Tool, parent: Span | undefined, work: () => Promise<T>): Promise<T> {
     const above = parent ? trace.setSpan(context.active(), parent) : context.active()
     const attributes = {
       'toolgate.name': this.name,

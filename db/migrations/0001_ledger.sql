@@ -1,11 +1,12 @@
 -- Migrations run with the mount's schema as search_path, so names are unqualified.
+-- What every call rewrites whole is json, not jsonb: it is stored as it arrives.
 
 CREATE TABLE actors (
   id uuid PRIMARY KEY,
   tenant text NOT NULL,
   version bigint NOT NULL DEFAULT 0,
   salt text,
-  usage jsonb NOT NULL DEFAULT '{"day":0,"counters":{}}',
+  usage json NOT NULL DEFAULT '{"day":0,"counters":{}}',
   revoked timestamptz,
   held timestamptz,
   created timestamptz NOT NULL DEFAULT now()
@@ -26,7 +27,7 @@ CREATE TABLE sessions (
   tenant text NOT NULL,
   locale text NOT NULL,
   tools jsonb,
-  state jsonb NOT NULL,
+  state json NOT NULL,
   created timestamptz NOT NULL
 ) WITH (fillfactor = 70);
 CREATE INDEX sessions_actor ON sessions (actor, id);
@@ -46,7 +47,7 @@ CREATE TABLE actions (
   due timestamptz,
   revision bigint NOT NULL,
   success bigint,
-  facts jsonb NOT NULL,
+  facts json NOT NULL,
   ref text NOT NULL,
   body text NOT NULL,
   result text
@@ -56,8 +57,7 @@ ALTER TABLE actions ALTER body SET STORAGE EXTERNAL, ALTER result SET STORAGE EX
 CREATE SEQUENCE success_order;
 -- This index is what lets one write at a time hold a target, across instances.
 CREATE UNIQUE INDEX actions_hold ON actions (target) WHERE status IN ('running', 'unknown');
-CREATE INDEX actions_open ON actions (session)
-  WHERE status IN ('needs_confirmation', 'needs_approval', 'running', 'unknown');
+CREATE INDEX actions_waiting ON actions (session) WHERE status IN ('needs_confirmation', 'needs_approval');
 CREATE INDEX actions_history ON actions (target, success) WHERE status = 'succeeded';
 CREATE INDEX actions_identical ON actions (actor, fingerprint);
 CREATE INDEX actions_session ON actions (session);
@@ -124,7 +124,8 @@ CREATE TABLE audit (
   target text
 ) PARTITION BY RANGE (at);
 CREATE INDEX audit_seq ON audit (seq);
-CREATE INDEX audit_tenant ON audit (tenant, seq);
+-- An app without tenants does not pay for this one.
+CREATE INDEX audit_tenant ON audit (tenant, seq) WHERE tenant <> '';
 CREATE INDEX audit_actor ON audit (actor, seq);
 
 CREATE FUNCTION refuse_change() RETURNS trigger LANGUAGE plpgsql AS $$

@@ -106,10 +106,10 @@ DECLARE
       SELECT target, max(success) AS success FROM actions
       WHERE id = ANY (ids) AND status = 'succeeded' AND undoes IS NULL GROUP BY target
     ) gone JOIN actions earlier ON earlier.target = gone.target AND earlier.success < gone.success
-    WHERE earlier.status = 'succeeded' AND NOT earlier.facts ? 'late' AND earlier.id <> ALL (ids));
+    WHERE earlier.status = 'succeeded' AND earlier.facts -> 'late' IS NULL AND earlier.id <> ALL (ids));
 BEGIN
   UPDATE actors SET version = version + 1 WHERE id IN (SELECT actor FROM actions WHERE id = ANY (exposed));
-  UPDATE actions SET facts = facts || '{"late": true}' WHERE id = ANY (exposed);
+  UPDATE actions SET facts = (facts::jsonb || '{"late": true}')::json WHERE id = ANY (exposed);
   DELETE FROM idempotency_keys k USING actions a
   WHERE a.id = ANY (ids) AND k.actor = a.actor AND k.key = (a.facts ->> 'key')::uuid AND k.action = a.id;
   DELETE FROM actions WHERE id = ANY (ids);

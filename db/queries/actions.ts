@@ -4,8 +4,9 @@ import type { Database } from '../database.js'
 import type { ActionRow, ActionStatus } from '../rows.js'
 import { matching, type Paging } from './paging.js'
 
-/** Spelled as in the partial index, which the planner can only match to constants. */
-export const IS_OPEN = sql`status in ('needs_confirmation', 'needs_approval', 'running', 'unknown')`
+// Spelled as in the partial indexes, which the planner can only match to constants.
+export const IS_WAITING = sql`status in ('needs_confirmation', 'needs_approval')`
+export const IS_HOLDING = sql`status in ('running', 'unknown')`
 
 /** The status as it reads at `now`: expiry needs no sweeper. */
 function hasStatus(db: Database, status: ActionStatus, now: number): SQL | undefined {
@@ -15,11 +16,12 @@ function hasStatus(db: Database, status: ActionStatus, now: number): SQL | undef
     case 'expired':
       return or(eq(stored, status), overdue(['needs_confirmation', 'needs_approval']))
     case 'unknown':
-      return and(IS_OPEN, or(eq(stored, status), overdue(['running'])))
+      return and(IS_HOLDING, or(eq(stored, status), overdue(['running'])))
     case 'needs_confirmation':
     case 'needs_approval':
+      return and(IS_WAITING, eq(stored, status), gt(due, now))
     case 'running':
-      return and(IS_OPEN, eq(stored, status), gt(due, now))
+      return and(IS_HOLDING, eq(stored, status), gt(due, now))
     default:
       return eq(stored, status)
   }
@@ -73,12 +75,12 @@ export function listDue(
   limit: number
 ): Promise<{ id: string; actor: string }[]> {
   const { actions } = db.tables
-  return db.orm
-    .select({ id: actions.id, actor: actions.actor })
-    .from(actions)
-    .where(and(IS_OPEN, inArray(actions.status, statuses), lte(actions.due, sql`now()`)))
-    .orderBy(actions.due)
-    .limit(limit)
+  const among = (index: SQL) =>
+    db.orm
+      .select({ id: actions.id, actor: actions.actor, due: actions.due })
+      .from(actions)
+      .where(and(index, inArray(actions.status, statuses), lte(actions.due, sql`now()`)))
+  return among(IS_WAITING).unionAll(among(IS_HOLDING)).orderBy(actions.due).limit(limit)
 }
 
 /** The writes on this action's target that succeeded after it and still stand, newest first. */

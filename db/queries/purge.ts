@@ -1,6 +1,6 @@
 import { type SQL, sql } from 'drizzle-orm'
 import { type Database, inTransaction, named } from '../database.js'
-import { IS_OPEN } from './actions.js'
+import { IS_HOLDING, IS_WAITING } from './actions.js'
 import { idAt, lastActive } from './chats.js'
 import { timestamp, uuids } from './turns.js'
 
@@ -76,7 +76,7 @@ export async function purgeKeys(db: Database, before: number, limit: number): Pr
   const { count } = await db.orm.execute(sql`
     with old as materialized (
       select actor, key from ${keys} k where created < ${timestamp(before)}
-        and not exists (select from ${actions} where id = k.action and ${IS_OPEN}) limit ${limit}
+        and not exists (select from ${actions} where id = k.action and (${IS_WAITING} or ${IS_HOLDING})) limit ${limit}
     ), owners as (
       update ${actors} set version = version + 1 where id = any(array(
         select id from ${actors} where id in (select actor from old) for no key update skip locked

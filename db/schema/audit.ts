@@ -1,3 +1,4 @@
+import { sql } from 'drizzle-orm'
 import { bigint, bigserial, index, integer, type PgSchema, primaryKey, text, uuid } from 'drizzle-orm/pg-core'
 import { instant } from './columns.js'
 
@@ -37,7 +38,7 @@ export const auditTables = (schema: PgSchema) => ({
     },
     (t) => [
       index('audit_seq').on(t.seq),
-      index('audit_tenant').on(t.tenant, t.seq),
+      index('audit_tenant').on(t.tenant, t.seq).where(sql`tenant <> ''`),
       index('audit_actor').on(t.actor, t.seq)
     ]
   ),

@@ -1,5 +1,5 @@
 import { sql } from 'drizzle-orm'
-import { bigint, index, jsonb, type PgSchema, primaryKey, text, uniqueIndex, uuid } from 'drizzle-orm/pg-core'
+import { bigint, index, json, jsonb, type PgSchema, primaryKey, text, uniqueIndex, uuid } from 'drizzle-orm/pg-core'
 import type { ActionFacts, ActionStatus, DailyUsage, HandoffStatus, SessionState } from '../rows.js'
 import { instant } from './columns.js'
 
@@ -14,7 +14,7 @@ export const ledgerTables = (schema: PgSchema) => ({
       version: bigint({ mode: 'number' }).notNull().default(0),
       /** Their values are encrypted under a key derived from this. Erasure removes it. */
       salt: text(),
-      usage: jsonb().$type<DailyUsage>().notNull().default({ day: 0, counters: {} }),
+      usage: json().$type<DailyUsage>().notNull().default({ day: 0, counters: {} }),
       revoked: instant(),
       held: instant(),
       created: instant().notNull().default(sql`now()`)
@@ -42,7 +42,7 @@ export const ledgerTables = (schema: PgSchema) => ({
       tenant: text().notNull(),
       locale: text().notNull(),
       tools: jsonb().$type<string[]>(),
-      state: jsonb().$type<SessionState>().notNull(),
+      state: json().$type<SessionState>().notNull(),
       created: instant().notNull()
     },
     (t) => [index('sessions_actor').on(t.actor, t.id)]
@@ -68,16 +68,14 @@ export const ledgerTables = (schema: PgSchema) => ({
       revision: bigint({ mode: 'number' }).notNull(),
       /** Drawn when it succeeds, while it still holds the target: the true order of writes, whatever the clocks say. */
       success: bigint({ mode: 'number' }),
-      facts: jsonb().$type<ActionFacts>().notNull(),
+      facts: json().$type<ActionFacts>().notNull(),
       ref: text().notNull(),
       body: text().notNull(),
       result: text()
     },
     (t) => [
       uniqueIndex('actions_hold').on(t.target).where(sql`status in ('running', 'unknown')`),
-      index('actions_open')
-        .on(t.session)
-        .where(sql`status in ('needs_confirmation', 'needs_approval', 'running', 'unknown')`),
+      index('actions_waiting').on(t.session).where(sql`status in ('needs_confirmation', 'needs_approval')`),
       index('actions_history').on(t.target, t.success).where(sql`status = 'succeeded'`),
       index('actions_identical').on(t.actor, t.fingerprint),
       index('actions_session').on(t.session)

@@ -1,4 +1,5 @@
 import type { FastifyError, FastifyReply, FastifyRequest } from 'fastify'
+import { refuse } from '../../src/pipeline/refuse.js'
 import { conclude } from '../../src/pipeline/stages.js'
 import { recordRefusal } from '../../src/records/refusals.js'
 import { Refusal } from '../../src/refusal.js'
@@ -25,7 +26,7 @@ export function answerErrors(mount: Mount): void {
     const { call, event, agent, principal } = exchangeOf(request)
     // From one of the host's own hooks, so the host's handler answers.
     if (!refusal) throw error
-    if (call) return sendCallResult(reply, call, await conclude(call, { error: refusal }))
+    if (call) return sendCallResult(reply, call, conclude(call, await refuse(call, refusal)))
     const tenant = agent || principal ? undefined : await visitorTenant(mount, request).catch(() => '')
     const sender = { agent, principal, tenant, address: addressOf(request) }
     return sendProblem(reply, await recordRefusal(mount.gate, sender, event, refusal))

@@ -10,7 +10,9 @@ import { exchangeOf } from '../exchange.js'
 import { reportAllowance } from '../hooks/rate-limit.js'
 import type { Mount } from '../mount.js'
 import { sendJson, sendProblem } from '../reply.js'
-import { APART_FROM_HOST, answering } from '../route.js'
+import { APART_FROM_HOST } from '../route.js'
+
+type Hook = (request: FastifyRequest, reply: FastifyReply, done: HookHandlerDoneFunction) => void
 
 export const idempotencyKeyOf = (request: FastifyRequest): string | undefined =>
   request.headers['idempotency-key'] as string | undefined
@@ -24,12 +26,20 @@ export function sendCallResult(reply: FastifyReply, call: Call, result: Accepted
 /** One route per tool, with the pipeline's stages as its hooks. */
 export function toolRoutes({ scope, gate }: Mount): void {
   const callOf = (request: FastifyRequest): Call => exchangeOf(request).call as Call
-  const hook = (name: Stage['hook']): ((request: FastifyRequest) => Promise<void>) => {
+  const hook = (name: Stage['hook']): Hook => {
     const stages = STAGES.filter((stage) => stage.hook === name)
-    return (request) => {
+    return (request, _reply, done) => {
       const call = callOf(request)
+      const fail = (error: unknown): void => done(asRefusal(gate, error))
       call.request.input = request.body
-      return runStages(call, stages).catch((error: unknown) => Promise.reject(asRefusal(gate, error)))
+      let pending: Promise<void> | undefined
+      try {
+        pending = runStages(call, stages)
+      } catch (error) {
+        return fail(error)
+      }
+      if (pending) pending.then(() => done(), fail)
+      else done()
     }
   }
   const [onRequest, preValidation, preHandler, run] = [
@@ -56,11 +66,11 @@ export function toolRoutes({ scope, gate }: Mount): void {
     preValidation,
     preHandler
   })
-  const answer = async (request: FastifyRequest, reply: FastifyReply): Promise<void> => {
-    await run(request)
-    sendCallResult(reply, callOf(request), await conclude(callOf(request)))
-  }
-  const handler = answering(gate, answer)
+  const handler = (request: FastifyRequest, reply: FastifyReply): void =>
+    run(request, reply, (refusal) => {
+      if (refusal) reply.send(refusal)
+      else sendCallResult(reply, callOf(request), conclude(callOf(request)))
+    })
 
   for (const name of gate.tools.keys()) scope.post(`/tools/${name}`, options(name), handler)
   // A name that the model made up is refused, audited and counted like any other call.

@@ -85,7 +85,7 @@ async function agree(gate: Gate, book: Book, id: string, digest: string, agreeme
 }
 
 export async function confirmAction(gate: Gate, principal: Principal, id: string, digest: string): Promise<Action> {
-  const book = await openOwnAction(gate, principal, id)
+  const book = await openOwnAction(gate, principal, id, 'assumed')
   const accept: Agreement['accept'] = (entry, draft, claim) => {
     assertNotRevoked(entry)
     if (draft.facts.stepUp) assertFreshLogin(principal, entry.now)

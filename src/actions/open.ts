@@ -5,6 +5,7 @@ import type { ActionRow } from '../../db/rows.js'
 import type { Staff } from '../access.js'
 import type { Gate } from '../gate.js'
 import type { Book } from '../ledger/book.js'
+import type { Reuse } from '../ledger/ledger.js'
 import { actionIn, type View } from '../ledger/view.js'
 import type { Principal } from '../principal.js'
 import { type AuditNote, aboutAction } from '../records/audit.js'
@@ -42,8 +43,8 @@ async function focusOn(gate: Gate, book: Book, id: string): Promise<Book> {
   return book
 }
 
-export async function openOwnAction(gate: Gate, principal: Principal, id: string): Promise<Book> {
-  const book = await gate.people.openIfKnown(principal, askFor(gate, id))
+export async function openOwnAction(gate: Gate, principal: Principal, id: string, reuse?: Reuse): Promise<Book> {
+  const book = await gate.people.openIfKnown(principal, askFor(gate, id), reuse)
   if (!book) throw notFound('action')
   assertNotRevoked(book.view)
   return focusOn(gate, book, id)
@@ -86,6 +87,6 @@ export async function awaitResult(gate: Gate, book: Book, id: string): Promise<A
     const action = requireAction(book.view, id)
     if (statusAt(action, gate.store.clock.now()) !== 'running' || performance.now() > giveUpAt) return action
     await sleep(pause)
-    await book.load()
+    await book.refresh()
   }
 }

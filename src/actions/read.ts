@@ -16,7 +16,7 @@ import { toAction } from './present.js'
 export type Reader = { agent: Agent; principal?: undefined } | { agent?: undefined; principal: Principal }
 
 export async function getAction(gate: Gate, { agent, principal }: Reader, id: string): Promise<Action> {
-  const book = agent ? await openAsAgent(gate, agent, { action: id }) : await openOwnAction(gate, principal, id)
+  const book = agent ? await openAsAgent(gate, agent, id) : await openOwnAction(gate, principal, id, 'checked')
   const action = requireAction(book.view, id)
   if (agent && action.session !== agent.sessionId) throw notFound('action')
   return toAction(gate, book.vault, action, agent ? 'agent' : 'user')

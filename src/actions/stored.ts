@@ -25,16 +25,20 @@ export interface ActionResult {
 
 type Stored = Pick<ActionRow, 'id' | 'body' | 'result'>
 
-export const openBody = (vault: Vault, { id, body }: Stored): ActionBody => vault.open(body, `body ${id}`)
+export const openBody = (vault: Vault, { id, body }: Stored): ActionBody => vault.open(body, `body ${id}`, 'body')
 export const openResult = (vault: Vault, { id, result }: Stored): ActionResult =>
-  result ? vault.open(result, `result ${id}`) : {}
+  result ? vault.open(result, `result ${id}`, 'result') : {}
 export const sealResult = (vault: Vault, { id }: Stored, result: ActionResult): string =>
-  vault.seal(result, `result ${id}`)
+  vault.seal(result, `result ${id}`, 'result')
 
 type Identity = Pick<ActionRow, 'session' | 'tool' | 'fingerprint' | 'target' | 'undoes' | 'facts'>
 
 /** Adds an action. The same decision must then move it to its first status, which writes its audit row. */
-export function addAction(entry: Entry, identity: Identity, body: ActionBody): ActionRow {
+export function addAction(
+  entry: Entry,
+  { session, tool, fingerprint, target, undoes, facts }: Identity,
+  body: ActionBody
+): ActionRow {
   const { actor, now, vault } = entry
   const id = timeOrderedId(now)
   return entry.addAction({
@@ -46,9 +50,14 @@ export function addAction(entry: Entry, identity: Identity, body: ActionBody): A
     changed: now,
     due: null,
     revision: 0,
-    ref: vault.seal(body.ref, REF),
-    body: vault.seal(body, `body ${id}`),
+    ref: vault.seal(body.ref, REF, 'ref'),
+    body: vault.seal(body, `body ${id}`, 'body'),
     result: null,
-    ...identity
+    session,
+    tool,
+    fingerprint,
+    target,
+    undoes,
+    facts
   })
 }

@@ -1,4 +1,4 @@
-import { Changes } from '../../db/changes.js'
+import { type Ask, Changes } from '../../db/changes.js'
 import type { ActionRow, ActorRow, HandoffRow, SessionRow, SessionState } from '../../db/rows.js'
 import type { Keyring } from '../crypto/keyring.js'
 import type { Vault } from '../crypto/vault.js'
@@ -6,7 +6,7 @@ import { merge } from '../merge.js'
 import { type AuditNote, signAudit } from '../records/audit.js'
 import { type EventNote, toEvent } from '../records/events.js'
 import { Refusal } from '../refusal.js'
-import type { View } from './view.js'
+import { actionIn, type View } from './view.js'
 
 export function vaultOf(keys: Keyring, { salt }: ActorRow): Vault {
   if (!salt) throw new Refusal('unauthenticated', 'This person’s records have been erased.')
@@ -79,7 +79,23 @@ export class Entry implements View {
 
   /** The commit fails, and the decision is made again with the holder in view, if any action holds this target. */
   requireFree(target: string): void {
-    this.#edit().free.push(target)
+    this.#edit().premises.push({ actor: this.actor.id, target, known: this.#ownActions() })
+  }
+
+  /** The same, if loading `ask` would show an action that is not in view, or modes newer than this version. */
+  requireComplete({ actor, session, action, key, fingerprint, since, drafts }: Ask, modes: number): void {
+    const { premises } = this.changes
+    premises.push({
+      actor,
+      key,
+      fingerprint: fingerprint ?? actionIn(this, action ?? null)?.fingerprint,
+      since,
+      drafts: drafts ? session : undefined,
+      // One row for both is cheaper to check.
+      target: premises.pop()?.target,
+      known: this.#ownActions(),
+      modes
+    })
   }
 
   audit(note: AuditNote): void {
@@ -90,6 +106,12 @@ export class Entry implements View {
   emit(note: EventNote): void {
     const payload = toEvent(note, this.actor.tenant, this.now)
     this.#edit().events.push({ id: payload.id, actor: this.actor.id, payload })
+  }
+
+  /** The stored actions in view that this actor's version vouches for. */
+  #ownActions(): string[] {
+    const { actor, added } = this.changes
+    return this.actions.filter((action) => action.actor === actor.id && !added.has(action.id)).map(({ id }) => id)
   }
 
   #edit(): Changes {

@@ -47,7 +47,8 @@ export class Lane {
     while (this.#queue.length > 0) {
       const group = this.#queue.splice(0, MAX_GROUP)
       try {
-        await this.#settle(group)
+        const losers = await this.#settle(group)
+        if (losers.length > 0) await this.#retry(losers)
       } catch (error) {
         for (const { reject } of group) reject(error)
       }
@@ -55,39 +56,49 @@ export class Lane {
     this.#draining = false
   }
 
-  async #settle(group: Pending[]): Promise<void> {
-    const versions = group.map(({ book }) => book.view.actor.version)
-    const version = Math.max(...versions)
-    const current = group.filter((_, index) => versions[index] === version)
-    const behind = group.filter((_, index) => versions[index] !== version)
-    const losers = (await this.#decideAndCommit(current, version)) ? behind : group
-    if (losers.length > 0) await this.#retry(losers)
-  }
-
-  async #decideAndCommit(group: Pending[], version: number): Promise<boolean> {
-    const { store, keys } = this.ledger
+  /** Decides and commits, and answers those who won. Resolves to the others. */
+  async #settle(group: Pending[]): Promise<Pending[]> {
+    const { store, keys, modes } = this.ledger
     const now = store.clock.now()
+    const version = Math.max(...group.map(({ book }) => book.view.actor.version))
+    const losers: Pending[] = []
+    const answers: (() => void)[] = []
     let merged: Changes | undefined
-    const answers = group.map(({ book, decide, resolve, reject }) => {
+    for (const pending of group) {
+      const { book, decide, resolve, reject } = pending
+      if (book.view.actor.version !== version) {
+        losers.push(pending)
+        continue
+      }
       const entry = new Entry(merged ? advance(book.view, merged, version) : book.view, now, keys)
       try {
         const result = decide(entry)
+        // Without a commit, nothing would check what was assumed.
+        if (book.isAssumed && !entry.changes.touched) {
+          losers.push(pending)
+          continue
+        }
+        if (book.isAssumed) entry.requireComplete(book.ask, modes.version)
         if (merged) merged.absorb(entry.changes)
         else if (entry.changes.touched) merged = entry.changes
-        return () => resolve(result)
+        answers.push(() => {
+          if (entry.changes.touched) book.committed()
+          resolve(result)
+        })
       } catch (error) {
-        return () => reject(error)
+        if (book.isAssumed) losers.push(pending)
+        else answers.push(() => reject(error))
       }
-    })
+    }
     if (merged) {
-      if (!(await store.commit(merged))) return false
+      if (!(await store.commit(merged))) return group
       const next = {}
       this.head.step = { changes: merged, next }
       this.head = next
       this.ledger.onCommit(merged)
     }
     for (const answer of answers) answer()
-    return true
+    return losers
   }
 
   async #retry(losers: Pending[]): Promise<void> {

@@ -5,11 +5,20 @@ import type { ModeBoard } from '../operations/mode-board.js'
 import { Recent } from '../recent.js'
 import { Book } from './book.js'
 import { Lane } from './lane.js'
+import { Memory } from './memory.js'
 
 const LANE_IDLE_MS = 100
 
+/**
+ * What a request may do with remembered rows in place of loading them.
+ * `checked`: it needs no action but `ask.action`, so it is enough to ask whether the version is the same.
+ * `assumed`: it does and tells nothing before its first commit, which checks the whole `ask`.
+ */
+export type Reuse = 'checked' | 'assumed'
+
 /** Load, decide, commit: the way in which every session, action and handoff changes. */
 export class Ledger {
+  readonly memory: Memory
   // Idle lanes go soon, because one that lives long drags each of its commits into V8's old generation.
   // Forgetting a lane that is still in use is harmless: its successor competes with it as another instance would.
   readonly #lanes = new Recent<Lane>(LANE_IDLE_MS)
@@ -19,10 +28,15 @@ export class Ledger {
     readonly keys: Keyring,
     readonly modes: ModeBoard,
     readonly onCommit: (changes: Changes) => void
-  ) {}
+  ) {
+    this.memory = new Memory(store)
+  }
 
-  open(ask: Ask): Promise<Book> {
+  open(ask: Ask, reuse?: Reuse): Promise<Book> | Book {
     const lane = this.#lanes.set(ask.actor, this.#lanes.get(ask.actor) ?? new Lane(this))
-    return new Book(this, lane, ask).load()
+    const guess = reuse && this.memory.recall(ask)
+    const book = new Book(this, lane, ask, guess)
+    if (!guess || !this.memory.isReliable) return book.load()
+    return reuse === 'checked' ? book.refresh() : book
   }
 }

@@ -12,7 +12,7 @@ import type { Agent } from '../sessions/tokens.js'
 
 async function awaitDecision(gate: Gate, agent: Agent, id: string, watch: Watch): Promise<Outcome> {
   for (;;) {
-    const book = await openAsAgent(gate, agent, { action: id })
+    const book = await openAsAgent(gate, agent, id)
     const action = requireAction(book.view, id)
     const status = statusAt(action, gate.store.clock.now())
     watch.seen = book.view.actor.version

@@ -33,6 +33,10 @@ export class ModeBoard {
     private readonly settings: Settings
   ) {}
 
+  get version(): number {
+    return this.#version
+  }
+
   /** The strictest mode that applies. Asking for a person works in all of them. */
   of(tenant: string, tool: string): Mode {
     if (this.#strictness.size === 0 || tool === REQUEST_HUMAN) return 'live'

@@ -1,4 +1,5 @@
 import type { Gate } from '../gate.js'
+import type { View } from '../ledger/view.js'
 import { takeAllowance } from '../limiter.js'
 import { asRefusal } from '../records/refusals.js'
 import { Refusal } from '../refusal.js'
@@ -9,7 +10,9 @@ import { canonical, inputText } from '../tools/input.js'
 import { REQUEST_HUMAN } from '../tools/request-human.js'
 import type { Tool } from '../tools/tool.js'
 import { invalidInput } from '../tools/validation.js'
+import { assertMayCall } from './assess.js'
 import type { Call } from './call.js'
+import { knownAction } from './replay.js'
 
 export const MAX_KEY_LENGTH = 255
 
@@ -55,12 +58,26 @@ export function validate(call: Call): void {
 /** A public answer needs no record, unless reading it must mark the session. */
 export const worksOffline = ({ found }: Call): boolean => found?.risk === 'public' && !found.taints
 
+/** Refusing, and answering with a known action, are done only on what the database has said. */
+function isRoutine(call: Call, view: View): boolean {
+  try {
+    assertMayCall(call, view, false)
+    return !knownAction(call, view)
+  } catch {
+    return false
+  }
+}
+
+/** A write may go on with remembered rows, because its claim checks them before it runs. A read has no claim. */
 export async function load(call: Call): Promise<void> {
   const { gate, agent, tool, fingerprint, key } = call
+  const { actor, sessionId: session } = agent
   const since = gate.store.clock.now() - gate.settings.repeatWindowSeconds * SECOND
-  const session = { actor: agent.actor, session: agent.sessionId }
   try {
-    call.book = await gate.ledger.open(tool.writes ? { fingerprint, key, since, drafts: true, ...session } : session)
+    const book = await (tool.writes
+      ? gate.ledger.open({ actor, session, fingerprint, key, since, drafts: true }, 'assumed')
+      : gate.ledger.open({ actor, session }, 'checked'))
+    call.book = book.isAssumed && !isRoutine(call, book.view) ? await book.load() : book
   } catch (error) {
     if (error instanceof Refusal || !worksOffline(call)) throw error
     return void asRefusal(gate, error)

@@ -144,5 +144,5 @@ export async function buildProposal(gate: Gate, subject: Subject): Promise<Propo
   const stepUp = await needs('stepUp', tool.stepUp)
   const approval = await needs('approval', tool.approval)
   const confirm = tool.risk === 'critical' || stepUp || approval || (await needs('confirm', tool.confirm))
-  return { confirm, stepUp, approval, ...shown }
+  return { confirm, stepUp, approval, preview: shown.preview, quote: shown.quote }
 }

@@ -48,10 +48,8 @@ async function executeRead(call: Call): Promise<Filtered> {
   const { gate, agent, tool, span } = call
   const openHandoff: HandoffOpener['openHandoff'] = (note) =>
     requestHandoff(gate, { agent }, { reason: note }).catch((error: unknown) => Promise.reject(asRefusal(gate, error)))
-  const context = (): object => ({
-    ...(tool.name === REQUEST_HUMAN && { openHandoff }),
-    ...contextOf(call.subject as Subject)
-  })
+  const context = (): object =>
+    Object.assign(contextOf(call.subject as Subject), tool.name === REQUEST_HUMAN && { openHandoff })
   let source = 'execute'
   try {
     // A user is waiting, so a read that has used up its time is not tried again.

@@ -7,7 +7,7 @@ import { executionBudget } from '../rules/claim.js'
 import { isInTenant, ownsTarget } from '../rules/ownership.js'
 import { assertModeAllows, assertNotRevoked, assertToolRole } from '../rules/standing.js'
 import { cannotUndo } from '../rules/undo.js'
-import { canonical } from '../tools/input.js'
+import { isSame } from '../tools/preview.js'
 import { authorize, buildProposal, contextOf, loadOwnTarget, type Subject } from './policy.js'
 import type { Run } from './write.js'
 
@@ -37,9 +37,10 @@ function assertStanding({ gate, book, action }: Run): void {
 }
 
 async function assertAsShown({ gate, body, action: { facts } }: Run, subject: Subject): Promise<void> {
-  await authorize(gate, subject)
-  const { preview, quote, confirm, stepUp, approval } = await buildProposal(gate, subject)
-  if (canonical([preview, quote]) !== canonical([body.preview, body.quote])) throw stale('preview_changed')
+  if (subject.tool.authorize) await authorize(gate, subject)
+  const proposal = await buildProposal(gate, subject)
+  const { confirm, stepUp, approval } = proposal
+  if (!isSame(proposal, body)) throw stale('preview_changed')
   if ((confirm && !facts.confirm) || (stepUp && !facts.stepUp) || (approval && !facts.approval))
     throw stale('needs_more')
 }
@@ -61,7 +62,7 @@ export async function recheck(run: Run): Promise<() => object> {
 
   // The claim read revocation and modes. If a callback has waited since, they may have changed on another instance.
   book.ask.action = action.id
-  if (loopTurn() !== turn) await book.load()
+  if (loopTurn() !== turn) await book.refresh()
   assertStanding(run)
   // Past its deadline a claim counts as unknown and may be settled, so a stalled process must not start on it.
   if (gate.store.clock.now() + executionBudget(tool) > (action.due ?? 0)) {
@@ -69,10 +70,10 @@ export async function recheck(run: Run): Promise<() => object> {
   }
   const original = action.undoes && requireAction(book.view, action.undoes)
   const quoteText = JSON.stringify(body.quote)
-  return () => ({
-    quote: quoteText && JSON.parse(quoteText),
-    idempotencyKey: action.id,
-    ...contextOf(subject),
-    ...(original && openResult(book.vault, original))
-  })
+  return () =>
+    Object.assign(
+      contextOf(subject),
+      { quote: quoteText && JSON.parse(quoteText), idempotencyKey: action.id },
+      original && openResult(book.vault, original)
+    )
 }

@@ -8,6 +8,7 @@ import { chargeCall, chargeCost, refundCall } from '../rules/budgets.js'
 import { watchForRunaway } from '../rules/halting.js'
 import { assertNotHalted, assertSessionOpen } from '../rules/standing.js'
 import { worksOffline } from './admission.js'
+import { assertMayCall } from './assess.js'
 import type { Call } from './call.js'
 import { answerAgain, knownAction } from './replay.js'
 
@@ -23,20 +24,27 @@ function count(call: Call, entry: Entry, refusal: Refusal): void {
   }
 }
 
+interface Doubts {
+  lookForTwin: boolean
+  /** The stages ran on remembered rows, so an earlier one might have refused first. */
+  wasAssumed: boolean
+}
+
 /** The rows may know better than the stage that refused: the session is over, or the call's twin has run. */
-function reconsider(call: Call, entry: Entry, lookForTwin: boolean): ActionRow | Refusal | undefined {
+function reconsider(call: Call, entry: Entry, { lookForTwin, wasAssumed }: Doubts): ActionRow | Refusal | undefined {
   try {
     assertSessionOpen(entry)
     const known = lookForTwin ? knownAction(call, entry) : undefined
     if (!known && !call.fingerprint) assertNotHalted(entry)
+    if (!known && wasAssumed) assertMayCall(call, entry, false)
     return known
   } catch (error) {
     return error as Refusal
   }
 }
 
-function decide(call: Call, entry: Entry, given: Refusal, lookForTwin: boolean): ActionRow | Refusal {
-  const better = reconsider(call, entry, lookForTwin)
+function decide(call: Call, entry: Entry, given: Refusal, doubts: Doubts): ActionRow | Refusal {
+  const better = reconsider(call, entry, doubts)
   if (better && !(better instanceof Refusal)) return better
   const refusal = better ?? given
   const counts = entry.session && !entry.session.state.closed && entry.actor.revoked === null
@@ -57,7 +65,8 @@ export async function refuse(call: Call, error: unknown, lookForTwin = true): Pr
   let result: ActionRow | Refusal
   try {
     call.book ??= await gate.ledger.open({ actor: agent.actor, session: agent.sessionId })
-    result = await call.book.commit((entry) => decide(call, entry, refusal, lookForTwin))
+    const wasAssumed = call.book.isAssumed
+    result = await call.book.commit((entry) => decide(call, entry, refusal, { lookForTwin, wasAssumed }))
   } catch (failure) {
     // Even a refusal can tell something about a person, so without its audit row only a public tool's is given.
     const outage = asRefusal(gate, failure)

@@ -32,17 +32,17 @@ export const STAGES: readonly Stage[] = [
   { hook: 'handler', run: (call) => (call.tool.writes ? propose(call) : call.gate.tasks.track(read(call))) }
 ]
 
-export async function runStages(call: Call, stages: readonly Stage[]): Promise<void> {
-  for (const { run } of stages) {
-    if (call.answer) return
-    const pending = run(call)
-    if (pending) await pending
+/** Returns, or throws, at once unless a stage has to wait. */
+export function runStages(call: Call, stages: readonly Stage[], from = 0): Promise<void> | undefined {
+  for (let next = from; next < stages.length && !call.answer; ) {
+    const pending = stages[next++]?.run(call)
+    if (pending) return next < stages.length ? pending.then(() => runStages(call, stages, next)) : pending
   }
+  return undefined
 }
 
-/** Ends a call that was answered, or that threw `failure.error`. Never throws. */
-export async function conclude(call: Call, failure?: { error: unknown }): Promise<Accepted | Refusal> {
-  const result = failure ? await refuse(call, failure.error) : (call.answer as Accepted)
+/** Ends a call with its answer, or with what `refuse` made of its failure. */
+export function conclude(call: Call, result: Accepted | Refusal = call.answer as Accepted): Accepted | Refusal {
   call.gate.telemetry.endCall(call.span, result instanceof Refusal ? { status: 'refused', code: result.code } : result)
   return result
 }
@@ -50,9 +50,12 @@ export async function conclude(call: Call, failure?: { error: unknown }): Promis
 /** The entry for everything but the tool routes, which run the same stages as hooks. Never rejects. */
 export async function runCall(gate: Gate, agent: Agent, request: CallRequest): Promise<Outcome> {
   const call = new Call(gate, agent, request)
-  const result = await runStages(call, STAGES).then(
-    () => conclude(call),
-    (error: unknown) => conclude(call, { error })
-  )
+  let result: Accepted | Refusal
+  try {
+    await runStages(call, STAGES)
+    result = conclude(call)
+  } catch (error) {
+    result = conclude(call, await refuse(call, error))
+  }
   return result instanceof Refusal ? result.toOutcome() : result
 }

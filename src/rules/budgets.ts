@@ -50,6 +50,7 @@ export function assertCallAllowed(
   if (tool.name === REQUEST_HUMAN) return
   assertWithin('sessionCalls', limits.sessionCalls, counters.calls, running.session + 1)
   assertWithin('userCallsPerDay', limits.userCallsPerDay, today(view, now).calls, running.user + 1, now)
+  if (tool.limits.sessionCalls === undefined) return
   assertWithin('tool.sessionCalls', tool.limits.sessionCalls, counters[`calls:${tool.name}`], 1)
 }
 
@@ -63,6 +64,7 @@ export function assertDraftAllowed(open: number, limits: Limits): void {
 }
 
 export function assertCostAllowed(view: View, now: number, { name, limits }: Tool, cost: number): void {
+  if (limits.sessionCost === undefined && limits.userCostPerDay === undefined) return
   assertWithin('tool.sessionCost', limits.sessionCost, view.session?.state.counters[`cost:${name}`], cost)
   assertWithin('tool.userCostPerDay', limits.userCostPerDay, today(view, now)[`cost:${name}`], cost, now)
 }
@@ -84,7 +86,9 @@ function add(entry: Entry, amounts: Counters, day = dayOf(entry.now)): void {
 export function chargeCall(entry: Entry, tool: Tool | undefined, writes = 0): void {
   const [start, calls] = currentWindow(entry, entry.now)
   entry.updateSession({ window: [start, calls + 1] })
-  add(entry, { calls: 1, ...(writes && { writes }), ...(tool?.limits.sessionCalls && { [`calls:${tool.name}`]: 1 }) })
+  const amounts: Record<string, number> = writes ? { calls: 1, writes } : { calls: 1 }
+  if (tool?.limits.sessionCalls) amounts[`calls:${tool.name}`] = 1
+  add(entry, amounts)
 }
 
 /** For a call that was counted before a fault on our side ended it. */

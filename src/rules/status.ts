@@ -26,9 +26,9 @@ export function move(
 ): ActionRow {
   const moved = entry.putAction({
     ...action,
-    due: null,
-    ...update,
-    facts: merge(action.facts, update.facts ?? {}),
+    due: update.due ?? null,
+    result: update.result === undefined ? action.result : update.result,
+    facts: update.facts ? merge(action.facts, update.facts) : action.facts,
     status,
     changed: entry.now,
     revision: entry.actor.version + 1

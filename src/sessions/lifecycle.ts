@@ -1,4 +1,3 @@
-import type { Ask } from '../../db/changes.js'
 import type { SessionRow } from '../../db/rows.js'
 import type { SessionRequest } from '../contract/sessions.js'
 import type { Gate } from '../gate.js'
@@ -62,8 +61,8 @@ export async function openSession(gate: Gate, who: Principal | Visitor, request:
 }
 
 /** For an agent's request that is not a tool call. Refuses unless its session is open. */
-export async function openAsAgent(gate: Gate, agent: Agent, ask: Omit<Ask, 'actor' | 'session'> = {}): Promise<Book> {
-  const book = await gate.ledger.open({ ...ask, actor: agent.actor, session: agent.sessionId })
+export async function openAsAgent(gate: Gate, agent: Agent, action?: string): Promise<Book> {
+  const book = await gate.ledger.open({ actor: agent.actor, session: agent.sessionId, action }, 'checked')
   assertSessionOpen(book.view)
   return book
 }

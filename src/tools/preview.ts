@@ -2,12 +2,23 @@ import { ensure } from '../checks.js'
 import type { Preview } from '../contract/actions.js'
 import type { ToolPreview } from './define.js'
 import { revealHidden } from './hidden-text.js'
+import { canonical } from './input.js'
 import { hidesContents, MAX_OUTPUT_BYTES } from './output.js'
 
 export interface Shown {
   preview: Preview
   quote?: unknown
 }
+
+const TOO_LARGE = `a preview must be smaller than ${MAX_OUTPUT_BYTES / 1024} KiB`
+const DETAIL_LENGTH = '{"label":"","value":""},'.length
+
+export const isSame = ({ preview: a, quote }: Shown, { preview: b, quote: other }: Shown): boolean =>
+  a.title === b.title &&
+  a.button === b.button &&
+  a.details.length === b.details.length &&
+  a.details.every(({ label, value }, index) => label === b.details[index]?.label && value === b.details[index].value) &&
+  (quote === other || canonical(quote) === canonical(other))
 
 /** A stray `undefined` or object must never be what a person confirms. */
 function line(value: unknown, field: string): string {
@@ -25,14 +36,19 @@ function refuseLoss(_key: string, value: unknown): unknown {
 /** What a tool's `preview` returned, in the form that is stored, shown and compared. */
 export function toShown({ title, details = [], button, quote }: ToolPreview<unknown>): Shown {
   ensure(title, 'a preview needs a title')
-  const preview = {
+  const preview: Preview = {
     title: line(title, 'title'),
-    details: details.map(({ label, value }) => ({ label: line(label, 'label'), value: line(value, 'value') })),
-    ...(button && { button: line(button, 'button') })
+    details: details.map(({ label, value }) => ({ label: line(label, 'label'), value: line(value, 'value') }))
   }
-  const text = JSON.stringify({ preview, quote })
+  if (button) preview.button = line(button, 'button')
+  const size = preview.details.reduce((sum, { label, value }) => sum + DETAIL_LENGTH + label.length + value.length, 0)
+  const quoted = JSON.stringify(quote) as string | undefined
+  ensure(
+    size + preview.title.length + (preview.button?.length ?? 0) + (quoted?.length ?? 0) <= MAX_OUTPUT_BYTES,
+    TOO_LARGE
+  )
+  if (quoted === undefined) return { preview }
   // Only these two can be what is left of a lost value, so other quotes are spared the slower pass.
-  if (/null|\{\}/.test(text)) JSON.stringify(quote, refuseLoss)
-  ensure(text.length <= MAX_OUTPUT_BYTES, `a preview must be smaller than ${MAX_OUTPUT_BYTES / 1024} KiB`)
-  return JSON.parse(text) as Shown
+  if (/null|\{\}/.test(quoted)) JSON.stringify(quote, refuseLoss)
+  return { preview, quote: JSON.parse(quoted) }
 }
