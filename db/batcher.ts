@@ -9,7 +9,7 @@ interface Waiting<Item, Result> {
 
 const MAX_ITEMS = 256
 /** A statement costs far more than an item, so a second one starts only for this many items, or this long a wait. */
-const SECOND_BATCH_ITEMS = 32
+const ENOUGH_ITEMS = 32
 const PATIENCE_MS = 5
 const BACKLOG = { long: 512, slowMs: 250, full: 4096 }
 
@@ -20,7 +20,8 @@ const BACKLOG = { long: 512, slowMs: 250, full: 4096 }
 export class Batcher<Item, Result> {
   #queue: Waiting<Item, Result>[] = []
   #running = 0
-  #scheduled = false
+  #due = false
+  #endOfTurn: NodeJS.Immediate | undefined
   #patience: NodeJS.Timeout | undefined
 
   constructor(
@@ -43,27 +44,27 @@ export class Batcher<Item, Result> {
     })
   }
 
-  #schedule(impatient = false): void {
-    if (this.#scheduled || this.#running >= this.concurrency || this.#queue.length === 0) return
-    if (this.#running > 0 && this.#queue.length < SECOND_BATCH_ITEMS && !impatient) {
-      this.#patience ??= setTimeout(() => {
-        this.#patience = undefined
-        this.#schedule(true)
-      }, PATIENCE_MS)
-      return
-    }
+  #schedule(): void {
+    if (this.#running >= this.concurrency || this.#queue.length === 0 || this.#due) return
+    if (this.#queue.length >= ENOUGH_ITEMS) {
+      // Before the turn ends, so that the database works on these while this process reads further requests.
+      this.#due = true
+      process.nextTick(this.#start)
+    } else if (this.#running === 0) this.#endOfTurn ??= setImmediate(this.#start)
+    else this.#patience ??= setTimeout(this.#start, PATIENCE_MS)
+  }
+
+  readonly #start = (): void => {
+    clearImmediate(this.#endOfTurn)
     clearTimeout(this.#patience)
-    this.#patience = undefined
-    this.#scheduled = true
-    setImmediate(() => {
-      this.#scheduled = false
-      this.#running++
-      void this.#run(this.#queue.splice(0, MAX_ITEMS)).then(() => {
-        this.#running--
-        this.#schedule()
-      })
+    this.#endOfTurn = this.#patience = undefined
+    this.#due = false
+    this.#running++
+    void this.#run(this.#queue.splice(0, MAX_ITEMS)).then(() => {
+      this.#running--
       this.#schedule()
     })
+    this.#schedule()
   }
 
   async #run(batch: Waiting<Item, Result>[]): Promise<void> {

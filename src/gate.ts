@@ -10,6 +10,7 @@ import type { Limiter } from './limiter.js'
 import { describeError, type Logger } from './log.js'
 import { ModeBoard } from './operations/mode-board.js'
 import { People } from './people.js'
+import { RunningReads } from './pipeline/running-reads.js'
 import { type GateEvent, toEvent } from './records/events.js'
 import { createRedactor } from './redact/index.js'
 import { AgentTokens } from './sessions/tokens.js'
@@ -60,8 +61,7 @@ export class Gate implements Blueprint, Storage {
   readonly telemetry: Telemetry
   readonly appendTurns: ReturnType<typeof turnWriter>
   readonly tasks = new Tasks()
-  /** Reads that are running and not yet counted, by session and by actor. */
-  readonly reading = new Map<string, number>()
+  readonly reading = new RunningReads()
   /** Emits a session's id whenever this instance commits a change to one of its actions. */
   readonly actionChanges = new EventEmitter().setMaxListeners(0)
 

@@ -97,7 +97,7 @@ export async function confirmAction(gate: Gate, principal: Principal, id: string
     ) {
       throw targetBusy()
     }
-    const confirmed = { ...draft, facts: merge(draft.facts, { confirmed: true }) }
+    const confirmed = merge(draft, { facts: merge(draft.facts, { confirmed: true }) })
     if (!draft.facts.approval) return claim(confirmed)
     const due = entry.now + gate.settings.approvalTtlSeconds * SECOND
     entry.emit({

@@ -43,7 +43,7 @@ export class Entry implements View {
   }
 
   updateActor(fields: Partial<Pick<ActorRow, 'usage' | 'revoked'>>): void {
-    this.#edit().actor = { ...this.actor, ...fields }
+    this.#edit().actor = merge(this.actor, fields)
   }
 
   addSession(session: SessionRow): void {
@@ -58,7 +58,7 @@ export class Entry implements View {
 
   /** Does nothing if the session is gone: an action may outlive it. */
   updateSession(state: Partial<SessionState>): void {
-    if (this.session) this.putSession({ ...this.session, state: merge(this.session.state, state) })
+    if (this.session) this.putSession(merge(this.session, { state: merge(this.session.state, state) }))
   }
 
   addAction(action: ActionRow): ActionRow {
@@ -67,7 +67,9 @@ export class Entry implements View {
   }
 
   putAction(action: ActionRow): ActionRow {
-    this.actions = [...this.actions.filter(({ id }) => id !== action.id), action]
+    const others = this.actions.filter(({ id }) => id !== action.id)
+    others.push(action)
+    this.actions = others
     this.#edit().actions.set(action.id, action)
     return action
   }

@@ -15,9 +15,12 @@ const WEIGHT = 0.05
 interface Memo {
   view: View
   /** Of the latest writes. A retry is better looked up than guessed at. */
-  keys: readonly string[]
+  keys: readonly number[]
   epoch: number
 }
+
+/** Two keys that come out alike cost a load, no more. */
+const shorten = (key: string): number => Number.parseInt(key.slice(0, 7), 16)
 
 /** A refusal is never made on a guess, so rows that would lead to one are not worth keeping. */
 const isInGoodStanding = ({ actor, session }: View): boolean =>
@@ -44,7 +47,8 @@ export class Memory {
 
   recall({ actor, session, action, key }: Ask): View | undefined {
     const memo = this.#memos.get(actor)
-    if (memo?.epoch !== this.store.epoch || this.store.down || (key && memo.keys.includes(key))) return undefined
+    if (memo?.epoch !== this.store.epoch || this.store.down || (key && memo.keys.includes(shorten(key))))
+      return undefined
     const { view } = memo
     const named = action === undefined ? undefined : actionIn(view, action)
     if (action !== undefined && !named) return undefined
@@ -58,7 +62,7 @@ export class Memory {
     let bytes = 0
     const actions = view.actions.filter(({ actor: owner, status, body, facts: { key } }) => {
       if (owner !== actor.id) return false
-      if (key && !keys.includes(key)) keys = [key, ...keys.slice(0, MAX_KEYS - 1)]
+      if (key && !keys.includes(shorten(key))) keys = [shorten(key), ...keys.slice(0, MAX_KEYS - 1)]
       return isWaiting(status) && (bytes += body.length) <= MAX_BYTES
     })
     this.#memos.set(actor.id, { view: { actor, session, handoff: undefined, actions }, keys, epoch: this.store.epoch })

@@ -1,5 +1,6 @@
 import type { Changes } from '../../db/changes.js'
 import type { ActionRow, ActorRow, HandoffRow, SessionRow } from '../../db/rows.js'
+import { merge } from '../merge.js'
 
 /** The rows that a request asked for, as of one version of their actor. It may hold more actions than were asked for. */
 export interface View {
@@ -13,7 +14,7 @@ export interface View {
 export function advance({ session, handoff, actions }: View, changes: Changes, version: number): View {
   const latest = session && (changes.sessions.get(session.id) ?? session)
   return {
-    actor: { ...changes.actor, version },
+    actor: merge(changes.actor, { version }),
     // A login may have bound the session to another actor.
     session: latest?.actor === changes.actor.id ? latest : undefined,
     handoff: handoff && (changes.handoffs.get(handoff.id) ?? handoff),

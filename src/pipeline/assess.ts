@@ -1,4 +1,5 @@
 import { livePrincipal } from '../access.js'
+import { Entry } from '../ledger/entry.js'
 import type { View } from '../ledger/view.js'
 import { assertCallAllowed, assertWriteAllowed } from '../rules/budgets.js'
 import { assertModeAllows, assertNotHalted, assertSessionOpen, assertToolRole } from '../rules/standing.js'
@@ -14,8 +15,9 @@ export function assertMayCall({ gate, agent, tool }: Call, view: View | undefine
   const now = gate.store.clock.now()
   assertSessionOpen(view)
   assertNotHalted(view)
-  const running = { session: gate.reading.get(agent.sessionId) ?? 0, user: gate.reading.get(agent.actor) ?? 0 }
-  assertCallAllowed(view, now, limits, tool, countRunning ? running : undefined)
+  // An entry already shows the decisions that will be committed together with it.
+  const version = view.actor.version + (view instanceof Entry ? 1 : 0)
+  assertCallAllowed(view, now, limits, tool, countRunning ? gate.reading.uncounted(agent, version) : undefined)
   if (tool.writes) assertWriteAllowed(view, now, limits)
 }
 
@@ -23,7 +25,10 @@ export async function policy(call: Call): Promise<void> {
   const { gate, agent, tool, inputText } = call
   assertMayCall(call, call.book?.view, false)
   gate.breaker.check(agent.tenant, tool.name, false)
-  const principal = tool.writes && agent.principal ? await livePrincipal(gate, agent.principal) : agent.principal
+  const principal =
+    tool.writes && agent.principal && gate.settings.auth.refresh
+      ? await livePrincipal(gate, agent.principal)
+      : agent.principal
   assertToolRole(tool, principal)
   call.subject = await loadOwnTarget(gate, { tool, inputText, principal, locale: agent.locale })
   if (tool.authorize) await authorize(gate, call.subject)

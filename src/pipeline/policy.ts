@@ -4,12 +4,12 @@ import { type Principal, tenantOf } from '../principal.js'
 import { asCode } from '../records/audit.js'
 import { notFound, Refusal } from '../refusal.js'
 import { ownsTarget } from '../rules/ownership.js'
-import { Denial, type Target, ToolError, type ToolPreview } from '../tools/define.js'
+import { Denial, type Target, ToolError } from '../tools/define.js'
 import { stripHidden } from '../tools/hidden-text.js'
 import { invoke, TimedOut } from '../tools/invoke.js'
 import { type Shown, toShown } from '../tools/preview.js'
 import { REQUEST_HUMAN } from '../tools/request-human.js'
-import type { Callback, Condition, Tool } from '../tools/tool.js'
+import type { Callback, Tool } from '../tools/tool.js'
 
 // The questions put to a tool's own callbacks. A proposal and the re-check before execution ask the same ones.
 
@@ -54,15 +54,15 @@ export function toToolRefusal(gate: Gate, tool: Tool, source: string, error: unk
   return new Refusal('tool_error', 'The system behind this tool failed.', { reason: `${source}_failed` })
 }
 
-async function consult<T>(
+async function consult<Answer, T>(
   gate: Gate,
   subject: Subject,
   source: string,
   callback: Callback,
-  check: (answer: unknown) => T
+  check: (answer: Answer) => T
 ): Promise<T> {
   try {
-    return check(await invoke(callback, contextOf(subject), subject.tool.timeoutMs))
+    return check((await invoke(callback, contextOf(subject), subject.tool.timeoutMs)) as Answer)
   } catch (error) {
     throw toToolRefusal(gate, subject.tool, source, error)
   }
@@ -130,19 +130,21 @@ export function costOf(gate: Gate, subject: Subject): Promise<number> | number {
   })
 }
 
+// Only `false` waives a safeguard: a forgotten return must not.
+const isNeeded = (answer: unknown): boolean => answer !== false
+const SAFEGUARDS = ['stepUp', 'approval', 'confirm'] as const
+
 /** What a write would show, and whose agreement it needs. */
 export async function buildProposal(gate: Gate, subject: Subject): Promise<Proposal> {
   const { tool } = subject
-  // Only `false` waives a safeguard: a forgotten return must not.
-  const needs = (source: string, condition: Condition | undefined): Promise<boolean> | boolean =>
-    typeof condition === 'function'
-      ? consult(gate, subject, source, condition, (answer) => answer !== false)
-      : condition === true
-  const shown = await consult(gate, subject, 'preview', tool.preview as Callback, (given) =>
-    toShown(given as ToolPreview<unknown>)
-  )
-  const stepUp = await needs('stepUp', tool.stepUp)
-  const approval = await needs('approval', tool.approval)
-  const confirm = tool.risk === 'critical' || stepUp || approval || (await needs('confirm', tool.confirm))
-  return { confirm, stepUp, approval, preview: shown.preview, quote: shown.quote }
+  const { preview, quote } = await consult(gate, subject, 'preview', tool.preview as Callback, toShown)
+  const proposal = { preview, quote, stepUp: false, approval: false, confirm: tool.risk === 'critical' }
+  for (const name of SAFEGUARDS) {
+    const condition = tool[name]
+    if (!condition || proposal[name]) continue
+    proposal[name] = condition === true || (await consult(gate, subject, name, condition, isNeeded))
+    // The first two force the last.
+    proposal.confirm ||= proposal[name]
+  }
+  return proposal
 }

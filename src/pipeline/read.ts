@@ -13,15 +13,6 @@ import type { Call } from './call.js'
 import { execute } from './execute.js'
 import { contextOf, type Subject, toToolRefusal } from './policy.js'
 
-/** Counts the read as running, so that simultaneous ones cannot all take the last unit of a budget. */
-function countRunning({ gate: { reading }, agent }: Call, change: 1 | -1): void {
-  for (const id of [agent.sessionId, agent.actor]) {
-    const count = (reading.get(id) ?? 0) + change
-    if (count > 0) reading.set(id, count)
-    else reading.delete(id)
-  }
-}
-
 /** A public tool answers even when its commit fails. */
 async function commit(call: Call, decide: (entry: Entry) => void): Promise<void> {
   try {
@@ -82,12 +73,15 @@ export async function read(call: Call): Promise<void> {
   const hasOwnLimits = tool.cost !== undefined || tool.limits.sessionCalls !== undefined
   if (hasOwnLimits) await prepay(call)
   else assertMayCall(call, call.book?.view, true)
-  if (!hasOwnLimits) countRunning(call, 1)
+  const running = hasOwnLimits ? undefined : gate.reading.start(agent)
   try {
     const result = await executeRead(call)
-    await commit(call, (entry) => recordRead(call, entry, result))
+    await commit(call, (entry) => {
+      recordRead(call, entry, result)
+      if (running) running.countedAt = entry.actor.version + 1
+    })
     call.answer = { status: 'succeeded', output: result.output }
   } finally {
-    if (!hasOwnLimits) countRunning(call, -1)
+    if (running) gate.reading.end(running)
   }
 }

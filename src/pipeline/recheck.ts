@@ -52,7 +52,7 @@ export async function recheck(run: Run): Promise<() => object> {
   const turn = loopTurn()
   await gate.modes.catchUp()
   assertStanding(run)
-  const principal = operator ? run.principal : await livePrincipal(gate, run.principal)
+  const principal = operator || !gate.settings.auth.refresh ? run.principal : await livePrincipal(gate, run.principal)
   if (!operator) assertToolRole(tool, principal)
   const scope = { tool, inputText: JSON.stringify(body.input), principal, locale: body.locale }
   const subject = await loadOwnTarget(gate, scope, operator ? isInTenant : ownsTarget)

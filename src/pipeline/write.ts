@@ -1,8 +1,8 @@
-import { randomUUID } from 'node:crypto'
 import type { Span } from '@opentelemetry/api'
 import type { ActionRow } from '../../db/rows.js'
 import type { ActionBody } from '../actions/stored.js'
 import type { Gate } from '../gate.js'
+import { randomHex } from '../ids.js'
 import type { Book } from '../ledger/book.js'
 import type { Entry } from '../ledger/entry.js'
 import type { Principal } from '../principal.js'
@@ -44,11 +44,13 @@ function toEnding(refusal: Refusal): Ending {
 }
 
 async function perform(run: Run): Promise<ActionRow> {
-  const ending = await recheck(run).then(
-    (context) => executeWrite(run, context),
-    (error: unknown) => toEnding(asRefusal(run.gate, error))
-  )
-  return record(run, ending)
+  let context: () => object
+  try {
+    context = await recheck(run)
+  } catch (error) {
+    return record(run, toEnding(asRefusal(run.gate, error)))
+  }
+  return await record(run, await executeWrite(run, context))
 }
 
 async function commitAndRun(
@@ -58,7 +60,7 @@ async function commitAndRun(
   decide: (entry: Entry, claim: Claimer) => ActionRow | undefined
 ): Promise<ActionRow | undefined> {
   const { startedAt, span } = origin
-  const token = randomUUID().slice(-12)
+  const token = randomHex(12)
   let run: Run | undefined
   let admitted = false
   let decided: ActionRow | undefined
@@ -71,7 +73,7 @@ async function commitAndRun(
         // Once, however often the decision is made: it may take the breaker's only probe.
         if (!admitted && !action.facts.operator) gate.breaker.check(action.tenant, action.tool, true)
         admitted = true
-        run = { gate, book, action, startedAt, span, ...plan }
+        run = { gate, book, action, startedAt, span, tool: plan.tool, body: plan.body, principal: plan.principal }
         return action
       })
     })
@@ -85,7 +87,7 @@ async function commitAndRun(
     }
     throw error
   }
-  return run ? perform(run) : decided
+  return run ? await perform(run) : decided
 }
 
 /**

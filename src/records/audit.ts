@@ -1,7 +1,7 @@
-import { randomUUID } from 'node:crypto'
 import type { ActionRow, NewAuditRow } from '../../db/rows.js'
 import type { Decision } from '../contract/audit.js'
 import type { Keyring } from '../crypto/keyring.js'
+import { randomHex } from '../ids.js'
 import type { Tool } from '../tools/tool.js'
 
 /** An audit row before it is signed. It holds ids, names from the catalogue and codes: never anybody's text. */
@@ -25,7 +25,7 @@ export function auditMac(keys: Keyring, row: NewAuditRow): string {
 }
 
 export function signAudit(keys: Keyring, at: number, note: AuditNote & { tenant: string }): NewAuditRow {
-  const row: NewAuditRow = { at, mac: randomUUID(), ...note }
+  const row: NewAuditRow = { at, mac: randomHex(NONCE_LENGTH), ...note }
   row.mac = auditMac(keys, row)
   return row
 }

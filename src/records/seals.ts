@@ -49,6 +49,7 @@ export async function sealAudit({ db, keys }: Storage): Promise<boolean> {
   }
   const header = { ...unsigned, mac: sealMac(keys, unsigned) }
   const won = await addSeal(db, { ...header, listing: draft.listing })
-  if (won) lastSeen.set(keys, header)
+  const [newest] = won ? [header] : await lastSeals(db, 1)
+  if (newest && newest.number >= header.number && isGenuineHeader(keys, newest)) lastSeen.set(keys, newest)
   return won && draft.through - after >= ROWS_A_SEAL
 }

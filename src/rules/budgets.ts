@@ -2,6 +2,7 @@ import type { Counters } from '../../db/rows.js'
 import type { Entry } from '../ledger/entry.js'
 import type { View } from '../ledger/view.js'
 import { rateLimited } from '../limiter.js'
+import { merge } from '../merge.js'
 import type { Limits } from '../options.js'
 import { Refusal } from '../refusal.js'
 import { DAY, MINUTE, secondsUntil } from '../time.js'
@@ -70,7 +71,7 @@ export function assertCostAllowed(view: View, now: number, { name, limits }: Too
 }
 
 function plus(counters: Counters, amounts: Counters): Counters {
-  const sum = { ...counters }
+  const sum: Record<string, number> = merge(counters, {})
   for (const key in amounts) sum[key] = Math.max(0, (sum[key] ?? 0) + (amounts[key] ?? 0))
   return sum
 }

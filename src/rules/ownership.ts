@@ -5,7 +5,8 @@ function owns({ userId, tenantId }: Principal, object: Owned | null | undefined)
   if (!object) return false
   // A tenant that is present but unreadable must not pass for "no tenant".
   const sameTenant = object.tenantId == null ? tenantId === undefined : asId(object.tenantId) === (tenantId ?? '')
-  return sameTenant && [object.ownerId].flat().some((owner) => asId(owner) === userId)
+  const owners: readonly unknown[] = Array.isArray(object.ownerId) ? object.ownerId : [object.ownerId]
+  return sameTenant && owners.some((owner) => asId(owner) === userId)
 }
 
 /** Whether the target and everything related to it exist and belong to this user, in this tenant. */

@@ -24,15 +24,16 @@ export function move(
   note: AuditNote,
   update: Update = {}
 ): ActionRow {
-  const moved = entry.putAction({
-    ...action,
-    due: update.due ?? null,
-    result: update.result === undefined ? action.result : update.result,
-    facts: update.facts ? merge(action.facts, update.facts) : action.facts,
-    status,
-    changed: entry.now,
-    revision: entry.actor.version + 1
-  })
+  const moved = entry.putAction(
+    merge(action, {
+      due: update.due ?? null,
+      result: update.result === undefined ? action.result : update.result,
+      facts: update.facts ? merge(action.facts, update.facts) : action.facts,
+      status,
+      changed: entry.now,
+      revision: entry.actor.version + 1
+    })
+  )
   entry.audit({ outcome: status, ...aboutAction(moved), ...note })
   return moved
 }
