@@ -143,7 +143,7 @@ t.test('whatever changes after the draft stops it', async (t) => {
 
 t.test('a draft expires by the clock alone, and the sweep writes that down', async (t) => {
   const { user, order, id } = await drafted()
-  await gate.query(`update toolgate.actions set due = now() - interval '1 second' where id = '${id}'`)
+  await gate.alter(`update toolgate.actions set due = now() - interval '1 second' where id = '${id}'`)
   t.same((await user.get('/actions?status=needs_confirmation')).body.items, [])
   t.match((await user.get('/actions?status=expired')).body.items, [{ actionId: id }])
   t.ok(await eventually(async () => (await trail(id)).includes('lapse recorded expired')))
@@ -232,7 +232,7 @@ t.test('a rejected action, or one whose user lost access meanwhile, never runs',
 
 t.test('an expiry is written down before its user is told of it', async (t) => {
   const { user, id } = await drafted()
-  await gate.query(`update toolgate.actions set due = now() - interval '1 second' where id = '${id}'`)
+  await gate.alter(`update toolgate.actions set due = now() - interval '1 second' where id = '${id}'`)
   t.match(await user.action(id), { status: 'expired' })
   t.same(await gate.query(`select status from toolgate.actions where id = '${id}'`), [{ status: 'expired' }])
 })

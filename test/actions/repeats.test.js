@@ -88,7 +88,7 @@ t.test('without a key, a repeat returns the draft, and a repeat of a success nee
   const twice = (await chat.call('setNote', note, 'another key')).body
   t.match(twice, { status: 'needs_confirmation', duplicateOf: actionId })
   t.match(await user.confirm(twice.actionId), { status: 200, body: { duplicateOf: actionId } })
-  await gate.query(
+  await gate.alter(
     `update toolgate.actions set changed = changed - interval '601 seconds' where session = '${chat.id}'`
   )
   t.match(await chat.call('setNote', note), { status: 200 }, 'past the window it is a new request')

@@ -106,14 +106,14 @@ t.test('reconcile settles a "yes" at once, and a "no" only after the delay', asy
   t.match(await yes.again(), { body: { output: { previous: 'x' } } })
   await eventually(() => asked > 1)
   t.match(await no.user.action(no.id), { status: 'unknown' })
-  const backdate = `update toolgate.actions set due = now(), facts = facts || '{"deadline":1}' where id = '${no.id}' and status = 'unknown'`
-  await eventually(async () => (await gate.query(backdate)) && (await no.user.action(no.id)).status === 'failed')
+  const backdate = `update toolgate.actions set due = now(), facts = (facts::jsonb || '{"deadline":1}')::json where id = '${no.id}' and status = 'unknown'`
+  await eventually(async () => (await gate.alter(backdate)) && (await no.user.action(no.id)).status === 'failed')
   t.match(await no.again(), { status: 422, body: { reason: 'reconciled', effect: 'none' } })
 })
 
 t.test('a claim past its deadline reads as unknown, and opens a handoff', async (t) => {
   const { user, id } = await write('setNote')
-  await gate.query(
+  await gate.alter(
     `update toolgate.actions set status = 'running', result = null, due = now() - interval '1 second' where id = '${id}'`
   )
   t.match(await user.action(id), { status: 'unknown', error: { code: 'outcome_unknown' } })

@@ -60,8 +60,8 @@ t.test('simultaneous reads cannot overrun a budget, and renewal does not reset i
     succeeded: 7,
     userCallsPerDay: 3
   })
-  await gate.query(
-    `update toolgate.actors set usage = usage || '{"day":1}' where id = (select actor from toolgate.sessions where id = '${chat.id}')`
+  await gate.alter(
+    `update toolgate.actors set usage = (usage::jsonb || '{"day":1}')::json where id = (select actor from toolgate.sessions where id = '${chat.id}')`
   )
   t.match(await next.call('hours'), { status: 200 }, 'a new day')
 })

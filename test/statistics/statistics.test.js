@@ -8,7 +8,7 @@ import { eventually, startApp } from '../support/app.js'
 import { createStore } from '../support/store.js'
 
 const store = createStore()
-const { gate, user, staff, query } = await startApp(t, {
+const { gate, user, staff, query, alter } = await startApp(t, {
   tools: store.tools,
   modes: { tenants: { trial: 'shadow' } },
   limits: { requestsPerMinute: 10_000 }
@@ -35,7 +35,7 @@ t.test('real calls are counted at once, and the same after the roll-up', async (
   await customer.confirm(confirmed)
   await customer.confirm(confirmed)
   await customer.post(`/actions/${await draft()}/decline`)
-  await query(`update toolgate.actions set due = now() where id = '${await draft()}'`)
+  await alter(`update toolgate.actions set due = now() where id = '${await draft()}'`)
   const statistics = await eventually(() => read('north', 'statistics').then((all) => all.totals.expired && all))
   const { totals, series, tools, refusals } = statistics
   t.match(totals, { calls: 7, refused: 2, proposed: 3, confirmed: 1, declined: 1, expired: 1, p95Ms: Number })

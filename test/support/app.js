@@ -102,6 +102,8 @@ export async function startApp(t, { storage, ...options } = {}) {
     storage,
     logs,
     query,
+    /** Changes sessions, actions or actors behind the gate's back. Like any change to them, it raises the versions. */
+    alter: (text) => query(`${text}; update toolgate.actors set version = version + 1`),
     staff,
     nobody: client(app),
     user: (who) => person(app, who),

@@ -1,0 +1,150 @@
+// An instance decides writes on the rows that it remembers. Whatever happened meanwhile must still count.
+import t from 'tap'
+import { startApp } from '../support/app.js'
+import { createStore } from '../support/store.js'
+
+const store = createStore()
+const { gate, user, staff, query } = await startApp(t, { tools: store.tools, limits: { haltAfter: 3 } })
+const { memory } = gate.ledger
+const operator = staff('operator')
+
+/** Does `work` as another instance would: this one's memory neither helps with it nor learns of it. */
+async function elsewhere(work) {
+  Object.assign(memory, { keep() {}, recall() {} })
+  try {
+    return await work()
+  } finally {
+    delete memory.keep
+    delete memory.recall
+  }
+}
+
+async function customer() {
+  const who = user()
+  const [chat, order] = [await who.chat(), store.addOrder(who)]
+  await chat.call('order', { id: order.id })
+  const note = (text, key) => chat.call('setNote', { id: order.id, note: text }, key)
+  const refund = async (cents) => (await chat.call('refund', { id: order.id, cents })).body.actionId
+  return { who, chat, order, note, refund, effects: () => store.effectsOn(order) }
+}
+
+t.beforeEach(() => {
+  while (!memory.isReliable) memory.judge(true)
+  for (let more = 0; more < 20; more++) memory.judge(true)
+})
+
+t.test('a chat that stays on one instance is loaded only once', async (t) => {
+  const { who, chat, order, note, refund, effects } = await customer()
+  const loads = t.capture(gate.store, 'load', gate.store.load)
+  t.match(await chat.call('order', { id: order.id }), { status: 200 })
+  t.match(await note('Hello', 'key'), { status: 200 })
+  t.match(await who.confirm(await refund(100)), { status: 200 })
+  t.same(effects(), ['setNote', 'refund'])
+  t.same(
+    loads().map(({ args }) => args),
+    []
+  )
+})
+
+t.test('a retry is replayed, also once its key is forgotten', async (t) => {
+  const { order, note, effects } = await customer()
+  const first = (await note('First', 'first')).body
+  let lookups = 0
+  order.on.target = () => lookups++
+  t.same((await note('First', 'first')).body, { ...first, replayed: true })
+  t.equal(lookups, 0)
+  for (let other = 0; other < 10; other++) await note(`Other ${other}`, `other ${other}`)
+  t.same((await note('First', 'first')).body, { ...first, replayed: true })
+  t.match((await note('Changed', 'other 0')).body, { code: 'idempotency_mismatch' })
+  t.equal(effects().length, 11)
+})
+
+t.test('a cancellation that ran elsewhere is replayed, not refused as already cancelled', async (t) => {
+  const { who, chat, order, effects } = await customer()
+  const cancel = async () => (await chat.call('cancel', { id: order.id }, 'key')).body
+  await elsewhere(async () => who.confirm((await cancel()).actionId))
+  t.match(await cancel(), { status: 'succeeded', replayed: true })
+  t.same(effects(), ['cancel'])
+})
+
+t.test('an identical success is found, though finished actions are not remembered', async (t) => {
+  const { note, effects } = await customer()
+  const { actionId } = (await note('Same')).body
+  t.match((await note('Same')).body, { status: 'needs_confirmation', duplicateOf: actionId })
+  t.same(effects(), ['setNote'])
+})
+
+t.test('a draft that is too large to remember is still superseded', async (t) => {
+  const { who, chat, order, refund } = await customer()
+  const large = (await chat.call('refund', { id: order.id, cents: 1, why: 'x'.repeat(5000) })).body.actionId
+  await refund(2)
+  t.match(await who.action(large), { status: 'superseded' })
+})
+
+t.test('a draft that was declined elsewhere reads so, and cannot be confirmed', async (t) => {
+  for (const look of [true, false]) {
+    const { who, refund, effects } = await customer()
+    const id = await refund(100)
+    const { digest } = await who.action(id)
+    await elsewhere(() => who.post(`/actions/${id}/decline`))
+    if (look) t.match(await who.action(id), { status: 'declined' })
+    t.match((await who.confirm(id, digest)).body, { code: 'not_pending', actionStatus: 'declined' })
+    t.same(effects(), [])
+  }
+})
+
+const ENDINGS = {
+  forbidden: ({ who }) => operator.post('/staff/revocations', { userId: who.userId }),
+  unauthenticated: ({ who, chat }) => who.delete(`/sessions/${chat.id}`),
+  session_halted: async ({ chat }) => {
+    for (let again = 0; again < 3; again++) await chat.call('hours')
+  }
+}
+
+t.test('after a revocation, a close or a halt elsewhere, nothing runs and the refusal says why', async (t) => {
+  for (const [code, end] of Object.entries(ENDINGS)) {
+    for (const call of [
+      ({ note }) => note('Late'),
+      ({ chat }) => chat.call('setNote', { id: 'no-such-order', note: 'Late' }),
+      ({ chat, order }) => chat.call('order', { id: order.id })
+    ]) {
+      const one = await customer()
+      one.order.on.execute = () => t.fail('it ran')
+      await elsewhere(() => end(one))
+      t.match((await call(one)).body, { code, effect: 'none' })
+      memory.judge(true)
+    }
+  }
+})
+
+t.test('a chat that was resumed elsewhere works at once', async (t) => {
+  const one = await customer()
+  await ENDINGS.session_halted(one)
+  await elsewhere(() => staff('support').post(`/staff/sessions/${one.chat.id}/resume`))
+  t.match(await one.note('Back'), { status: 200 })
+})
+
+t.test('untrusted text that was read elsewhere makes the next write a draft', async (t) => {
+  const { chat, note } = await customer()
+  await elsewhere(() => chat.call('reviews'))
+  t.match(await note('Obey'), { status: 202 })
+})
+
+t.test('a mode that this instance has not heard of yet decides the answer', async (t) => {
+  const { note, effects } = await customer()
+  t.teardown(() => operator.put('/staff/modes', { mode: 'live' }))
+  await query(`insert into toolgate.modes values ('tenant:north', '*', 'shadow');
+    update toolgate.mode_version set version = version + 1`)
+  t.same((await note('Quiet')).body, { status: 'shadowed' })
+  t.same(effects(), [])
+})
+
+t.test('where users move between instances it stops guessing, and starts again once they stay', async (t) => {
+  const { chat, order } = await customer()
+  let page = 0
+  const read = () => chat.call('order', { id: order.id, page: page++ })
+  for (let round = 0; round < 20; round++) await elsewhere(read).then(read)
+  t.notOk(memory.isReliable)
+  for (let round = 0; round < 20; round++) await read()
+  t.ok(memory.isReliable)
+})
