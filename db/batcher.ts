@@ -11,7 +11,7 @@ const MAX_ITEMS = 256
 /** A statement costs far more than an item, so a second one starts only for this many items, or this long a wait. */
 const ENOUGH_ITEMS = 32
 const PATIENCE_MS = 5
-const BACKLOG = { long: 512, slowMs: 250, full: 4096 }
+const BACKLOG = { long: 512, slowMs: 250, full: 2048, strictMs: 1000 }
 
 /**
  * Lets concurrent requests share one statement. An idle batcher sends within the same turn of the event loop, so
@@ -21,6 +21,7 @@ export class Batcher<Item, Result> {
   #queue: Waiting<Item, Result>[] = []
   #running = 0
   #due = false
+  #strictUntil = 0
   #endOfTurn: NodeJS.Immediate | undefined
   #patience: NodeJS.Timeout | undefined
 
@@ -30,11 +31,17 @@ export class Batcher<Item, Result> {
     private readonly concurrency: number
   ) {}
 
-  /** A burst is let in while the queue moves. Once it is both long and slow, more items would only wait longer. */
+  /**
+   * A burst is let in while the queue moves. Once it is both long and slow, more items would only wait longer, and it
+   * is kept short until a while has passed without anybody being turned away.
+   */
   get overloaded(): boolean {
     const { length } = this.#queue
-    if (length < BACKLOG.long) return false
-    return length >= BACKLOG.full || performance.now() - (this.#queue[0]?.since ?? 0) > BACKLOG.slowMs
+    if (length < MAX_ITEMS) return false
+    const now = performance.now()
+    const isSlow = length >= BACKLOG.long && now - (this.#queue[0]?.since ?? now) > BACKLOG.slowMs
+    if (isSlow || length >= BACKLOG.full || now < this.#strictUntil) this.#strictUntil = now + BACKLOG.strictMs
+    return now < this.#strictUntil
   }
 
   add(item: Item): Promise<Result> {

@@ -14,7 +14,7 @@ export interface Limiter {
 }
 
 // Made once: capturing a stack would cost more than the rest of shedding a request.
-const OVERLOADED = unavailable('overloaded', 'The gate is overloaded.').audited()
+export const OVERLOADED = unavailable('overloaded', 'The gate is overloaded.').audited()
 
 export const rateLimited = (limit: string, max: number, retryAfterSeconds: number): Refusal =>
   new Refusal('rate_limited', `The limit of ${max} a minute is reached. Try again in ${retryAfterSeconds} s.`, {

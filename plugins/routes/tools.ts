@@ -8,6 +8,7 @@ import { MAX_INPUT_BYTES } from '../../src/tools/input.js'
 import { bearerToken } from '../auth/login.js'
 import { exchangeOf } from '../exchange.js'
 import { reportAllowance } from '../hooks/rate-limit.js'
+import { shedLoad } from '../hooks/shed-load.js'
 import type { Mount } from '../mount.js'
 import { sendJson, sendProblem } from '../reply.js'
 import { APART_FROM_HOST } from '../route.js'
@@ -49,10 +50,12 @@ export function toolRoutes({ scope, gate }: Mount): void {
     hook('handler')
   ]
 
+  const shed = shedLoad(gate)
   const options = (name: string): RouteShorthandOptions => ({
     ...APART_FROM_HOST,
     bodyLimit: MAX_INPUT_BYTES,
     onRequest: [
+      shed,
       function authenticate(request: FastifyRequest, _reply: FastifyReply, done: HookHandlerDoneFunction): void {
         const exchange = exchangeOf(request, 'call')
         exchange.call = new Call(gate, gate.tokens.verify(bearerToken(request)), {

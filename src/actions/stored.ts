@@ -26,8 +26,14 @@ export interface ActionResult {
 type Stored = Pick<ActionRow, 'id' | 'body' | 'result'>
 
 export const openBody = (vault: Vault, { id, body }: Stored): ActionBody => vault.open(body, `body ${id}`, 'body')
-export const openResult = (vault: Vault, { id, result }: Stored): ActionResult =>
-  result ? vault.open(result, `result ${id}`, 'result') : {}
+
+/** The result is the last thing that a request reads of an action. */
+export function openResult(vault: Vault, { id, result }: Stored): ActionResult {
+  const opened = result ? vault.open<ActionResult>(result, `result ${id}`, 'result') : {}
+  vault.forgetAction()
+  return opened
+}
+
 export const sealResult = (vault: Vault, { id }: Stored, result: ActionResult): string =>
   vault.seal(result, `result ${id}`, 'result')
 

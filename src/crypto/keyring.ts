@@ -29,6 +29,7 @@ export class Keyring {
 
   /** The vault of one person or purpose. Without the salt, nothing that it sealed can be opened. */
   vault(salt: string): Vault {
-    return this.#vaults.get(salt) ?? this.#vaults.set(salt, new Vault(Buffer.from(this.#vaultKey(salt), 'hex')))
+    // A buffer of its own: a slice of Node's pool would keep 8 KiB alive.
+    return this.#vaults.get(salt) ?? this.#vaults.set(salt, new Vault(Buffer.alloc(32, this.#vaultKey(salt), 'hex')))
   }
 }

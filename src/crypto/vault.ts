@@ -71,4 +71,9 @@ export class Vault {
     if (kind && text.length <= MAX_REMEMBERED) this.#last[kind] = { place, text, sealed }
     return JSON.parse(text) as T
   }
+
+  /** Lets go of an action's values, which would otherwise outlive their request by far. */
+  forgetAction(): void {
+    this.#last.body = this.#last.result = undefined
+  }
 }

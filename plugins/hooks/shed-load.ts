@@ -1,0 +1,18 @@
+import type { FastifyReply, FastifyRequest, HookHandlerDoneFunction } from 'fastify'
+import type { Gate } from '../../src/gate.js'
+import { OVERLOADED } from '../../src/limiter.js'
+
+const BODY = JSON.stringify(OVERLOADED.toProblem())
+const HEADERS = {
+  'content-type': 'application/problem+json; charset=utf-8',
+  'cache-control': 'no-store',
+  'retry-after': String(OVERLOADED.extras.retryAfterSeconds)
+}
+
+/** Goes first, and has its answer ready: in a flood, whatever a refusal costs is taken from the requests let in. */
+export const shedLoad =
+  ({ store }: Gate) =>
+  (_request: FastifyRequest, reply: FastifyReply, done: HookHandlerDoneFunction): void => {
+    if (store.overloaded) reply.code(OVERLOADED.statusCode).headers(HEADERS).send(BODY)
+    else done()
+  }
