@@ -69,8 +69,10 @@ END $$;
 -- which no row is still uncommitted. With `owners`, only the rows of those actors are written.
 CREATE FUNCTION append_audit(entries json, owners uuid[] DEFAULT NULL) RETURNS void LANGUAGE plpgsql
 SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan AS $$
+DECLARE
+  nothing text; -- An assignment, unlike PERFORM, does not start the executor.
 BEGIN
-  PERFORM pg_advisory_xact_lock_shared('audit'::regclass::oid::bigint);
+  nothing := pg_advisory_xact_lock_shared('audit'::regclass::oid::bigint);
   INSERT INTO audit (at, actor, approver, operator, session, action, key, mac, duration, tenant, event, decision, tool,
     version, policy, mode, code, reason, outcome, target)
   SELECT from_ms(at), actor, approver, operator, session, action, key, mac, duration, tenant, event, decision, tool,
@@ -89,6 +91,7 @@ SET enable_seqscan = off SET enable_bitmapscan = off SET enable_hashjoin = off S
 DECLARE
   won uuid[];
   blocked uuid[] := '{}';
+  nothing text;
 BEGIN
   -- A claim that a crash could take back would let a write run twice.
   IF current_setting('synchronous_commit') = 'off' THEN SET LOCAL synchronous_commit = on; END IF;
@@ -165,7 +168,7 @@ BEGIN
     WHERE actor = ANY (won);
   END IF;
 
-  IF audit_rows IS NOT NULL THEN PERFORM append_audit(audit_rows, won); END IF;
+  IF audit_rows IS NOT NULL THEN nothing := append_audit(audit_rows, won); END IF;
 
   RETURN json_build_object('won', won, 'modes', (SELECT max(version) FROM mode_version), 'now', to_ms(clock_timestamp()));
 END $$;

@@ -59,7 +59,7 @@ async function ask(
 ): Promise<Reconciled<unknown>> {
   const { input, principal, locale, quote } = openBody(book.vault, action)
   try {
-    const scope = { tool, inputText: JSON.stringify(input), principal, locale }
+    const scope = { tool, input, principal, locale }
     const target = (await loadTarget(gate, scope).catch(goneIfRefused))?.data
     const context = { input, principal, locale, target, quote, idempotencyKey: action.id }
     const answer = (await invoke(reconcile, context, tool.timeoutMs)) as Reconciled<unknown>

@@ -47,8 +47,7 @@ export function validate(call: Call): void {
   if (key !== undefined && !(typeof key === 'string' && key.length > 0 && key.length <= MAX_KEY_LENGTH)) {
     throw new Refusal('invalid_input', `An Idempotency-Key must have 1 to ${MAX_KEY_LENGTH} characters.`)
   }
-  call.inputText = inputText(input)
-  call.input = JSON.parse(call.inputText)
+  call.input = JSON.parse(inputText(input))
   const faults = tool.validate(call.input)
   if (faults) throw invalidInput(faults)
   call.fingerprint = gate.keys.hash('call', agent.actor, tool.name, canonical(call.input))

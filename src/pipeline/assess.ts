@@ -22,7 +22,7 @@ export function assertMayCall({ gate, agent, tool }: Call, view: View | undefine
 }
 
 export async function policy(call: Call): Promise<void> {
-  const { gate, agent, tool, inputText } = call
+  const { gate, agent, tool, input } = call
   assertMayCall(call, call.book?.view, false)
   gate.breaker.check(agent.tenant, tool.name, false)
   const principal =
@@ -30,7 +30,7 @@ export async function policy(call: Call): Promise<void> {
       ? await livePrincipal(gate, agent.principal)
       : agent.principal
   assertToolRole(tool, principal)
-  call.subject = await loadOwnTarget(gate, { tool, inputText, principal, locale: agent.locale })
+  call.subject = await loadOwnTarget(gate, { tool, input, principal, locale: agent.locale })
   if (tool.authorize) await authorize(gate, call.subject)
   if (tool.cost) call.cost = await costOf(gate, call.subject)
 }

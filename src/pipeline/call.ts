@@ -29,7 +29,6 @@ export class Call {
   allowance?: Allowance
   /** The validated input. No callback sees this copy. */
   input: unknown
-  inputText = ''
   fingerprint: string | undefined
   /** The idempotency key's hash, for a write. */
   key: string | undefined

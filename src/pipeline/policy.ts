@@ -6,6 +6,7 @@ import { notFound, Refusal } from '../refusal.js'
 import { ownsTarget } from '../rules/ownership.js'
 import { Denial, type Target, ToolError } from '../tools/define.js'
 import { stripHidden } from '../tools/hidden-text.js'
+import { copy } from '../tools/input.js'
 import { invoke, TimedOut } from '../tools/invoke.js'
 import { type Shown, toShown } from '../tools/preview.js'
 import { REQUEST_HUMAN } from '../tools/request-human.js'
@@ -15,8 +16,8 @@ import type { Callback, Tool } from '../tools/tool.js'
 
 export interface Scope {
   tool: Tool
-  /** The input as JSON. Each callback gets a copy of its own, so none can change what the next one sees. */
-  inputText: string
+  /** Each callback gets a copy of its own, so none can change what the next one sees. */
+  input: unknown
   principal: Principal | undefined
   locale: string
 }
@@ -36,8 +37,8 @@ export interface Proposal extends Shown {
 const MAX_MESSAGE_LENGTH = 2000
 const forModel = (message: unknown): string => stripHidden(String(message).slice(0, MAX_MESSAGE_LENGTH))
 
-export const contextOf = ({ inputText, principal, locale, target }: Subject): object => ({
-  input: JSON.parse(inputText),
+export const contextOf = ({ input, principal, locale, target }: Subject): object => ({
+  input: copy(input),
   principal,
   locale,
   target
@@ -70,7 +71,7 @@ async function consult<Answer, T>(
 
 export async function loadTarget(
   gate: Gate,
-  { tool, inputText, principal, locale }: Scope
+  { tool, input, principal, locale }: Scope
 ): Promise<Target<unknown> | undefined> {
   if (typeof tool.target !== 'function') {
     return {
@@ -81,7 +82,7 @@ export async function loadTarget(
     }
   }
   try {
-    const context = { input: JSON.parse(inputText), principal, locale }
+    const context = { input: copy(input), principal, locale }
     const target = (await invoke(tool.target, context, tool.timeoutMs)) as Target<unknown> | undefined
     ensure(!target || (typeof target.ref === 'string' && target.ref), 'a loaded target needs a `ref`')
     return target || undefined
@@ -93,11 +94,11 @@ export async function loadTarget(
 
 /** Loads the target and compares its tenant and owner with the caller's. */
 export async function loadOwnTarget(gate: Gate, scope: Scope, mayTouch = ownsTarget): Promise<Subject> {
-  const { tool, inputText, principal, locale } = scope
-  if (!tool.target || !principal) return { tool, inputText, principal, locale, ref: undefined, target: undefined }
+  const { tool, input, principal, locale } = scope
+  if (!tool.target || !principal) return { tool, input, principal, locale, ref: undefined, target: undefined }
   const target = await loadTarget(gate, scope)
   if (target && mayTouch(principal, target))
-    return { tool, inputText, principal, locale, ref: target.ref, target: target.data }
+    return { tool, input, principal, locale, ref: target.ref, target: target.data }
   // Only the audit tells these apart.
   throw notFound('object').audited({ reason: target ? 'not_owner' : 'missing' })
 }

@@ -54,7 +54,7 @@ export async function recheck(run: Run): Promise<() => object> {
   assertStanding(run)
   const principal = operator || !gate.settings.auth.refresh ? run.principal : await livePrincipal(gate, run.principal)
   if (!operator) assertToolRole(tool, principal)
-  const scope = { tool, inputText: JSON.stringify(body.input), principal, locale: body.locale }
+  const scope = { tool, input: body.input, principal, locale: body.locale }
   const subject = await loadOwnTarget(gate, scope, operator ? isInTenant : ownsTarget)
   if (subject.ref !== body.ref) throw stale('target_changed')
   if (!action.undoes) await assertAsShown(run, subject)

@@ -1,3 +1,4 @@
+import rfdc from 'rfdc'
 import { configure } from 'safe-stable-stringify'
 import { Refusal } from '../refusal.js'
 import { invalidInput } from './validation.js'
@@ -7,6 +8,9 @@ export const MAX_INPUT_DEPTH = 16
 
 /** JSON with sorted keys: equal values give equal text. */
 export const canonical = configure({ deterministic: true, circularValue: Error }) as (value: unknown) => string
+
+/** A deep copy of parsed JSON, several times faster than parsing it again. */
+export const copy = rfdc()
 
 const tooLarge = (): Refusal => new Refusal('too_large', `The input is larger than ${MAX_INPUT_BYTES / 1024} KiB.`)
 
