@@ -31,6 +31,8 @@ CREATE TABLE sessions (
   created timestamptz NOT NULL
 ) WITH (fillfactor = 70);
 CREATE INDEX sessions_actor ON sessions (actor, id);
+-- Or a search in a small tenant would walk every other tenant's chats.
+CREATE INDEX sessions_tenant ON sessions (tenant, id) WHERE tenant <> '';
 
 CREATE TABLE actions (
   id uuid PRIMARY KEY,

@@ -45,7 +45,10 @@ export const ledgerTables = (schema: PgSchema) => ({
       state: json().$type<SessionState>().notNull(),
       created: instant().notNull()
     },
-    (t) => [index('sessions_actor').on(t.actor, t.id)]
+    (t) => [
+      index('sessions_actor').on(t.actor, t.id),
+      index('sessions_tenant').on(t.tenant, t.id).where(sql`tenant <> ''`)
+    ]
   ),
 
   actions: schema.table(
