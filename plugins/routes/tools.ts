@@ -11,7 +11,7 @@ import { reportAllowance } from '../hooks/rate-limit.js'
 import { shedLoad } from '../hooks/shed-load.js'
 import type { Mount } from '../mount.js'
 import { sendJson, sendProblem } from '../reply.js'
-import { APART_FROM_HOST } from '../route.js'
+import { APART_FROM_HOST, answering } from '../route.js'
 
 type Hook = (request: FastifyRequest, reply: FastifyReply, done: HookHandlerDoneFunction) => void
 
@@ -24,11 +24,13 @@ export function sendCallResult(reply: FastifyReply, call: Call, result: Accepted
   return sendJson(reply, 'preview' in result ? 202 : 200, result)
 }
 
+const stagesOf = (hook: Stage['hook']): Stage[] => STAGES.filter((stage) => stage.hook === hook)
+
 /** One route per tool, with the pipeline's stages as its hooks. */
 export function toolRoutes({ scope, gate }: Mount): void {
   const callOf = (request: FastifyRequest): Call => exchangeOf(request).call as Call
   const hook = (name: Stage['hook']): Hook => {
-    const stages = STAGES.filter((stage) => stage.hook === name)
+    const stages = stagesOf(name)
     return (request, _reply, done) => {
       const call = callOf(request)
       const fail = (error: unknown): void => done(asRefusal(gate, error))
@@ -43,12 +45,8 @@ export function toolRoutes({ scope, gate }: Mount): void {
       else done()
     }
   }
-  const [onRequest, preValidation, preHandler, run] = [
-    hook('onRequest'),
-    hook('preValidation'),
-    hook('preHandler'),
-    hook('handler')
-  ]
+  const [onRequest, preValidation, preHandler] = [hook('onRequest'), hook('preValidation'), hook('preHandler')]
+  const last = stagesOf('handler')
 
   const shed = shedLoad(gate)
   const options = (name: string): RouteShorthandOptions => ({
@@ -69,11 +67,11 @@ export function toolRoutes({ scope, gate }: Mount): void {
     preValidation,
     preHandler
   })
-  const handler = (request: FastifyRequest, reply: FastifyReply): void =>
-    run(request, reply, (refusal) => {
-      if (refusal) reply.send(refusal)
-      else sendCallResult(reply, callOf(request), conclude(callOf(request)))
-    })
+  const handler = answering(gate, async (request, reply) => {
+    const call = callOf(request)
+    await runStages(call, last)
+    sendCallResult(reply, call, conclude(call))
+  })
 
   for (const name of gate.tools.keys()) scope.post(`/tools/${name}`, options(name), handler)
   // A name that the model made up is refused, audited and counted like any other call.

@@ -57,10 +57,12 @@ async function agree(gate: Gate, book: Book, id: string, digest: string, agreeme
   const { event, from, who } = agreement
   const startedAt = performance.now()
   const body = openBody(book.vault, requireAction(book.view, id))
-  assertDigest(body, digest)
   let replayed = false
   const decide = (entry: Entry, claim: Claimer): ActionRow => {
+    // Here, and not before, so that they are never checked on remembered rows alone.
+    if (event === 'confirm') assertNotRevoked(entry)
     const action = requireAction(entry, id)
+    assertDigest(body, digest)
     const status = statusAt(action, entry.now)
     replayed = event === 'confirm' ? action.facts.confirmed === true : action.facts.approver !== undefined
     if (replayed) {
@@ -87,7 +89,6 @@ async function agree(gate: Gate, book: Book, id: string, digest: string, agreeme
 export async function confirmAction(gate: Gate, principal: Principal, id: string, digest: string): Promise<Action> {
   const book = await openOwnAction(gate, principal, id, 'assumed')
   const accept: Agreement['accept'] = (entry, draft, claim) => {
-    assertNotRevoked(entry)
     if (draft.facts.stepUp) assertFreshLogin(principal, entry.now)
     // The same request from another tab is ahead. If that succeeds, this draft turns stale.
     if (

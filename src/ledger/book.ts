@@ -74,7 +74,8 @@ export class Book {
 
   /**
    * Commits what `decide` changes, if the actor has not changed meanwhile; otherwise loads and decides again.
-   * `decide` must therefore have no other effect. If it throws, nothing of it is committed.
+   * `decide` must therefore have no other effect. If it throws, nothing of it is committed, and on an
+   * assumed view it too is run again on loaded rows.
    */
   commit<T>(decide: (entry: Entry) => T): Promise<T> {
     return this.lane.commit(this, decide)

@@ -12,7 +12,8 @@ const LANE_IDLE_MS = 100
 /**
  * What a request may do with remembered rows in place of loading them.
  * `checked`: it needs no action but `ask.action`, so it is enough to ask whether the version is the same.
- * `assumed`: it does and tells nothing before its first commit, which checks the whole `ask`.
+ * `assumed`: it changes and answers nothing before its first commit, which checks the whole `ask`. A wrong guess runs
+ * only that commit's `decide` again, so every check on the rows must be in there.
  */
 export type Reuse = 'checked' | 'assumed'
 
@@ -34,7 +35,7 @@ export class Ledger {
 
   open(ask: Ask, reuse?: Reuse): Promise<Book> | Book {
     const lane = this.#lanes.set(ask.actor, this.#lanes.get(ask.actor) ?? new Lane(this))
-    const guess = reuse && this.memory.recall(ask)
+    const guess = reuse && this.modes.version >= this.store.modeVersion ? this.memory.recall(ask) : undefined
     const book = new Book(this, lane, ask, guess)
     if (!guess || !this.memory.isReliable) return book.load()
     return reuse === 'checked' ? book.refresh() : book

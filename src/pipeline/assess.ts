@@ -6,7 +6,7 @@ import { assertModeAllows, assertNotHalted, assertSessionOpen, assertToolRole } 
 import type { Call } from './call.js'
 import { authorize, buildProposal, costOf, loadOwnTarget, type Subject } from './policy.js'
 
-/** What is checked before a team's code runs, and again on the rows that the commit is decided on. */
+/** What is checked on the rows in view before a team's code runs, and again on the rows that the commit is decided on. */
 export function assertMayCall({ gate, agent, tool }: Call, view: View | undefined, countRunning: boolean): void {
   const mode = gate.modes.of(agent.tenant, tool.name)
   assertModeAllows(mode, tool.writes && mode !== 'shadow')

@@ -8,6 +8,7 @@ import { assertCostAllowed, assertDraftAllowed, chargeCall } from '../rules/budg
 import { assertTargetFree } from '../rules/claim.js'
 import { watchForRunaway } from '../rules/halting.js'
 import { findDuplicate, openDrafts } from '../rules/repeats.js'
+import { assertSessionOpen } from '../rules/standing.js'
 import { lapse, move } from '../rules/status.js'
 import { SECOND } from '../time.js'
 import { canonical } from '../tools/input.js'
@@ -109,6 +110,7 @@ export async function propose(given: Call): Promise<void> {
   book.ask.target = target
   let known: ActionRow | undefined
   const action = await claimAndRun(gate, book, call, (entry, claim) => {
+    assertSessionOpen(entry)
     // Its twin may have arrived while the callbacks ran.
     known = knownAction(call, entry)
     if (known) return undefined

@@ -70,6 +70,8 @@ async function commitAndRun(
       return decide(entry, (unclaimed, plan, note) => {
         if (gate.tasks.closing) throw unavailable('closing', 'This instance is shutting down.')
         const action = claim(entry, unclaimed, plan.tool, plan.body.cost, token, note)
+        // A throw has the rows loaded first, so that a guess never takes the probe.
+        if (book.isAssumed && gate.breaker.isOpen(action.tenant, action.tool)) throw new Error('not on a guess')
         // Once, however often the decision is made: it may take the breaker's only probe.
         if (!admitted && !action.facts.operator) gate.breaker.check(action.tenant, action.tool, true)
         admitted = true

@@ -17,10 +17,14 @@ export class Breaker {
     private readonly onOpen: (tenant: string, tool: string) => void
   ) {}
 
+  isOpen(tenant: string, tool: string): boolean {
+    return this.#tripped(tenant, tool) !== undefined
+  }
+
   /** Refuses while open. After the cooldown, one call that is `about to run` goes through as the probe. */
   check(tenant: string, tool: string, aboutToRun: boolean): void {
-    const streak = this.#streaks.get(`${tool} ${tenant}`)
-    if (!streak || streak.failures < this.settings.failures) return
+    const streak = this.#tripped(tenant, tool)
+    if (!streak) return
     const now = performance.now()
     if (now < streak.retryAt) {
       throw unavailable('breaker_open', 'The system behind this tool keeps failing.', secondsUntil(streak.retryAt, now))
@@ -37,5 +41,10 @@ export class Breaker {
     const failures = (this.#streaks.get(key)?.failures ?? 0) + 1
     this.#streaks.set(key, { failures, retryAt: performance.now() + this.settings.cooldownSeconds * SECOND })
     if (failures === Math.ceil(this.settings.failures)) this.onOpen(tenant, tool)
+  }
+
+  #tripped(tenant: string, tool: string): Streak | undefined {
+    const streak = this.#streaks.size > 0 ? this.#streaks.get(`${tool} ${tenant}`) : undefined
+    return streak && streak.failures >= this.settings.failures ? streak : undefined
   }
 }

@@ -1,23 +1,20 @@
 // An instance decides writes on the rows that it remembers. Whatever happened meanwhile must still count.
+import { setTimeout as sleep } from 'node:timers/promises'
 import t from 'tap'
 import { startApp } from '../support/app.js'
 import { createStore } from '../support/store.js'
+import { restoreTrust, withoutMemory } from './elsewhere.js'
 
 const store = createStore()
-const { gate, user, staff, query } = await startApp(t, { tools: store.tools, limits: { haltAfter: 3 } })
+const { gate, user, staff, query } = await startApp(t, {
+  tools: store.tools,
+  limits: { haltAfter: 3 },
+  breaker: { failures: 1, cooldownSeconds: 1 }
+})
 const { memory } = gate.ledger
 const operator = staff('operator')
 
-/** Does `work` as another instance would: this one's memory neither helps with it nor learns of it. */
-async function elsewhere(work) {
-  Object.assign(memory, { keep() {}, recall() {} })
-  try {
-    return await work()
-  } finally {
-    delete memory.keep
-    delete memory.recall
-  }
-}
+const elsewhere = (work) => withoutMemory(gate, work)
 
 async function customer() {
   const who = user()
@@ -28,10 +25,7 @@ async function customer() {
   return { who, chat, order, note, refund, effects: () => store.effectsOn(order) }
 }
 
-t.beforeEach(() => {
-  while (!memory.isReliable) memory.judge(true)
-  for (let more = 0; more < 20; more++) memory.judge(true)
-})
+t.beforeEach(() => restoreTrust(gate))
 
 t.test('a chat that stays on one instance is loaded only once', async (t) => {
   const { who, chat, order, note, refund, effects } = await customer()
@@ -147,4 +141,13 @@ t.test('where users move between instances it stops guessing, and starts again o
   t.notOk(memory.isReliable)
   for (let round = 0; round < 20; round++) await read()
   t.ok(memory.isReliable)
+})
+
+t.test('a wrong guess does not use up the breaker’s probe', async (t) => {
+  const [{ who, note }, unlucky] = [await customer(), await customer()]
+  await note('Same')
+  unlucky.order.on.target = () => Promise.reject(new Error('down'))
+  t.match(await unlucky.note('Trips it'), { status: 502 })
+  await sleep(1100)
+  t.match(await who.confirm((await note('Same')).body.actionId), { status: 200 })
 })

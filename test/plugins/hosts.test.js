@@ -17,6 +17,9 @@ t.teardown(async () => {
   await app.close()
   await database.drop()
 })
+app.addHook('onRequest', async ({ query }, reply) => {
+  if (query.name) reply.header('x-name', query.name)
+})
 const auth = { jwt: { secret: JWT_SECRET }, refresh: (principal) => principal }
 await app.register(
   (shop) => shop.register(toolgate, { prefix: '/ai', tools: store.tools, auth, ...database.options }),
@@ -80,4 +83,11 @@ t.test('closing waits for a write that outlasts pluginTimeout, before the host c
   void tasks.track(sleep(700).then(() => order.push('written')))
   await host.close()
   t.same(order, ['written', 'pool closed'])
+})
+
+t.test('an answer that cannot be sent is an error, not a crash', async (t) => {
+  const { chat } = await customer()
+  const headers = { authorization: `Bearer ${chat.token}` }
+  const { status } = await fetch(`${address}${PREFIX}/tools/hours?name=Łukasz`, { method: 'POST', headers })
+  t.ok(status >= 500, String(status))
 })
