@@ -1,6 +1,6 @@
 import { randomBytes, randomUUID } from 'node:crypto'
 import type { Ask } from '../db/changes.js'
-import { addAnonymousActor, addSubject, findActorId, type NewActor } from '../db/queries/actors.js'
+import { actorFinder, addAnonymousActor, addSubject, type NewActor } from '../db/queries/actors.js'
 import { DatabaseDown } from '../db/store.js'
 import type { Book } from './ledger/book.js'
 import type { Ledger, Reuse } from './ledger/ledger.js'
@@ -24,23 +24,26 @@ export const personKey = (person: Person): string => `${tenantOf(person)}\n${per
 
 /** Maps people to their random pseudonyms. */
 export class Pseudonyms {
-  // An erasure elsewhere outdates an entry; `open` notices, and the time limit covers the rest.
-  readonly #known = new Recent<string>(MINUTE)
+  // An erasure elsewhere outdates an entry. `open` notices that; anything else trusts one only for a minute.
+  readonly #known = new Recent<{ actor: string; foundAt: number }>()
+  readonly #findActor: ReturnType<typeof actorFinder>
 
-  constructor(private readonly storage: Storage) {}
+  constructor(private readonly storage: Storage) {
+    this.#findActor = actorFinder(storage.db)
+  }
 
   /** The person's pseudonym as the database has it now, if they have one. */
   async find(person: Person): Promise<string | undefined> {
     if (this.storage.store.down) throw new DatabaseDown()
-    const actor = await findActorId(this.storage.db, this.#lookup(person))
-    if (actor) this.#known.set(personKey(person), actor)
+    const actor = await this.#findActor(this.#lookup(person))
+    if (actor) this.#known.set(personKey(person), { actor, foundAt: performance.now() })
     else this.#known.delete(personKey(person))
     return actor
   }
 
   /** The person's pseudonym, made on first need. */
   async actorOf(person: Person): Promise<string> {
-    const known = this.cached(person) ?? (await this.find(person))
+    const known = this.cached(person, MINUTE) ?? (await this.find(person))
     if (known) return known
     const actor = newActor(tenantOf(person))
     const sealed = this.storage.keys.vault(actor.salt).seal(person.userId, USER_ID)
@@ -55,8 +58,9 @@ export class Pseudonyms {
     return actor.id
   }
 
-  protected cached(person: Person): string | undefined {
-    return this.#known.get(personKey(person))
+  protected cached(person: Person, maxAgeMs = Number.POSITIVE_INFINITY): string | undefined {
+    const known = this.#known.get(personKey(person))
+    return known && performance.now() - known.foundAt < maxAgeMs ? known.actor : undefined
   }
 
   #lookup(person: Person): string {

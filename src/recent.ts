@@ -1,4 +1,8 @@
+import { MINUTE } from './time.js'
+
 const MAX_GENERATION = 5000
+/** Outlasts the pauses in a chat. */
+const USUAL_PERIOD_MS = 5 * MINUTE
 
 /**
  * A cache that forgets an entry between one and two periods after it was set, or sooner when it is full. Unlike an
@@ -9,7 +13,7 @@ export class Recent<Value> {
   #older = new Map<string, Value>()
   #periodEnd = 0
 
-  constructor(private readonly periodMs: number) {}
+  constructor(private readonly periodMs = USUAL_PERIOD_MS) {}
 
   get(key: string): Value | undefined {
     this.#age()

@@ -5,10 +5,14 @@ import type { Paging } from './paging.js'
 
 export type NewActor = { id: string; tenant: string; salt: string }
 
-export async function findActorId(db: Database, lookup: string): Promise<string | undefined> {
+export function actorFinder(db: Database): (lookup: string) => Promise<string | undefined> {
   const { subjects } = db.tables
-  const [row] = await db.orm.select({ actor: subjects.actor }).from(subjects).where(eq(subjects.lookup, lookup))
-  return row?.actor
+  const query = db.orm
+    .select({ actor: subjects.actor })
+    .from(subjects)
+    .where(eq(subjects.lookup, sql.placeholder('lookup')))
+    .prepare('find_actor')
+  return async (lookup) => (await query.execute({ lookup }))[0]?.actor
 }
 
 export async function addAnonymousActor(db: Database, actor: NewActor): Promise<void> {

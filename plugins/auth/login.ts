@@ -40,8 +40,8 @@ async function fromJwt(toolbox: FastifyInstance, options: JwtOptions, claims: Cl
   const names = { ...DEFAULT_CLAIMS, ...claims }
   ensure(isTextList(Object.values(names)), '`auth.claims` must give each field the name of a claim.')
   const verify = await jwtVerifier(toolbox, options)
-  // Short-lived, so that a key which the issuer withdraws stops counting.
-  const verified = new Recent<Login>(MINUTE / 2)
+  // With a key set it is short-lived, so that a key which the issuer withdraws stops counting.
+  const verified = new Recent<Login>('jwksUri' in options ? MINUTE / 2 : undefined)
   return async (request) => {
     const token = bearerToken(request)
     if (!token) return undefined

@@ -1,7 +1,6 @@
 import { hkdfSync } from 'node:crypto'
 import { formatUuid } from '../ids.js'
 import { Recent } from '../recent.js'
-import { MINUTE } from '../time.js'
 import { hmacWith } from './hmac.js'
 import { Vault } from './vault.js'
 
@@ -14,7 +13,7 @@ export class Keyring {
   readonly tokenKey: Buffer
   readonly #hash: (text: string) => string
   readonly #vaultKey: (salt: string) => string
-  readonly #vaults = new Recent<Vault>(MINUTE)
+  readonly #vaults = new Recent<Vault>()
 
   constructor(dataKey: Buffer) {
     this.tokenKey = deriveKey(dataKey, 'token')

@@ -2,10 +2,8 @@ import type { Ask } from '../../db/changes.js'
 import type { Store } from '../../db/store.js'
 import { Recent } from '../recent.js'
 import { isWaiting } from '../rules/status.js'
-import { MINUTE } from '../time.js'
 import { actionIn, type View } from './view.js'
 
-const LIFETIME_MS = MINUTE / 2
 /** Of ciphertext, for one actor's drafts. */
 const MAX_BYTES = 4096
 const MAX_KEYS = 8
@@ -31,7 +29,7 @@ const isInGoodStanding = ({ actor, session }: View): boolean =>
  * so nothing is answered or executed on them until the database has confirmed the actor's version.
  */
 export class Memory {
-  readonly #memos = new Recent<Memo>(LIFETIME_MS)
+  readonly #memos = new Recent<Memo>()
   #accuracy = 1
 
   constructor(private readonly store: Store) {}

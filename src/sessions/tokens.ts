@@ -36,7 +36,7 @@ export const looksLikeAgentToken = (token: string | undefined): token is string 
 export class AgentTokens {
   readonly #sign: (claims: Claims) => string
   readonly #verify: (token: string) => Claims
-  readonly #verified = new Recent<{ agent: Agent; expires: number }>(MINUTE / 2)
+  readonly #verified = new Recent<{ agent: Agent; expires: number }>()
 
   constructor(
     private readonly storage: Storage,
