@@ -25,10 +25,7 @@ export async function policy(call: Call): Promise<void> {
   const { gate, agent, tool, input } = call
   assertMayCall(call, call.book?.view, false)
   gate.breaker.check(agent.tenant, tool.name, false)
-  const principal =
-    tool.writes && agent.principal && gate.settings.auth.refresh
-      ? await livePrincipal(gate, agent.principal)
-      : agent.principal
+  const principal = tool.writes && agent.principal ? await livePrincipal(gate, agent.principal) : agent.principal
   assertToolRole(tool, principal)
   call.subject = await loadOwnTarget(gate, { tool, input, principal, locale: agent.locale })
   if (tool.authorize) await authorize(gate, call.subject)

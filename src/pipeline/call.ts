@@ -3,7 +3,7 @@ import type { Accepted } from '../contract/outcome.js'
 import type { Gate } from '../gate.js'
 import type { Book } from '../ledger/book.js'
 import type { Allowance } from '../limiter.js'
-import { type AuditNote, REF } from '../records/audit.js'
+import { type AuditNote, aboutTool, REF } from '../records/audit.js'
 import type { Agent } from '../sessions/tokens.js'
 import type { Tool } from '../tools/tool.js'
 import type { Proposal, Subject } from './policy.js'
@@ -67,9 +67,7 @@ export class Call {
       mode: mode === 'live' || (mode === 'shadow' && !found?.writes) ? undefined : mode,
       target: subject?.ref && book?.view.actor.salt ? book.vault.seal(subject.ref, REF, 'ref') : undefined,
       duration: Math.round(performance.now() - this.startedAt),
-      tool: found?.name,
-      version: found?.version,
-      policy: found?.policyVersion
+      ...aboutTool(found)
     }
   }
 }

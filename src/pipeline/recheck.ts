@@ -7,7 +7,7 @@ import { executionBudget } from '../rules/claim.js'
 import { isInTenant, ownsTarget } from '../rules/ownership.js'
 import { assertModeAllows, assertNotRevoked, assertToolRole } from '../rules/standing.js'
 import { cannotUndo } from '../rules/undo.js'
-import { isSame } from '../tools/preview.js'
+import { canonical } from '../tools/input.js'
 import { authorize, buildProposal, contextOf, loadOwnTarget, type Subject } from './policy.js'
 import type { Run } from './write.js'
 
@@ -37,10 +37,9 @@ function assertStanding({ gate, book, action }: Run): void {
 }
 
 async function assertAsShown({ gate, body, action: { facts } }: Run, subject: Subject): Promise<void> {
-  if (subject.tool.authorize) await authorize(gate, subject)
-  const proposal = await buildProposal(gate, subject)
-  const { confirm, stepUp, approval } = proposal
-  if (!isSame(proposal, body)) throw stale('preview_changed')
+  await authorize(gate, subject)
+  const { preview, quote, confirm, stepUp, approval } = await buildProposal(gate, subject)
+  if (canonical([preview, quote]) !== canonical([body.preview, body.quote])) throw stale('preview_changed')
   if ((confirm && !facts.confirm) || (stepUp && !facts.stepUp) || (approval && !facts.approval))
     throw stale('needs_more')
 }
@@ -52,7 +51,7 @@ export async function recheck(run: Run): Promise<() => object> {
   const turn = loopTurn()
   await gate.modes.catchUp()
   assertStanding(run)
-  const principal = operator || !gate.settings.auth.refresh ? run.principal : await livePrincipal(gate, run.principal)
+  const principal = operator ? run.principal : await livePrincipal(gate, run.principal)
   if (!operator) assertToolRole(tool, principal)
   const scope = { tool, input: body.input, principal, locale: body.locale }
   const subject = await loadOwnTarget(gate, scope, operator ? isInTenant : ownsTarget)

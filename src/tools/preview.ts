@@ -2,7 +2,6 @@ import { ensure } from '../checks.js'
 import type { Preview } from '../contract/actions.js'
 import type { ToolPreview } from './define.js'
 import { revealHidden } from './hidden-text.js'
-import { canonical } from './input.js'
 import { hidesContents, MAX_OUTPUT_BYTES } from './output.js'
 
 export interface Shown {
@@ -12,13 +11,6 @@ export interface Shown {
 
 const TOO_LARGE = `a preview must be smaller than ${MAX_OUTPUT_BYTES / 1024} KiB`
 const DETAIL_LENGTH = '{"label":"","value":""},'.length
-
-export const isSame = ({ preview: a, quote }: Shown, { preview: b, quote: other }: Shown): boolean =>
-  a.title === b.title &&
-  a.button === b.button &&
-  a.details.length === b.details.length &&
-  a.details.every(({ label, value }, index) => label === b.details[index]?.label && value === b.details[index].value) &&
-  (quote === other || canonical(quote) === canonical(other))
 
 /** A stray `undefined` or object must never be what a person confirms. */
 function line(value: unknown, field: string): string {
