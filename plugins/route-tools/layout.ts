@@ -3,6 +3,7 @@ import { ensure, explaining, isRecord, isTextList } from '../../src/base/checks.
 import { closeSchema, type Schema, type SharedSchemas } from '../../src/base/schema.js'
 import { prepareOutput } from '../../src/tools/schemas.js'
 import { isStandard, jsonSchemaOf } from '../../src/tools/standard-schema.js'
+import { isWrite } from '../../src/tools/tool.js'
 import { parametersOf } from './address.js'
 import type { Method, RouteTool } from './define.js'
 
@@ -138,7 +139,7 @@ export function layOut(
 
   const output = tool.output ?? successSchema(schema.response, shared)
   ensure(
-    output || tool.risk === 'reversible' || tool.risk === 'critical',
+    output || isWrite(tool),
     'its route declares no success response, so nothing says what the model may see. Give `output`.'
   )
   const hasBody = body !== undefined || !['GET', 'DELETE'].includes(method)

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import { asId, type Principal } from '../base/principal.js'
 import type { Owned, Target, ToolDefinition, ToolPreview } from '../tools/define.js'
-import type { Callback, Definition } from '../tools/tool.js'
+import { type Callback, type Definition, isWrite } from '../tools/tool.js'
 import type { Transaction } from '../tools/transaction.js'
 import { Reservation } from './reservation.js'
 
@@ -146,8 +146,7 @@ export function standIn(given: ToolDefinition, current: () => Scene): ToolDefini
   changes.execute = (context) => {
     const scene = current()
     scene.executions.push(context)
-    const isRead = tool.risk === 'public' || tool.risk === 'personal'
-    const usual = (): unknown => (isRead || scene.real ? ask(execute, context) : scene.output)
+    const usual = (): unknown => (isWrite(tool) && !scene.real ? scene.output : ask(execute, context))
     return scene.instead ? scene.instead(usual) : usual()
   }
   return {

@@ -3,49 +3,21 @@ import { explaining } from '../base/checks.js'
 import { type Schema, type SharedSchemas, subschemas } from '../base/schema.js'
 import type { Risk } from '../contract/common.js'
 import { checkDefinition } from './check-definition.js'
-import { type ToolDefinition, type ToolLimits, UNTRUSTED } from './define.js'
+import { type ToolDefinition, type ToolFields, type ToolLimits, UNTRUSTED } from './define.js'
 import { canonical } from './input.js'
 import { OutputFilter } from './output.js'
 import { inputReader, type ReadInput } from './read-input.js'
 import { prepareInput, prepareOutput } from './schemas.js'
-import type { Transaction } from './transaction.js'
 
 /** A team's callback. Its context was typed by `defineTool`; what it returns is checked, never trusted. */
 export type Callback = (context: never) => unknown
 export type Condition = boolean | Callback
 
+type Fields = ToolFields<Risk, object, object, unknown, unknown, unknown, unknown, unknown, boolean>
+type Untyped<Field> = Field extends Callback ? Callback : Field
+
 /** The four kinds of definition as one shape. */
-export interface Definition {
-  name: string
-  version: string
-  description: string
-  risk: Risk
-  input: object
-  output: object
-  execute: Callback
-  policyVersion?: string
-  target?: 'self' | Callback
-  roles?: readonly string[]
-  authorize?: Callback
-  preview?: Callback
-  confirm?: Condition
-  stepUp?: Condition
-  approval?: Condition
-  limits?: ToolLimits
-  cost?: Callback
-  undo?: Callback
-  idempotent?: boolean
-  reconcile?: Callback
-  reconcileUndo?: Callback
-  transaction?: Transaction<unknown>
-  reserve?: Callback
-  release?: Callback
-  replaces?: 'target' | 'tool'
-  guests?: boolean
-  receipt?: Callback
-  timeoutMs?: number
-  undoWindowSeconds?: number
-}
+export type Definition = { [Name in keyof Fields]: Untyped<Fields[Name]> }
 
 /** A checked definition, with its defaults and closed schemas. */
 export interface Tool extends Definition {
@@ -61,6 +33,8 @@ export interface Tool extends Definition {
   readInput: ReadInput
   filter: OutputFilter
 }
+
+export const isWrite = ({ risk }: { risk: Risk }): boolean => risk === 'reversible' || risk === 'critical'
 
 function hashPolicy(
   { risk, roles, limits, authorize, confirm, stepUp, approval, cost }: Definition,
@@ -88,7 +62,7 @@ export function compileTool(given: ToolDefinition, shared: SharedSchemas = {}): 
       limits: definition.limits ?? {},
       timeoutMs,
       undoWindowSeconds: definition.undoWindowSeconds ?? 86_400,
-      writes: definition.risk === 'reversible' || definition.risk === 'critical',
+      writes: isWrite(definition),
       taints: subschemas(output.told).some((schema) => schema[UNTRUSTED]),
       readInput: inputReader(input, timeoutMs),
       filter: new OutputFilter(output)
