@@ -1,5 +1,6 @@
 import { ensure, isRecord } from '../base/checks.js'
 import { type Schema, subschemas } from '../base/schema.js'
+import { referenced, schemasOfField, schemasOfItem } from '../base/schema-facts.js'
 import { type KnownValue, REDACTION_TYPES, type RedactionType } from '../redact/index.js'
 import { ADDRESS_KEY, NAME_KEY, PERSON_KEY, POSTCODE_KEY, snakeCase, typeOfKey } from '../redact/keys.js'
 import { mark } from './mark.js'
@@ -45,32 +46,23 @@ function toKnown(value: unknown, key: string, marked: unknown): KnownValue[] {
 
 /** The values of the fields that are marked, in any branch of a union. */
 export function markedValues(root: Schema, whole: unknown): KnownValue[] {
-  function applying(schemas: unknown[], found = new Set<Schema>()): Set<Schema> {
-    for (const schema of schemas.filter(isRecord) as Schema[]) {
+  function applying(schemas: Schema[], found = new Set<Schema>()): Set<Schema> {
+    for (const schema of schemas) {
       if (found.has(schema)) continue
-      const { $ref, allOf = [], anyOf = [], oneOf = [] } = schema
-      applying([$ref && root.$defs?.[$ref.slice('#/$defs/'.length)], ...allOf, ...anyOf, ...oneOf], found.add(schema))
+      const { allOf = [], anyOf = [], oneOf = [] } = schema
+      applying([...referenced(schema, root), ...allOf, ...anyOf, ...oneOf], found.add(schema))
     }
     return found
   }
-  function visit(schemas: unknown[], value: unknown, key: string): KnownValue[] {
+  function visit(schemas: Schema[], value: unknown, key: string): KnownValue[] {
     const parts = [...applying(schemas)]
     const marked = parts.find((part) => part[PERSONAL])?.[PERSONAL]
     if (marked) return toKnown(value, key, marked)
     if (parts.length === 0 || typeof value !== 'object' || value === null) return []
-    if (Array.isArray(value))
-      return value.flatMap((item, index) =>
-        visit(
-          parts.map((part) => part.prefixItems?.[index] ?? part.items),
-          item,
-          key
-        )
-      )
+    const isList = Array.isArray(value)
     return Object.entries(value).flatMap(([name, field]) => {
-      const own = parts.flatMap(
-        (part) => part.properties?.[name] ?? [part.additionalProperties, ...Object.values(part.patternProperties ?? {})]
-      )
-      return visit(own, field, name)
+      const own = parts.flatMap((part) => (isList ? schemasOfItem(part, Number(name)) : schemasOfField(part, name)))
+      return visit(own, field, isList ? key : name)
     })
   }
   return visit([root], whole, '')
