@@ -9,7 +9,6 @@ import {
   type ToolSet,
   type UIMessage
 } from 'ai'
-import { recordRefusal } from '../audit/refusals.js'
 import { ensure } from '../base/checks.js'
 import type { Turn } from '../contract/dialog.js'
 import type { ChatEvent } from '../contract/handoffs.js'
@@ -17,6 +16,7 @@ import type { Outcome } from '../contract/outcome.js'
 import { Attempt } from './ai-sdk/attempt.js'
 import { type ActionUpdate, updateFor } from './ai-sdk/history.js'
 import { splitAtUpdates, UPDATE_PART, type UpdateWriter } from './ai-sdk/ui-messages.js'
+import { audited } from './audited.js'
 import { ChatSession } from './chat-session.js'
 import { MAX_OPENAI_TOOLS } from './providers/formats/openai.js'
 import { MessageRun } from './providers/message.js'
@@ -67,9 +67,7 @@ export async function toolSet(
 
 async function missingFrom(session: ChatSession, history: readonly ModelMessage[]): Promise<ActionUpdate | undefined> {
   const { gate, agent } = ChatSession.insidesOf(session)
-  return updateFor(gate, agent, history).catch(async (error: unknown) => {
-    throw await recordRefusal(gate, { agent }, 'read_updates', error)
-  })
+  return audited(gate, { agent }, 'read_updates', () => updateFor(gate, agent, history))
 }
 
 const asMessages = (update: ActionUpdate | undefined): ModelMessage[] =>

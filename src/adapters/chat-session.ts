@@ -1,4 +1,3 @@
-import { recordRefusal } from '../audit/refusals.js'
 import { ensure } from '../base/checks.js'
 import { checkerFor } from '../base/validation.js'
 import { runCall } from '../calls/stages.js'
@@ -8,6 +7,7 @@ import type { Outcome } from '../contract/outcome.js'
 import { UpdateRequest } from '../contract/providers.js'
 import { logTurns } from '../dialog/log-turns.js'
 import type { Agent } from '../identity/tokens.js'
+import { audited } from './audited.js'
 import { runMessage } from './providers/run.js'
 import type { RunResult, Shapes, ToolDescription, Updates } from './providers/shapes.js'
 import { listTools } from './providers/tools.js'
@@ -79,11 +79,7 @@ export class ChatSession {
     return this.#audited('log_turns', () => logTurns(this.#gate, this.#agent, turns))
   }
 
-  async #audited<T>(event: string, work: () => Promise<T>): Promise<T> {
-    try {
-      return await work()
-    } catch (error) {
-      throw await recordRefusal(this.#gate, { agent: this.#agent }, event, error)
-    }
+  #audited<T>(event: string, work: () => Promise<T>): Promise<T> {
+    return audited(this.#gate, { agent: this.#agent }, event, work)
   }
 }

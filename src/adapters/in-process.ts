@@ -4,7 +4,7 @@ import type { Owner } from '../actions/load.js'
 import { getAction, listActions } from '../actions/read.js'
 import { declineAction } from '../actions/turn-down.js'
 import { undoOwnAction } from '../actions/undo.js'
-import { recordRefusal, type Sender } from '../audit/refusals.js'
+import type { Sender } from '../audit/refusals.js'
 import type { Principal } from '../base/principal.js'
 import { checkerFor } from '../base/validation.js'
 import { type Action, ActionFilter, type ActionPage } from '../contract/actions.js'
@@ -18,6 +18,7 @@ import { setMode } from '../staff/modes.js'
 import { setRevoked } from '../staff/revocation.js'
 import type { Person } from '../staff/similar-ids.js'
 import { asUuid, principalFrom } from './arguments.js'
+import { audited } from './audited.js'
 import { ChatSession } from './chat-session.js'
 import { type Handoffs, handoffsOf } from './handoffs.js'
 import type { AdapterServices } from './services.js'
@@ -136,9 +137,7 @@ export class Toolgate {
   #actionsOf(owner: Owner, sender: Sender, count: () => Promise<unknown>): Omit<UserActions, 'closeSession'> {
     const gate = this.#gate
     const act = <T>(event: string, work: () => Promise<T>): Promise<T> =>
-      count()
-        .then(work)
-        .catch(async (error: unknown) => Promise.reject(await recordRefusal(gate, sender, event, error)))
+      audited(gate, sender, event, () => count().then(work))
     return {
       list: (filter = {}) => act('read', () => listActions(gate, { owner }, checkActionFilter(filter))),
       get: (id) => act('read', () => getAction(gate, { owner }, asUuid(id))),
@@ -148,11 +147,7 @@ export class Toolgate {
     }
   }
 
-  async #audited<T>(principal: Principal | undefined, event: string, work: () => Promise<T>): Promise<T> {
-    try {
-      return await work()
-    } catch (error) {
-      throw await recordRefusal(this.#gate, { principal }, event, error)
-    }
+  #audited<T>(principal: Principal | undefined, event: string, work: () => Promise<T>): Promise<T> {
+    return audited(this.#gate, { principal }, event, work)
   }
 }
