@@ -1,7 +1,7 @@
 import { isRecord } from '../../../base/checks.js'
 import { portableInput } from '../portable-schema.js'
 import { resultText } from '../wording.js'
-import { abnormal, type Dialect, idAt, misshapen, nameOf, objectsAt, readArguments, userText } from './dialect.js'
+import { abnormal, type Dialect, idAt, misshapen, objectsAt, toCall, userText } from './dialect.js'
 
 const NORMAL = ['tool_use', 'end_turn', 'stop_sequence', 'pause_turn']
 
@@ -16,7 +16,7 @@ export const anthropic: Dialect<'anthropic'> = {
     const blocks = typeof reply.content === 'string' ? [] : objectsAt('/content', reply.content)
     const calls = blocks.flatMap((block, index) => {
       if (block.type !== 'tool_use') return []
-      return { id: idAt(index, block.id), name: nameOf(block), ...readArguments(block.input) }
+      return toCall(idAt(index, block.id), block.name, block.input)
     })
     return { calls, stopReason: abnormal([reply.stop_reason], NORMAL) }
   },

@@ -58,9 +58,6 @@ export function onlyChoice(path: string, list: unknown): Fields | undefined {
   return choices[0]
 }
 
-/** A name that is missing is refused like any other that is not a tool's. */
-export const nameOf = ({ name }: Fields): string => (typeof name === 'string' ? name : '')
-
 /** Local servers leave the id out, or null. A result needs one all the same. */
 export const idAt = (index: number, id: unknown): string =>
   typeof id === 'string' || typeof id === 'number' ? String(id) : `no_id_${index}`
@@ -68,7 +65,7 @@ export const idAt = (index: number, id: unknown): string =>
 const CODE_FENCE = /^```(?:json)?(.*)```$/is
 
 /** Arguments come as JSON text or as a value. None at all is the empty object. */
-export function readArguments(given: unknown): Omit<ModelCall, 'name'> {
+function readArguments(given: unknown): Omit<ModelCall, 'name'> {
   if (typeof given !== 'string') return { input: given ?? {} }
   let input: unknown
   try {
@@ -82,3 +79,10 @@ export function readArguments(given: unknown): Omit<ModelCall, 'name'> {
   if (typeof input !== 'string') return { input: input ?? {} }
   return { unreadable: 'The arguments are a JSON string, as if encoded twice. Send the JSON object itself.' }
 }
+
+/** A name that is missing is refused like any other that is not a tool's. */
+export const toCall = (id: string, name: unknown, args: unknown): ProviderCall => ({
+  id,
+  name: typeof name === 'string' ? name : '',
+  ...readArguments(args)
+})

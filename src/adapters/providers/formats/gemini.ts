@@ -1,16 +1,7 @@
 import { isRecord } from '../../../base/checks.js'
 import { portableInput } from '../portable-schema.js'
 import { toModelResult } from '../wording.js'
-import {
-  abnormal,
-  type Dialect,
-  type Fields,
-  misshapen,
-  nameOf,
-  objectsAt,
-  onlyChoice,
-  readArguments
-} from './dialect.js'
+import { abnormal, type Dialect, type Fields, misshapen, objectsAt, onlyChoice, toCall } from './dialect.js'
 
 const NORMAL = ['STOP', 'FINISH_REASON_UNSPECIFIED']
 
@@ -48,11 +39,7 @@ export const gemini: Dialect<'gemini'> = {
     const { content, finishReason, finish_reason } = candidateOf(reply)
     const parts = objectsAt('/parts', (isRecord(content) ? content.parts : content) ?? [])
     const called = parts.map((part) => part.functionCall ?? part.function_call).filter(isRecord)
-    const calls = called.map((call) => ({
-      id: typeof call.id === 'string' ? call.id : '',
-      name: nameOf(call),
-      ...readArguments(call.args)
-    }))
+    const calls = called.map(({ id, name, args }) => toCall(typeof id === 'string' ? id : '', name, args))
     return {
       calls,
       stopReason: abnormal([finishReason, finish_reason, called.some(isPiece) && 'willContinue'], NORMAL)

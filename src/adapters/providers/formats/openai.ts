@@ -3,18 +3,7 @@ import type { Tool } from '../../../tools/tool.js'
 import type { Shapes } from '../shapes.js'
 import { openAiInput } from '../strict-mode.js'
 import { resultText } from '../wording.js'
-import {
-  abnormal,
-  type Dialect,
-  idAt,
-  misshapen,
-  nameOf,
-  objectsAt,
-  onlyChoice,
-  readArguments,
-  textAt,
-  userText
-} from './dialect.js'
+import { abnormal, type Dialect, idAt, misshapen, objectsAt, onlyChoice, textAt, toCall, userText } from './dialect.js'
 
 export const MAX_OPENAI_TOOLS = 128
 
@@ -43,11 +32,7 @@ export const chatCompletions: Dialect<'openai'> = {
     }
     const calls = objectsAt('/tool_calls', choice.message.tool_calls ?? []).map((call, index) => {
       const called = isRecord(call.function) ? call.function : {}
-      return {
-        id: idAt(index, call.id),
-        name: nameOf(called),
-        ...readArguments(called.arguments)
-      }
+      return toCall(idAt(index, call.id), called.name, called.arguments)
     })
     return { calls, stopReason: abnormal([choice.finish_reason], NORMAL) }
   },
@@ -65,7 +50,7 @@ export const responses: Dialect<'openai-responses'> = {
     const items = objectsAt(path, output)
     const calls = items.flatMap((item, index) => {
       if (textAt(`${path}/${index}/type`, item.type) !== 'function_call') return []
-      return { id: idAt(index, item.call_id), name: nameOf(item), ...readArguments(item.arguments) }
+      return toCall(idAt(index, item.call_id), item.name, item.arguments)
     })
     // The status of a hosted tool, such as a search that failed, says nothing about the reply.
     const written = items.filter(({ type }) => type === 'function_call' || type === 'message')
