@@ -1,15 +1,14 @@
 import { listStaffNews } from '../../../db/queries/handoffs.js'
 import type { Agent } from '../../identity/tokens.js'
-import type { Rows, Snapshot } from '../../state/snapshot.js'
+import type { Snapshot } from '../../state/snapshot.js'
 import { noteDelivered, toEvents, toTakeoverUpdates } from '../providers/staff-news.js'
+import { markTold, toldUpTo } from '../providers/updates.js'
 import { toRelayedMessage } from '../providers/wording.js'
 import type { AdapterServices } from '../services.js'
 
-const toldUpTo = ({ session }: Rows): number => session?.state.toldInResults ?? 0
-
 /** An MCP client asks for no updates, so what staff have done since its last result goes into the next one. */
 export async function untoldStaffNews(gate: AdapterServices, agent: Agent, snapshot: Snapshot): Promise<object[]> {
-  const [from, through] = [toldUpTo(snapshot), snapshot.session?.state.staffNews ?? 0]
+  const [from, through] = [toldUpTo(snapshot, 'toldInResults'), snapshot.session?.state.staffNews ?? 0]
   if (through <= from) return []
   const entries = await listStaffNews(gate.db, agent.sessionId, from, through)
   const records: object[] = []
@@ -19,10 +18,5 @@ export async function untoldStaffNews(gate: AdapterServices, agent: Agent, snaps
     else records.push(...(await toTakeoverUpdates(gate, agent, [entry])))
   }
   await noteDelivered(gate, agent, entries)
-  const { result: isOurs } = await gate.state.commit(snapshot, (edit) => {
-    if (toldUpTo(edit) !== from) return false
-    edit.updateSession({ toldInResults: through })
-    return true
-  })
-  return isOurs ? records : []
+  return (await markTold(gate, snapshot, 'toldInResults', through)) ? records : []
 }

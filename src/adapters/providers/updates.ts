@@ -11,7 +11,7 @@ import type { AdapterServices } from '../services.js'
 import { dialectOf } from './formats/index.js'
 import type { Updates } from './shapes.js'
 import { noteDelivered, toEvents, toTakeoverUpdates } from './staff-news.js'
-import { Watch } from './watch.js'
+import { type Reading, readUntil } from './watch.js'
 import { toModelUpdate, updateText } from './wording.js'
 
 export interface UpdateOptions {
@@ -23,14 +23,11 @@ export interface UpdateOptions {
   signal?: AbortSignal | undefined
 }
 
-interface News {
+interface News extends Reading {
   /** For the model. */
   records: object[]
   events: ChatEvent[]
-  next: number
 }
-
-const isEmpty = ({ records, events }: News): boolean => records.length === 0 && events.length === 0
 
 /** Whether a status says more than the result of the call that made the action did. */
 function isNews({ action: { status, undoes, facts }, doubted }: ChangedAction): boolean {
@@ -41,13 +38,21 @@ function isNews({ action: { status, undoes, facts }, doubted }: ChangedAction): 
   return doubted && status !== 'unknown'
 }
 
-const toldUpTo = ({ session }: Rows): number => session?.state.told ?? 0
+/** How far a session has been told: by `updates`, or in the results of its MCP calls. */
+type Cursor = 'told' | 'toldInResults'
+
+export const toldUpTo = ({ session }: Rows, cursor: Cursor): number => session?.state[cursor] ?? 0
 
 /** False if another handle on the session told the same news first. */
-async function markTold({ state }: AdapterServices, snapshot: Snapshot, from: number, to: number): Promise<boolean> {
-  const { result } = await state.commit(snapshot, (edit) => {
-    if (toldUpTo(edit) !== from) return false
-    edit.updateSession({ told: to })
+export async function markTold(
+  gate: AdapterServices,
+  snapshot: Snapshot,
+  cursor: Cursor,
+  to: number
+): Promise<boolean> {
+  const { result } = await gate.state.commit(snapshot, (edit) => {
+    if (toldUpTo(edit, cursor) !== toldUpTo(snapshot, cursor)) return false
+    edit.updateSession({ [cursor]: to })
     return true
   })
   return result
@@ -55,7 +60,7 @@ async function markTold({ state }: AdapterServices, snapshot: Snapshot, from: nu
 
 async function readNews(gate: AdapterServices, agent: Agent, { after, signal }: UpdateOptions): Promise<News> {
   const snapshot = await loadAsAgent(gate, agent)
-  const from = after === undefined ? toldUpTo(snapshot) : Number(after)
+  const from = after === undefined ? toldUpTo(snapshot, 'told') : Number(after)
   const changed = await listChanged(gate.db, agent.sessionId, from)
   const { staffNews = 0 } = snapshot.session?.state ?? {}
   // Both lists are whole up to here. An entry that the snapshot does not know of can only precede a newer action.
@@ -66,27 +71,14 @@ async function readNews(gate: AdapterServices, agent: Agent, { after, signal }: 
     .filter(isNews)
     .map(({ action }) => toAction(gate, vaultOf(gate.keys, snapshot), action, 'agent'))
   const records = [...actions.map(toModelUpdate), ...(await toTakeoverUpdates(gate, agent, entries))]
-  const news = { records, events: await toEvents(gate, agent, entries), next }
+  const events = await toEvents(gate, agent, entries)
   // Somebody who has left would never pass the news on.
-  if (signal?.aborted) return { records: [], events: [], next: from }
-  const isOurs = after !== undefined || isEmpty(news) || (await markTold(gate, snapshot, from, next))
+  if (signal?.aborted) return { records: [], events: [], seen: from, isEnough: true }
+  const hasNews = records.length > 0 || events.length > 0
+  const isOurs = after !== undefined || !hasNews || (await markTold(gate, snapshot, 'told', next))
   if (!isOurs) return readNews(gate, agent, { signal })
   await noteDelivered(gate, agent, entries)
-  return news
-}
-
-async function awaitNews(gate: AdapterServices, agent: Agent, options: UpdateOptions): Promise<News> {
-  if (!options.wait) return readNews(gate, agent, options)
-  const watch = new Watch(gate, agent.sessionId, options.wait * SECOND, options.signal)
-  try {
-    for (;;) {
-      const news = await readNews(gate, agent, options)
-      watch.seen = news.next
-      if (!isEmpty(news) || !(await watch.changed())) return news
-    }
-  } finally {
-    watch.end()
-  }
+  return { records, events, seen: next, isEnough: hasNews }
 }
 
 /** What became of a chat session's actions, as messages for the model, and what staff did in it. @internal */
@@ -97,10 +89,13 @@ export async function readUpdates<F extends Format>(
   options: UpdateOptions
 ): Promise<Updates<F>> {
   const dialect = dialectOf(format)
-  const { records, events, next } = await gate.tasks.track(awaitNews(gate, agent, options))
+  const { wait, signal } = options
+  const read = (): Promise<News> => readNews(gate, agent, options)
+  const news = wait ? readUntil(gate, agent.sessionId, { ms: wait * SECOND, signal }, read) : read()
+  const { records, events, seen } = await gate.tasks.track(news)
   return {
     messages: records.length > 0 ? [dialect.update(updateText(records))] : [],
     events,
-    next: String(next)
+    next: String(seen)
   }
 }

@@ -10,48 +10,52 @@ export async function pollWatches({ db, watches }: AdapterServices): Promise<voi
   for (const watch of watches) if ((latest.get(watch.session) ?? 0) > watch.seen) watch.wake()
 }
 
-/** Notices changes to a session's actions and handoffs. Begin it before reading them, so that none falls in between. */
-export class Watch {
-  /** The revision up to which its owner has read. */
-  seen = Number.POSITIVE_INFINITY
-  #changed = false
-  #ended = false
-  #resume: (() => void) | undefined
-  readonly #timer: NodeJS.Timeout
+export interface Wait {
+  ms: number
+  signal: AbortSignal | undefined
+}
 
-  constructor(
-    private readonly gate: AdapterServices,
-    readonly session: string,
-    ms: number,
-    private readonly signal: AbortSignal | undefined
-  ) {
-    this.#timer = setTimeout(this.end, ms)
-    gate.actionChanges.on(session, this.wake)
-    gate.tasks.signal.addEventListener('abort', this.end)
-    signal?.addEventListener('abort', this.end)
-    if (gate.tasks.closing || signal?.aborted) this.end()
-    else gate.watches.add(this)
+export interface Reading {
+  /** The revision up to which it has read. */
+  seen: number
+  isEnough: boolean
+}
+
+/**
+ * Reads again at each change to a session's actions and handoffs, until a reading is enough, the time is up, the caller
+ * has left or the app is closing. Resolves to the last reading.
+ */
+export async function readUntil<R extends Reading>(
+  { actionChanges, watches, tasks }: AdapterServices,
+  session: string,
+  { ms, signal }: Wait,
+  read: () => Promise<R>
+): Promise<R> {
+  let resume = (): void => {}
+  let isOver = tasks.closing || signal?.aborted
+  const watch = { session, seen: Number.POSITIVE_INFINITY, wake: (): void => resume() }
+  const end = (): void => {
+    isOver = true
+    resume()
   }
-
-  readonly wake = (): void => {
-    this.#changed = true
-    this.#resume?.()
-  }
-
-  readonly end = (): void => {
-    this.#ended = true
-    clearTimeout(this.#timer)
-    this.gate.watches.delete(this)
-    this.gate.actionChanges.off(this.session, this.wake)
-    this.gate.tasks.signal.removeEventListener('abort', this.end)
-    this.signal?.removeEventListener('abort', this.end)
-    this.#resume?.()
-  }
-
-  /** True at the next change. False once the time is up, the caller has left or the app is closing. */
-  async changed(): Promise<boolean> {
-    if (!this.#changed && !this.#ended) await new Promise<void>((resolve) => (this.#resume = resolve))
-    this.#changed = false
-    return !this.#ended
+  const timer = setTimeout(end, ms)
+  watches.add(watch)
+  actionChanges.on(session, watch.wake)
+  for (const stop of [tasks.signal, signal]) stop?.addEventListener('abort', end)
+  try {
+    for (;;) {
+      // Made before the reading, so that no change falls in between.
+      const changed = new Promise<void>((resolve) => (resume = resolve))
+      const reading = await read()
+      if (reading.isEnough || isOver) return reading
+      watch.seen = reading.seen
+      await changed
+      if (isOver) return reading
+    }
+  } finally {
+    clearTimeout(timer)
+    watches.delete(watch)
+    actionChanges.off(session, watch.wake)
+    for (const stop of [tasks.signal, signal]) stop?.removeEventListener('abort', end)
   }
 }
