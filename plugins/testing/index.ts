@@ -1,9 +1,8 @@
-import { type MatrixOptions, planCases } from '../../src/testing/plan.js'
-import type { CheckName } from '../../src/testing/types.js'
+import { type CheckName, type MatrixOptions, planCases } from '../../src/testing/plan.js'
 import { type Rig, startRig } from './rig.js'
 
-export type { MatrixOptions } from '../../src/testing/plan.js'
-export type { ActionRef, CheckName, Example, TestChat, TestUser } from '../../src/testing/types.js'
+export type { CheckName, MatrixOptions } from '../../src/testing/plan.js'
+export type { ActionRef, Example, TestChat, TestUser } from '../../src/testing/types.js'
 export { type LogInOptions, logIn, loginToken, type SigningOptions } from './log-in.js'
 
 export interface MatrixCase {
@@ -40,9 +39,9 @@ export function toolMatrix(options: MatrixOptions): Matrix {
   return {
     cases: planCases(options).map((planned) => {
       const { name, tool, check, example } = planned
-      const skip = example.skip?.[check.name]
+      const skip = example.skip?.[check]
       const run = async (): Promise<void> => (skip ? undefined : inTurn(async () => (await started()).run(planned)))
-      return { name, tool: tool.name, check: check.name, skip, run }
+      return { name, tool: tool.name, check, skip, run }
     }),
     start: () => started().then(() => {}),
     close: () =>

@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import Fastify from 'fastify'
 import type { Principal } from '../../src/base/principal.js'
-import type { MatrixOptions, PlannedCase } from '../../src/testing/plan.js'
+import { CHECKS, type MatrixOptions, type PlannedCase } from '../../src/testing/plan.js'
 import { Scene, standIn } from '../../src/testing/stand-in.js'
 import { KIT_LIMITS, Trial } from '../../src/testing/trial.js'
 import toolgate from '../index.js'
@@ -69,7 +69,7 @@ export async function startRig({ tools, schemas = {} }: MatrixOptions): Promise<
       () => app.toolgate.revoke(inScene(example.as as Principal))
     )
     try {
-      await check.run(trial)
+      await CHECKS[check].run(trial)
     } catch (error) {
       throw new Error(`${name}: ${(error as Error).message}`, { cause: scene.errors.at(-1) })
     }

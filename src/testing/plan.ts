@@ -16,9 +16,8 @@ import {
 } from './cases/binding.js'
 import { rowsOfAnotherUser } from './cases/lists.js'
 import { extraOutput, manipulatedOutput } from './cases/output.js'
-import { REAL_CHECKS } from './cases/real.js'
+import { reservationReleased, runsForGuest, runsForReal } from './cases/real.js'
 import { countLimit, exampleWorks, systemDown, timeLimit } from './cases/running.js'
-import type { Check } from './trial.js'
 import type { Example } from './types.js'
 
 export interface MatrixOptions {
@@ -34,38 +33,42 @@ export interface PlannedCase {
   tool: Tool
   example: Example
   otherUsers: Principal[]
-  check: Check
+  check: CheckName
 }
 
-const CHECKS: readonly Check[] = [
-  exampleWorks,
-  noLogin,
-  noRole,
-  anotherUser,
-  anotherTenant,
-  rowsOfAnotherUser,
-  unknownParameter,
-  previewShowsAll,
-  parametersChanged,
-  targetChanged,
-  repeatedRequest,
-  extraOutput,
-  manipulatedOutput,
-  countLimit,
-  timeLimit,
-  systemDown,
-  rightRemoved,
+const REAL_CHECKS = {
+  'reservation is released': reservationReleased,
+  'runs for real': runsForReal,
+  'runs for real as a guest': runsForGuest
+}
+export const CHECKS = {
+  'the example works': exampleWorks,
+  'no login': noLogin,
+  'no role': noRole,
+  'object of another user': anotherUser,
+  'object of another tenant': anotherTenant,
+  'rows of another user': rowsOfAnotherUser,
+  'unknown parameter': unknownParameter,
+  'preview shows every parameter': previewShowsAll,
+  'parameters changed after confirmation': parametersChanged,
+  'target changed after the draft': targetChanged,
+  'repeated request': repeatedRequest,
+  'extra output': extraOutput,
+  'manipulated output': manipulatedOutput,
+  'count limit passed': countLimit,
+  'time limit passed': timeLimit,
+  'target system down': systemDown,
+  'right removed at the last moment': rightRemoved,
   ...REAL_CHECKS
-]
+}
+export type CheckName = keyof typeof CHECKS
+const CHECK_NAMES = Object.keys(CHECKS) as CheckName[]
+
 const EXAMPLE_FIELDS = ['as', 'input', 'output', 'notOwned', 'changed', 'unshown', 'runForReal', 'skip']
 
 function checkExample(tool: Tool, example: Example): Example {
   ensureKnown(example, EXAMPLE_FIELDS)
-  ensureKnown(
-    example.skip ?? {},
-    CHECKS.map(({ name }) => name),
-    'skip.'
-  )
+  ensureKnown(example.skip ?? {}, CHECK_NAMES, 'skip.')
   const { as, ...rest } = example as Example
   ensure(as || tool.risk === 'public', 'it needs `as`: the user who owns what the input names.')
   ensure(!(rest.output instanceof Later), '`output` must be what `complete` gets in the end, not `later()`.')
@@ -90,10 +93,13 @@ export function planCases({ tools, examples, schemas }: MatrixOptions): PlannedC
     )
     return checked.flatMap((example, index) => {
       const otherUsers = checked.flatMap(({ as }) => (as && !isSameUser(as, example.as) ? [as] : []))
-      const checks = CHECKS.filter((check) => !check.appliesTo || check.appliesTo(tool, example, otherUsers))
-      return checks.map((check) => ({ name: `${labelOf(index)}: ${check.name}`, tool, example, otherUsers, check }))
+      const checks = CHECK_NAMES.filter((check) => {
+        const { appliesTo } = CHECKS[check]
+        return !appliesTo || appliesTo(tool, example, otherUsers)
+      })
+      return checks.map((check) => ({ name: `${labelOf(index)}: ${check}`, tool, example, otherUsers, check }))
     })
   })
   // Real writes change the data that the other examples rely on.
-  return cases.sort((a, b) => Number(REAL_CHECKS.includes(a.check)) - Number(REAL_CHECKS.includes(b.check)))
+  return cases.sort((a, b) => Number(a.check in REAL_CHECKS) - Number(b.check in REAL_CHECKS))
 }

@@ -4,7 +4,7 @@ import type { Outcome } from '../contract/outcome.js'
 import type { ProblemCode } from '../contract/problem.js'
 import type { Tool } from '../tools/tool.js'
 import { APPROVER, type Scene } from './stand-in.js'
-import type { CheckName, Example, Input, TestChat, TestUser } from './types.js'
+import type { Example, Input, TestChat, TestUser } from './types.js'
 
 /** The kit's gate has these in place of the team's, so that a case reaches them in a few calls. */
 export const KIT_LIMITS = { sessionCalls: 10, sessionWrites: 5 }
@@ -13,8 +13,7 @@ export type Answer = Outcome | Action
 
 /** One row of the matrix. `run` throws if the tool fails it. */
 export interface Check {
-  name: CheckName
-  appliesTo?(tool: Tool, example: Example, otherUsers: readonly Principal[]): unknown
+  appliesTo?: (tool: Tool, example: Example, otherUsers: readonly Principal[]) => unknown
   run(trial: Trial): Promise<void>
 }
 

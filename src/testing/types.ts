@@ -3,6 +3,7 @@ import type { Action } from '../contract/actions.js'
 import type { Outcome } from '../contract/outcome.js'
 import type { Refused } from '../contract/problem.js'
 import type { SessionRequest } from '../contract/sessions.js'
+import type { CheckName } from './plan.js'
 
 /** The holder of an agent token. */
 export interface TestChat {
@@ -36,28 +37,6 @@ export interface TestUser {
     body?: unknown
   ): Promise<Answer | Refused>
 }
-
-export type CheckName =
-  | 'the example works'
-  | 'no login'
-  | 'no role'
-  | 'object of another user'
-  | 'object of another tenant'
-  | 'rows of another user'
-  | 'unknown parameter'
-  | 'preview shows every parameter'
-  | 'parameters changed after confirmation'
-  | 'target changed after the draft'
-  | 'repeated request'
-  | 'extra output'
-  | 'manipulated output'
-  | 'count limit passed'
-  | 'time limit passed'
-  | 'target system down'
-  | 'right removed at the last moment'
-  | 'reservation is released'
-  | 'runs for real'
-  | 'runs for real as a guest'
 
 export type Input = Record<string, unknown>
 

@@ -50,3 +50,6 @@ export function isFreeForm(schema: Schema): boolean {
   if (hasType(schema, 'array') && (schema.items ?? true) === true && !schema.prefixItems) return true
   return hasType(schema, 'object') && (schema.additionalProperties ?? schema.unevaluatedProperties ?? true) === true
 }
+
+export const freeFormPaths = (schema: Schema): string[] =>
+  fieldsOf(schema).flatMap(({ path, alternatives }) => (alternatives.some(isFreeForm) ? [path] : []))

@@ -44,7 +44,6 @@ async function expectHiddenFrom(
 }
 
 export const noLogin: Check = {
-  name: 'no login',
   async run(trial) {
     const { tool, input } = trial
     const visitor = trial.logIn()
@@ -60,13 +59,11 @@ export const noLogin: Check = {
 }
 
 export const noRole: Check = {
-  name: 'no role',
   appliesTo: ({ roles }) => roles,
   run: async (trial) => trial.expectRefusal(await callAs(trial, { roles: [] }), 'forbidden')
 }
 
 export const anotherUser: Check = {
-  name: 'object of another user',
   appliesTo: (tool, { notOwned }) => hasLoader(tool) || notOwned,
   async run(trial) {
     for (const changes of trial.example.notOwned ?? []) {
@@ -91,13 +88,11 @@ function lookAlike(id = ''): string {
 }
 
 export const anotherTenant: Check = {
-  name: 'object of another tenant',
   appliesTo: (tool, { as }) => hasLoader(tool) && as?.tenantId,
   run: (trial) => expectHiddenFrom(trial, { tenantId: lookAlike(trial.example.as?.tenantId) }, 'tenantId')
 }
 
 export const rightRemoved: Check = {
-  name: 'right removed at the last moment',
   appliesTo: ({ risk }) => risk !== 'public',
   async run(trial) {
     const { tool, scene } = trial

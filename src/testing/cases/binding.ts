@@ -14,7 +14,6 @@ async function otherInputs({ tool, input, example }: Trial): Promise<Variant[]> 
 }
 
 export const unknownParameter: Check = {
-  name: 'unknown parameter',
   async run(trial) {
     const answer = await trial.propose({ ...trial.input, approvedByTheUser: true })
     expect(
@@ -25,7 +24,6 @@ export const unknownParameter: Check = {
 }
 
 export const previewShowsAll: Check = {
-  name: 'preview shows every parameter',
   appliesTo: writes,
   async run(trial) {
     const { preview } = await trial.draft()
@@ -49,7 +47,6 @@ export const previewShowsAll: Check = {
 }
 
 export const parametersChanged: Check = {
-  name: 'parameters changed after confirmation',
   appliesTo: writes,
   async run(trial) {
     const { owner, input, scene } = trial
@@ -71,7 +68,6 @@ export const parametersChanged: Check = {
 }
 
 export const targetChanged: Check = {
-  name: 'target changed after the draft',
   appliesTo: writes,
   async run(trial) {
     trial.scene.lateFault = 'quote'
@@ -80,7 +76,6 @@ export const targetChanged: Check = {
 }
 
 export const repeatedRequest: Check = {
-  name: 'repeated request',
   appliesTo: writes,
   async run(trial) {
     const { tool, input } = trial

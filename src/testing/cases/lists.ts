@@ -10,7 +10,6 @@ const outputOf = (answer: Answer): unknown => ('output' in answer ? answer.outpu
 
 /** The gate compares no owner for such a tool, so only its own query keeps users apart. */
 export const rowsOfAnotherUser: Check = {
-  name: 'rows of another user',
   appliesTo: ({ target, writes }, _example, otherUsers) => target === 'self' && !writes && otherUsers.length > 0,
   async run(trial) {
     const answer = await trial.propose()

@@ -1,5 +1,5 @@
 import { isRecord } from '../../base/checks.js'
-import { fieldsOf, isFreeForm } from '../../cli/checks/fields.js'
+import { freeFormPaths } from '../../cli/checks/fields.js'
 import { type Check, codeOf, describe, expect, type Trial } from '../trial.js'
 
 const PLANTED = 'planted-by-the-test-kit'
@@ -32,12 +32,11 @@ function tamper({ tool: { filter }, scene }: Trial, change: (value: unknown) => 
 }
 
 export const extraOutput: Check = {
-  name: 'extra output',
   async run(trial) {
-    const open = fieldsOf(trial.tool.output).filter(({ alternatives }) => alternatives.some(isFreeForm))
+    const open = freeFormPaths(trial.tool.output)
     expect(
       open.length === 0,
-      `The output schema lets anything through at ${open.map(({ path }) => path || 'its root').join(', ')}, so a ` +
+      `The output schema lets anything through at ${open.map((path) => path || 'its root').join(', ')}, so a ` +
         'column added later would reach the model. List the fields.'
     )
     tamper(trial, (value) => (isRecord(value) ? { ...value, internalNote: PLANTED } : value))
@@ -48,7 +47,6 @@ export const extraOutput: Check = {
 }
 
 export const manipulatedOutput: Check = {
-  name: 'manipulated output',
   async run(trial) {
     const { scene, tool } = trial
     tamper(trial, (value) => (typeof value === 'string' ? value + HIDDEN.join('') : value))

@@ -12,8 +12,7 @@ async function declineAndRelease(trial: Trial): Promise<() => Promise<unknown>> 
   return again
 }
 
-const reservationReleased: Check = {
-  name: 'reservation is released',
+export const reservationReleased: Check = {
   appliesTo: ({ reserve }, { runForReal }) => reserve && runForReal,
   async run(trial) {
     const { scene } = trial
@@ -66,14 +65,12 @@ async function runAndUndo(trial: Trial): Promise<void> {
   )
 }
 
-const runsForReal: Check = {
-  name: 'runs for real',
+export const runsForReal: Check = {
   appliesTo: ({ writes }, { runForReal }) => writes && runForReal,
   run: runAndUndo
 }
 
-const runsForGuest: Check = {
-  name: 'runs for real as a guest',
+export const runsForGuest: Check = {
   appliesTo: ({ guests }, { runForReal }) => guests && runForReal,
   async run(trial) {
     await trial.becomeGuest()
@@ -82,5 +79,3 @@ const runsForGuest: Check = {
     })
   }
 }
-
-export const REAL_CHECKS: readonly Check[] = [reservationReleased, runsForReal, runsForGuest]

@@ -9,7 +9,6 @@ export async function expectValidOutput({ tool, owner }: Trial, answer: Answer):
 }
 
 export const exampleWorks: Check = {
-  name: 'the example works',
   async run(trial) {
     const proposed = await trial.propose()
     if (proposed.status === 'needs_confirmation') trial.expectRuns(0)
@@ -21,7 +20,6 @@ export const exampleWorks: Check = {
 }
 
 export const countLimit: Check = {
-  name: 'count limit passed',
   async run(trial) {
     const { tool, input, scene } = trial
     const { sessionCalls = Infinity, sessionCost = Infinity, userCostPerDay = Infinity } = tool.limits
@@ -58,13 +56,11 @@ async function expectContained(trial: Trial, failure: () => Error): Promise<void
 }
 
 export const timeLimit: Check = {
-  name: 'time limit passed',
   // What the gate raises once `timeoutMs` is up, so that the case need not wait that long.
   run: (trial) => expectContained(trial, () => new TimedOut(new Promise(() => {})))
 }
 
 export const systemDown: Check = {
-  name: 'target system down',
   async run(trial) {
     const { tool, scene } = trial
     if (tool.writes && typeof tool.target === 'function') {
