@@ -4,10 +4,10 @@ import { type Schema, subschemas } from '../base/schema.js'
 import type { Tool } from '../tools/tool.js'
 import type { Input } from './types.js'
 
-export interface Variant<Value = Input> {
+export interface Variant {
   /** The changed parameter, without list positions: `items.quantity`. */
   path: string
-  value: Value
+  value: Input
 }
 
 const MAX_PER_VALUE = 3
@@ -17,6 +17,7 @@ const nextCharacter = (character: string): string =>
   ({ '9': '8', z: 'y', Z: 'Y' })[character] ?? String.fromCharCode(character.charCodeAt(0) + 1)
 
 function neighbours(value: unknown, choices: readonly unknown[]): unknown[] {
+  if (Array.isArray(value)) return value.length > 0 ? [value.slice(0, -1)] : []
   if (typeof value === 'boolean') return [!value]
   const listed = choices.includes(value) ? choices.filter((choice) => choice !== value) : []
   if (typeof value === 'number') return [...listed, value - 1, Math.floor(value / 2), value * 2, value + 1]
@@ -26,25 +27,19 @@ function neighbours(value: unknown, choices: readonly unknown[]): unknown[] {
   return [...listed, changeable.test(value) ? value.replace(changeable, nextCharacter) : `${value}x`]
 }
 
-/** For each part of `value`, the copies of the whole in which only that part differs. */
-function* vary(value: unknown, path: string[], choices: readonly unknown[]): Generator<Variant<unknown[]>> {
-  const below = function* (
-    child: unknown,
-    to: string[],
-    put: (other: unknown) => unknown
-  ): Generator<Variant<unknown[]>> {
-    for (const part of vary(child, to, choices)) yield { path: part.path, value: part.value.map(put) }
-  }
-  if (Array.isArray(value)) {
-    if (value.length > 0) yield { path: path.join('.'), value: [value.slice(0, -1)] }
-    for (const [index, item] of value.slice(0, MAX_LIST_ITEMS).entries())
-      yield* below(item, path, (other) => value.with(index, other))
-  } else if (isRecord(value)) {
+type Put = (other: unknown) => Input
+
+/** Each part of `value` that can be changed alone, with the way to `put` another in its place in the whole input. */
+function* partsOf(value: unknown, path: string[], put: Put): Generator<{ part: unknown; path: string; put: Put }> {
+  if (isRecord(value)) {
     for (const [key, field] of Object.entries(value))
-      yield* below(field, [...path, key], (other) => ({ ...value, [key]: other }))
-  } else {
-    yield { path: path.join('.'), value: [...new Set(neighbours(value, choices))].filter((other) => other !== value) }
+      yield* partsOf(field, [...path, key], (other) => put({ ...value, [key]: other }))
+    return
   }
+  yield { part: value, path: path.join('.'), put }
+  if (!Array.isArray(value)) return
+  for (const [index, item] of value.slice(0, MAX_LIST_ITEMS).entries())
+    yield* partsOf(item, path, (other) => put(value.with(index, other)))
 }
 
 const listedValues = (schema: Schema): unknown[] =>
@@ -55,10 +50,12 @@ export async function variantsOf(tool: Tool, input: Input): Promise<Variant[]> {
   const read = (given: unknown): Promise<unknown> => tool.readInput(given).catch(() => undefined)
   const original = await read(input)
   const variants: Variant[] = []
-  for (const { path, value: candidates } of vary(input, [], listedValues(tool.input))) {
+  const choices = listedValues(tool.input)
+  for (const { part, path, put } of partsOf(input, [], (whole) => whole as Input)) {
+    const candidates = [...new Set(neighbours(part, choices))].filter((other) => other !== part).map(put)
     const readings = await Promise.all(candidates.map(read))
     const others = candidates.filter((_, index) => readings[index] && !isDeepStrictEqual(readings[index], original))
-    variants.push(...others.slice(0, MAX_PER_VALUE).map((value) => ({ path, value: value as Input })))
+    variants.push(...others.slice(0, MAX_PER_VALUE).map((value) => ({ path, value })))
   }
   return variants
 }
