@@ -5,6 +5,7 @@ import { ensure } from '../base/checks.js'
 import { Decision, HEAD, type Verification } from '../contract/audit.js'
 import { UUID } from '../contract/common.js'
 import { type Command, EXIT, type Invocation, STORAGE_FLAGS, withStorage } from './command.js'
+import { PERIOD_FLAGS, readPeriod } from './period.js'
 
 const MAX_FAULTS = 100_000
 const DECISIONS = Decision.enum as string[]
@@ -47,19 +48,6 @@ export const auditVerify: Command = {
   }
 }
 
-/** A day, in UTC, or a time with its offset: without one, it would depend on where the command runs. */
-function readTime({ flags }: Invocation, name: string): number | undefined {
-  const text = flags[name]
-  if (text === undefined) return undefined
-  const day = /^(\d{4}-\d\d-\d\d)([T ]\d\d:\d\d(:\d\d(\.\d+)?)? ?(Z|[+-]\d\d:?\d\d))?$/i.exec(text)?.[1]
-  const time = Date.parse(text)
-  ensure(
-    day && time >= 0 && new Date(day).toJSON()?.startsWith(day),
-    `--${name} must be a day such as 2027-01-31, or a time with its offset such as 2027-01-31T12:00:00Z.`
-  )
-  return time
-}
-
 function readId({ flags }: Invocation, name: string): string | undefined {
   const id = flags[name]?.toLowerCase()
   ensure(id === undefined || new RegExp(UUID).test(id), `--${name} must be a UUID.`)
@@ -70,8 +58,7 @@ export const auditExport: Command = {
   summary: 'Write the audit log to standard output, oldest first',
   flags: {
     format: { choices: Object.keys(EXPORT_TYPES), help: 'JSON Lines by default' },
-    from: { value: 'time', help: 'From this day or time on' },
-    to: { value: 'time', help: 'Up to, but without, this day or time' },
+    ...PERIOD_FLAGS,
     ...TENANT,
     tool: { value: 'name', help: 'Only this tool' },
     event: { value: 'event', help: 'Only this event, such as call or confirm' },
@@ -90,13 +77,11 @@ export const auditExport: Command = {
       event,
       decision,
       code,
-      from: readTime(invocation, 'from') ?? 0,
-      to: readTime(invocation, 'to'),
+      ...readPeriod(invocation),
       actor: readId(invocation, 'actor'),
       sessionId: readId(invocation, 'session'),
       actionId: readId(invocation, 'action')
     }
-    ensure(query.to === undefined || query.from < query.to, '--from must be earlier than --to.')
     await withStorage(invocation, 'read', (storage) =>
       pipeline(exportAudit(storage, query, format as ExportFormat), invocation.stdout, { end: false })
     )

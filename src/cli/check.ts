@@ -3,6 +3,7 @@ import type { CatalogueEntry } from '../contract/operations.js'
 import { buildCatalogue, type Catalogue, describeTool } from '../tools/catalogue.js'
 import { type Finding, findFaults, RULES } from './checks/findings.js'
 import { CONFIG_FLAG, type Command, EXIT, loadConfig } from './command.js'
+import { table } from './table.js'
 
 const HEADINGS = ['TOOL', 'RISK', 'CONFIRMATION', 'LIMITS', 'RECOVERY', 'ACCESS']
 
@@ -22,18 +23,6 @@ function toRow(entry: CatalogueEntry): string[] {
     recovery.join(', '),
     accessTo(entry)
   ]
-}
-
-function toTable(rows: string[][]): string {
-  const widths = HEADINGS.map((_, column) => Math.max(...rows.map((row) => row[column]?.length ?? 0)))
-  return rows
-    .map((row) =>
-      row
-        .map((cell, column) => cell.padEnd(widths[column] ?? 0))
-        .join('  ')
-        .trimEnd()
-    )
-    .join('\n')
 }
 
 /** From `names-user:findCustomer,unbounded-array`. A misspelt entry is an error, not a silent no-op. */
@@ -68,7 +57,7 @@ export const check: Command = {
     } else {
       const ignored = all.length - findings.length
       const total = `Tools: ${entries.length}. Findings: ${findings.length}.${ignored ? ` Ignored: ${ignored}.` : ''}`
-      const parts = [toTable([HEADINGS, ...entries.map(toRow)]), findings.map(toLine).join('\n'), total]
+      const parts = [table([HEADINGS, ...entries.map(toRow)]), findings.map(toLine).join('\n'), total]
       print(parts.filter(Boolean).join('\n\n'))
     }
     return findings.length > 0 ? EXIT.faultsFound : EXIT.ok

@@ -1,9 +1,7 @@
 import type { Command, Flag } from './command.js'
+import { table } from './table.js'
 
-function table(rows: readonly (readonly [string, string])[]): string {
-  const width = Math.max(...rows.map(([left]) => left.length))
-  return rows.map(([left, right]) => `  ${left.padEnd(width)}  ${right}`).join('\n')
-}
+const list = (rows: string[][]): string => table(rows).replace(/^/gm, '  ')
 
 function showFlag(name: string, { value, choices }: Flag): string {
   const shown = value ?? choices?.join('|')
@@ -19,14 +17,14 @@ export function usage(name: string, { operands = [], flags = {} }: Command): str
 }
 
 export function commandHelp(name: string, command: Command): string {
-  const flags = Object.entries(command.flags ?? {}).map(([key, flag]) => [showFlag(key, flag), flag.help] as const)
-  return [usage(name, command), command.summary, table([...flags, ['--help', 'Show this help']])].join('\n\n')
+  const flags = Object.entries(command.flags ?? {}).map(([key, flag]) => [showFlag(key, flag), flag.help])
+  return [usage(name, command), command.summary, list([...flags, ['--help', 'Show this help']])].join('\n\n')
 }
 
 export const overview = (commands: Readonly<Record<string, Command>>): string =>
   [
     'Usage: toolgate <command> [flags]',
-    table(Object.entries(commands).map(([name, { summary }]) => [name, summary])),
+    list(Object.entries(commands).map(([name, { summary }]) => [name, summary])),
     'Storage is named by flags, by --config, or by DATABASE_URL and TOOLGATE_SECRET.\n' +
       'Exit codes: 0 done, 1 faults found, 2 could not run.\n' +
       'For a command’s flags: toolgate <command> --help'

@@ -2,19 +2,12 @@ import { MAX_OPENAI_TOOLS } from '../../adapters/providers/formats/openai.js'
 import { portableInput } from '../../adapters/providers/portable-schema.js'
 import { openAiInput } from '../../adapters/providers/strict-mode.js'
 import { subschemas } from '../../base/schema.js'
-import { hasValidDefault } from '../../tools/fit-input.js'
 import type { Tool } from '../../tools/tool.js'
-import { fieldsOf, isFreeForm } from './fields.js'
+import { fieldsOf, freeFormPaths } from './fields.js'
 import { INPUT_RULES } from './input-rules.js'
 import { WRITE_RULES } from './write-rules.js'
 
-export const RULES = [
-  ...Object.keys(INPUT_RULES),
-  'invalid-default',
-  'free-form-output',
-  ...Object.keys(WRITE_RULES),
-  'provider'
-] as readonly string[]
+export const RULES = [...Object.keys(INPUT_RULES), 'free-form-output', ...Object.keys(WRITE_RULES), 'provider']
 
 export interface Finding {
   rule: string
@@ -37,21 +30,12 @@ function inSchemas(tool: Tool): Finding[] {
       return message ? [{ rule, path: under('input', field.path), message }] : []
     })
   )
-  const defaults = fieldsOf(tool.input)
-    .filter(({ schema }) => schema.default !== undefined && !hasValidDefault(schema, tool.input))
-    .map(({ path }) => ({
-      rule: 'invalid-default',
-      path: under('input', path),
-      message: 'has a `default` that its own rules refuse. Correct it.'
-    }))
-  const outputs = fieldsOf(tool.output)
-    .filter(({ alternatives }) => alternatives.some(isFreeForm))
-    .map(({ path }) => ({
-      rule: 'free-form-output',
-      path: under('output', path),
-      message: 'passes on whatever the tool returns. List the fields.'
-    }))
-  return [...inputs, ...defaults, ...outputs]
+  const outputs = freeFormPaths(tool.output).map((path) => ({
+    rule: 'free-form-output',
+    path: under('output', path),
+    message: 'passes on whatever the tool returns. List the fields.'
+  }))
+  return [...inputs, ...outputs]
 }
 
 const inDeclarations = (tool: Tool): Finding[] =>

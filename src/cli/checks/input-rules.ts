@@ -2,6 +2,7 @@ import { isRecord } from '../../base/checks.js'
 import { toRegExp } from '../../base/formats.js'
 import type { Schema } from '../../base/schema.js'
 import { hasType } from '../../base/schema-facts.js'
+import { hasValidDefault } from '../../tools/fit-input.js'
 import type { Tool } from '../../tools/tool.js'
 import { type Field, isFreeForm } from './fields.js'
 
@@ -89,5 +90,9 @@ export const INPUT_RULES = {
   'names-user': (_schema, { name }) =>
     PERSON.test(wordsOf(name)) && 'lets the model say who the user is. Take that from `principal`.',
   'claims-consent': (_schema, { name }) =>
-    CONSENT.test(wordsOf(name)) && 'lets the model claim an agreement. Use `confirm` or `approval`.'
+    CONSENT.test(wordsOf(name)) && 'lets the model claim an agreement. Use `confirm` or `approval`.',
+  'invalid-default': (_schema, { schema }, { input }) =>
+    schema.default !== undefined &&
+    !hasValidDefault(schema, input) &&
+    'has a `default` that its own rules refuse. Correct it.'
 } satisfies Record<string, InputRule>
