@@ -1,4 +1,4 @@
-import type { Place, Result } from '../dialog/import/index.js'
+import type { Place, Result } from '../dialog/import/record.js'
 
 const PROGRESS_EVERY_MS = 2000
 const MAX_IGNORED_FIELDS = 20

@@ -6,12 +6,13 @@ import { Turn } from '../contract/dialog.js'
 import { recordAccess } from '../dialog/access-log.js'
 import { exportDialogs } from '../dialog/export.js'
 import { FIELDS } from '../dialog/import/fields.js'
-import { importDialogs, type Place, type Result } from '../dialog/import/index.js'
-import type { RecordOptions } from '../dialog/import/record.js'
-import { OFFSET, readTimestamp } from '../dialog/import/timestamp.js'
+import { importDialogs } from '../dialog/import/index.js'
+import type { RecordOptions, Report } from '../dialog/import/record.js'
+import { OFFSET } from '../dialog/import/timestamp.js'
 import { type Command, EXIT, type Invocation, STORAGE_FLAGS, withStorage } from './command.js'
 import { openContext, readTenant, TENANT_FLAGS } from './dialogs-context.js'
 import { counted, ImportReport, progressTo } from './dialogs-report.js'
+import { PERIOD_FLAGS, readPeriod } from './period.js'
 
 /** `a=b,c=d`. */
 function readPairs(flag: string, value: string | undefined, example: string): [string, string][] {
@@ -23,20 +24,18 @@ function readPairs(flag: string, value: string | undefined, example: string): [s
   return pairs as [string, string][]
 }
 
+function ensureAmong(known: readonly string[], flag: string, word: string, side: string): void {
+  ensure(
+    known.includes(word),
+    `--${flag} has "${word}" on the ${side} of =, where one of these belongs: ${known.join(', ')}.`
+  )
+}
+
 function readMaps(flags: Invocation['flags']): Pick<RecordOptions, 'fields' | 'roles'> {
   const fields = readPairs('fields', flags.fields, 'text=body.plain,ts=sent')
-  for (const [field] of fields)
-    ensure(
-      FIELDS.some((name) => name === field),
-      `--fields has "${field}" on the left of =, where one of these belongs: ${FIELDS.join(', ')}.`
-    )
+  for (const [field] of fields) ensureAmong(FIELDS, 'fields', field, 'left')
   const roles = readPairs('roles', flags.roles, 'agent=assistant,lead=user')
-  const known = Turn.properties.role.enum as string[]
-  for (const [, role] of roles)
-    ensure(
-      known.includes(role),
-      `--roles has "${role}" on the right of =, where one of these belongs: ${known.join(', ')}.`
-    )
+  for (const [, role] of roles) ensureAmong(Turn.properties.role.enum as string[], 'roles', role, 'right')
   return { fields: Object.fromEntries(fields), roles: new Map(roles.map(([word, role]) => [word.toLowerCase(), role])) }
 }
 
@@ -79,7 +78,7 @@ export const dialogsImport: Command = {
           yield chunk
         }
       }
-      const count = (place: Place, result: Result): void => {
+      const count: Report = (place, result) => {
         report.add(place, result)
         if (typeof result === 'string') progress(`${report.toString()} so far.`)
       }
@@ -93,15 +92,6 @@ export const dialogsImport: Command = {
       print(`${report.toString()}.`)
       return report.skipped > 0 ? EXIT.faultsFound : EXIT.ok
     })
-  }
-}
-
-/** A day means its start in UTC. */
-function readBound(flag: string, value: string): number {
-  try {
-    return readTimestamp(/^\d{4}-\d\d-\d\d$/.test(value) ? `${value}T00:00Z` : value, undefined)
-  } catch {
-    throw new Error(`--${flag} must be a day such as 2027-01-31, or a time such as 2027-01-31T12:00:00Z.`)
   }
 }
 
@@ -122,8 +112,7 @@ export const dialogsExport: Command = {
   flags: {
     reason: { value: 'text', required: true, help: 'Why. It goes into the access log' },
     ...TENANT_FLAGS,
-    from: { value: 'time', help: 'Only turns from this day or time on' },
-    to: { value: 'time', help: 'Only turns before this day or time' },
+    ...PERIOD_FLAGS,
     ...STORAGE_FLAGS
   },
   async run(invocation) {
@@ -131,9 +120,7 @@ export const dialogsExport: Command = {
     const file = operands[0] === '-' ? undefined : operands[0]
     const reason = (flags.reason as string).trim()
     ensure(reason.length >= 3 && reason.length <= 500, '--reason must have 3 to 500 characters.')
-    const from = flags.from ? readBound('from', flags.from) : 0
-    const to = flags.to ? readBound('to', flags.to) : Date.UTC(9999, 0)
-    ensure(from < to, '--to must be after --from; it is exclusive.')
+    const { from, to = Date.UTC(9999, 0) } = readPeriod(invocation)
     ensure(!file || !statSync(file, { throwIfNoEntry: false }), `${file} exists already.`)
     await withStorage(invocation, 'read', async (storage) => {
       const tenant = await readTenant(storage, invocation)

@@ -3,14 +3,18 @@ import type { ImportedChat } from '../../../db/queries/imports.js'
 import type { NewTurn } from '../../../db/queries/turns.js'
 import type { Logs } from '../../audit/cutoffs.js'
 import { Refusal } from '../../base/refusal.js'
-import { inOrder, rewriteStored, type Stored } from '../read-turns.js'
+import { inOrder, rewriteStored, type Spoken, type Stored } from '../read-turns.js'
 import { knownValues, loginFacts, type Redaction, scrubberFor } from '../redaction.js'
 import { stepTurns } from '../step-turns.js'
 import { redactTurn, rewriteTurn, sealTurn } from '../stored-turn.js'
-import type { DialogRecord } from './record.js'
+import type { DialogRecord, Place, Report, Result } from './record.js'
 import { findTwins, identityOf, isNamed, isRedactionOf } from './twins.js'
 
-export type Result = 'stored' | 'duplicate' | { skipped: string } | { omitted: string }
+/** A redacted turn that is yet to be stored. */
+export interface Pending {
+  place: Place
+  row: NewTurn
+}
 
 function differing({ turn }: DialogRecord): Result {
   const name = turn.id === undefined ? `turn ${turn.turn} by this role` : 'this id'
@@ -29,38 +33,40 @@ function inSendingOrder(records: DialogRecord[]): DialogRecord[] {
 }
 
 /**
- * Redacts one chat's records as a whole, as the gate would, and rewrites what an earlier import `stored` of it. For each
- * record it gives the row to store, in the chat's order, or why there is none.
+ * Redacts one chat's records as a whole, as the gate would, and rewrites what an earlier import `stored` of it. It gives
+ * the rows to store, in the chat's order, and reports each record that has none.
  */
 export async function redactRecords(
   importer: Logs & Redaction,
   { tenant, chat, stored }: { tenant: string; chat: ImportedChat; stored: Stored[] },
-  records: DialogRecord[]
-): Promise<Map<DialogRecord, NewTurn | Result>> {
+  records: DialogRecord[],
+  report: Report
+): Promise<Pending[]> {
   const { keys, chatRedactor } = importer
   const { id: session, visitor: actor } = chat
-  const fates = new Map<DialogRecord, NewTurn | Result>()
-  const keyOf = (record: DialogRecord): string => keys.hash('imported turn', session, identityOf(record))
-  const keyed = new Map<string, DialogRecord>()
-  for (const record of inSendingOrder(records)) {
-    const first = keyed.get(keyOf(record))
-    if (first) fates.set(record, first.turn.text === record.turn.text ? 'duplicate' : differing(record))
-    else keyed.set(keyOf(record), record)
-  }
-
   const userId = records.find((record) => record.userId !== undefined)?.userId
   const principal = userId === undefined ? undefined : { userId, tenantId: tenant || undefined }
   const profile = await knownValues(importer, principal).catch(asSkipped)
-  if (!Array.isArray(profile)) return new Map(records.map((record) => [record, profile]))
+  if (!Array.isArray(profile)) {
+    for (const { place } of records) report(place, profile)
+    return []
+  }
   const senders = new Map(records.flatMap((record) => record.known.map((known) => [JSON.stringify(known), known])))
   const known = [...profile, ...senders.values()]
   const scrubber = scrubberFor(importer, known, userId)
 
+  const keyed = new Map<string, DialogRecord>()
+  for (const record of inSendingOrder(records)) {
+    const key = keys.hash('imported turn', session, identityOf(record))
+    const first = keyed.get(key)
+    if (first) report(record.place, first.turn.text === record.turn.text ? 'duplicate' : differing(record))
+    else keyed.set(key, record)
+  }
   const twins = findTwins(keyed, stored)
   const claimed = new Set(twins.values())
-  const whole = inOrder<{ at: number; seq: number; turn: Stored['turn']; record?: DialogRecord }>([
+  const whole = inOrder<Spoken & { record?: DialogRecord }>([
     ...stored.filter((spoken) => !claimed.has(spoken)).map(({ at, turn }) => ({ at, turn, seq: -1 })),
-    ...[...keyed.values()].map((record, seq) => ({ at: record.at, turn: record.turn, seq, record }))
+    ...[...keyed].map(([key, record], seq) => ({ at: record.at, turn: record.turn, seq, key, record }))
   ])
   const { texts, memory } = await stepTurns(
     importer,
@@ -68,23 +74,22 @@ export async function redactRecords(
     whole
   )
 
-  async function toRow(record: DialogRecord, stepped: string): Promise<NewTurn | Result> {
+  const vault = keys.vault(chat.salt)
+  async function toRow(record: DialogRecord, key: string, stepped: string): Promise<NewTurn | Result> {
     const twin = twins.get(record)?.turn
     if (twin && (!isNamed(record) || twin.role === 'system' || isRedactionOf(twin.text, record.turn.text)))
       return 'duplicate'
     const turn = rewriteTurn(importer, memory, await redactTurn(scrubber, record.turn, stepped))
     if (twin) return twin.text === turn.text ? 'duplicate' : differing(record)
-    return sealTurn(keys, turn, {
-      session,
-      tenant,
-      actor,
-      key: keyOf(record),
-      vault: keys.vault(chat.salt),
-      at: record.at
-    })
+    return sealTurn(keys, turn, { session, tenant, actor, key, vault, at: record.at })
   }
-  for (const [{ record }, stepped] of texts)
-    if (record) fates.set(record, await toRow(record, stepped).catch(asSkipped))
+  const pending: Pending[] = []
+  for (const [{ record, key }, stepped] of texts) {
+    if (!record || !key) continue
+    const row = await toRow(record, key, stepped).catch(asSkipped)
+    if (typeof row === 'object' && 'body' in row) pending.push({ place: record.place, row })
+    else report(record.place, row)
+  }
   await replaceTurns(importer.db, session, await rewriteStored(importer, memory, stored))
-  return fates
+  return pending
 }

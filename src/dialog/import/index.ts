@@ -2,41 +2,27 @@ import { dialogCutoff } from '../../audit/cutoffs.js'
 import { groupBy } from '../../base/groups.js'
 import { Refusal } from '../../base/refusal.js'
 import { HOUR, iso } from '../../base/time.js'
-import type { Result } from './chat.js'
 import { readDocuments } from './documents.js'
 import { readLines } from './lines.js'
 import { type Message, messagesIn } from './messages.js'
-import { type DialogRecord, type RecordOptions, readRecord } from './record.js'
+import { type DialogRecord, type Place, type RecordOptions, type Report, type Result, readRecord } from './record.js'
 import { grouped } from './spool.js'
-import { type Importer, storeRecords } from './store.js'
-
-export type { Importer, Result }
+import { type Batch, type Importer, storeChats } from './store.js'
 
 const BATCH_TURNS = 1000
 /** Clocks differ a little. A wrong time zone differs by at least this. */
 const CLOCK_SLACK_MS = HOUR / 4
 
-/** Where in the file. `item` counts the messages of a value that holds several. */
-export interface Place {
-  line: number
-  item?: number
-}
-
 export interface ImportOptions extends RecordOptions {
   tenant: string
-  /** Told what became of each message, in no certain order. */
-  report: (place: Place, result: Result) => void
+  report: Report
 }
 
-type Placed = DialogRecord & { place: Place }
+const chatOf = ({ sessionId }: DialogRecord): string => sessionId
 
-function toRecord(
-  importer: Importer,
-  message: Message,
-  options: RecordOptions
-): DialogRecord | Exclude<Result, string> {
+function toRecord(importer: Importer, message: Message, place: Place, options: RecordOptions): DialogRecord | Result {
   try {
-    const record = readRecord(message, options)
+    const record = readRecord(message, place, options)
     if ('omitted' in record) return record
     const now = importer.store.clock.now()
     if (record.at > now + CLOCK_SLACK_MS)
@@ -54,7 +40,7 @@ async function* readRecords(
   importer: Importer,
   input: AsyncIterable<Buffer>,
   options: ImportOptions
-): AsyncGenerator<Placed> {
+): AsyncGenerator<DialogRecord> {
   for await (const document of readDocuments(readLines(input))) {
     const { line } = document
     if (document.fault !== undefined) {
@@ -67,23 +53,26 @@ async function* readRecords(
       const isWhole =
         typeof message === 'string' ? typeof document.value !== 'object' : message.given === document.value
       const place = isWhole ? { line } : { line, item }
-      const record = typeof message === 'string' ? { skipped: message } : toRecord(importer, message, options)
-      if ('turn' in record) yield { ...record, place }
+      const record = typeof message === 'string' ? { skipped: message } : toRecord(importer, message, place, options)
+      if (typeof record === 'object' && 'turn' in record) yield record
       else options.report(place, record)
     }
   }
 }
 
 /** Whole chats, about a batch of turns at a time. */
-function* batchesOf(records: Placed[]): Generator<Placed[]> {
-  let batch: Placed[] = []
-  for (const chat of groupBy(records, ({ sessionId }) => sessionId).values()) {
-    batch = batch.concat(chat)
-    if (batch.length < BATCH_TURNS) continue
+function* batchesOf(records: DialogRecord[]): Generator<Batch> {
+  let batch: Batch = new Map()
+  let turns = 0
+  for (const [sessionId, chat] of groupBy(records, chatOf)) {
+    batch.set(sessionId, chat)
+    turns += chat.length
+    if (turns < BATCH_TURNS) continue
     yield batch
-    batch = []
+    batch = new Map()
+    turns = 0
   }
-  if (batch.length > 0) yield batch
+  if (turns > 0) yield batch
 }
 
 /** Reads the whole input before it stores any, because a chat is redacted as a whole and its turns may be anywhere. */
@@ -92,14 +81,7 @@ export async function importDialogs(
   input: AsyncIterable<Buffer>,
   options: ImportOptions
 ): Promise<void> {
-  for await (const part of grouped(
-    importer.keys,
-    readRecords(importer, input, options),
-    ({ sessionId }) => sessionId
-  )) {
-    for (const batch of batchesOf(part)) {
-      const results = await storeRecords(importer, options.tenant, batch)
-      for (const [index, { place }] of batch.entries()) options.report(place, results[index] as Result)
-    }
+  for await (const part of grouped(importer.keys, readRecords(importer, input, options), chatOf)) {
+    for (const batch of batchesOf(part)) await storeChats(importer, options.tenant, batch, options.report)
   }
 }

@@ -11,8 +11,20 @@ import { readTimestamp } from './timestamp.js'
 
 const checkTurn = checkerFor(Turn)
 
+/** Where in the file. `item` counts the messages of a value that holds several. */
+export interface Place {
+  line: number
+  item?: number
+}
+
+export type Result = 'stored' | 'duplicate' | { skipped: string } | { omitted: string }
+
+/** Told what became of each message, in no certain order. */
+export type Report = (place: Place, result: Result) => void
+
 /** One message of a file, checked but not yet redacted. */
 export interface DialogRecord {
+  place: Place
   sessionId: string
   userId?: string | undefined
   /** What the file says about the user who sent it. */
@@ -115,7 +127,7 @@ function senderOf({ given: { sender } }: Message, role: string | undefined): { u
 }
 
 /** Throws a refusal that names the cause and quotes nothing that could be personal. */
-export function readRecord(message: Message, options: RecordOptions): DialogRecord | { omitted: string } {
+export function readRecord(message: Message, place: Place, options: RecordOptions): DialogRecord | { omitted: string } {
   const { fields, others, inChat } = message
   const { offset, ignore } = options
   const role = toRole(message, options)
@@ -148,6 +160,7 @@ export function readRecord(message: Message, options: RecordOptions): DialogReco
     const hidden = findAttachment(turn)
     if (hidden) throw fault(`${hidden.path} ${hidden.message}`)
     return {
+      place,
       sessionId: asKey(fields.session_id, 'session_id') as string,
       userId: asKey(fields.user_id ?? userId, 'user_id'),
       known,

@@ -27,7 +27,9 @@ export async function* grouped<T>(
 
   async function spill(): Promise<void> {
     folder ??= await mkdtemp(join(tmpdir(), 'toolgate-import-'))
-    for (const [name, part] of groupBy(held, (item) => keys.hash('spool', keyOf(item)).slice(0, 2))) {
+    const byFile = groupBy(groupBy(held, keyOf), ([key]) => keys.hash('spool', key).slice(0, 2))
+    for (const [name, groups] of byFile) {
+      const part = groups.flatMap(([, group]) => group)
       const file = join(folder, name)
       await appendFile(file, `${vault.seal(part, PLACE)}\n`)
       files.add(file)

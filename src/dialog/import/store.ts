@@ -5,7 +5,7 @@ import {
   findSessionIds,
   type ImportedChat
 } from '../../../db/queries/imports.js'
-import { appendTurns, listTurns, type NewTurn } from '../../../db/queries/turns.js'
+import { appendTurns, listTurns } from '../../../db/queries/turns.js'
 import type { Logs } from '../../audit/cutoffs.js'
 import { groupBy } from '../../base/groups.js'
 import { timeOrderedId } from '../../base/ids.js'
@@ -15,30 +15,32 @@ import { fitting, openTurns } from '../read-turns.js'
 import type { Redaction } from '../redaction.js'
 import { importedKey } from '../search.js'
 import { CHAT_IS_FULL, CHAT_LIMITS } from '../stored-turn.js'
-import { type Result, redactRecords } from './chat.js'
-import type { DialogRecord } from './record.js'
+import { type Pending, redactRecords } from './chat.js'
+import type { DialogRecord, Report } from './record.js'
 
 export type Importer = Logs & Redaction & { people: Pseudonyms }
 
+/** The records of whole chats, by their `session_id`. */
+export type Batch = Map<string, DialogRecord[]>
+
 const TURNS_AT_ONCE = 1000
 const IS_UUID = new RegExp(UUID)
-const REMOVED = { skipped: 'its chat was erased or expired during the import' }
+const SKIPPED = {
+  ours: { skipped: 'its session_id is that of a chat which this log already has' },
+  stranger: { skipped: 'an earlier line gives its session_id another user_id' },
+  gone: { skipped: 'its chat was erased or expired during the import' },
+  full: { skipped: CHAT_IS_FULL }
+}
 
-/** The chats of these records by their `session_id`, made where they are new. */
-async function openChats(
-  { db, keys }: Importer,
-  tenant: string,
-  records: readonly DialogRecord[]
-): Promise<Map<string, ImportedChat>> {
-  const starts = new Map<string, number>()
-  for (const { sessionId, at } of records) starts.set(sessionId, Math.min(at, starts.get(sessionId) ?? at))
-  const ids = new Map([...starts.keys()].map((id) => [importedKey(keys, tenant, id), id]))
+/** The chats of a batch by their `session_id`, made where they are new. */
+async function openChats({ db, keys }: Importer, tenant: string, batch: Batch): Promise<Map<string, ImportedChat>> {
+  const ids = new Map([...batch.keys()].map((id) => [importedKey(keys, tenant, id), id]))
   const found = await findImportedChats(db, [...ids.keys()])
   const missing = new Map(ids)
   for (const { imported } of found) missing.delete(imported)
   if (missing.size > 0) {
     const chats = [...missing].map(([imported, sessionId]) => {
-      const created = starts.get(sessionId) as number
+      const created = (batch.get(sessionId) ?? []).reduce((first, { at }) => Math.min(first, at), Infinity)
       const { id: visitor, salt } = newActor(tenant)
       return { imported, created, id: timeOrderedId(created), visitor, salt }
     })
@@ -48,85 +50,63 @@ async function openChats(
   return new Map(found.map((chat) => [ids.get(chat.imported) as string, chat]))
 }
 
-/** Gives each chat to the first user that a record names, and returns the records that name another. */
+/** Gives each chat to the first user that a record names, and returns each chat's records that name no other. */
 async function bindUsers(
   { db, people }: Importer,
   tenant: string,
-  records: readonly DialogRecord[],
-  chats: Map<string, ImportedChat>
-): Promise<Set<DialogRecord>> {
-  const strangers = new Set<DialogRecord>()
-  const bound: ImportedChat[] = []
-  for (const record of records) {
-    const chat = chats.get(record.sessionId)
-    if (!chat || record.userId === undefined) continue
-    const actor = await people.actorOf({ userId: record.userId, tenantId: tenant || undefined })
-    if (chat.actor === chat.visitor) bound.push(Object.assign(chat, { actor }))
-    else if (chat.actor !== actor) strangers.add(record)
+  batch: Batch,
+  chats: Map<string, ImportedChat>,
+  report: Report
+): Promise<Map<ImportedChat, DialogRecord[]>> {
+  const own: DialogRecord[] = []
+  const owners: { id: string; actor: string }[] = []
+  for (const record of [...batch.values()].flat()) {
+    const { sessionId, userId, place } = record
+    const chat = chats.get(sessionId)
+    if (!chat) {
+      report(place, SKIPPED.gone)
+      continue
+    }
+    const actor = userId === undefined ? chat.actor : await people.actorOf({ userId, tenantId: tenant || undefined })
+    if (actor !== chat.actor && chat.actor === chat.visitor) {
+      chat.actor = actor
+      owners.push({ id: chat.id, actor })
+    }
+    if (actor === chat.actor) own.push(record)
+    else report(place, SKIPPED.stranger)
   }
-  if (bound.length > 0)
-    await bindImportedChats(
-      db,
-      bound.map(({ id, actor }) => ({ id, actor }))
-    )
-  return strangers
+  if (owners.length > 0) await bindImportedChats(db, owners)
+  return groupBy(own, ({ sessionId }) => chats.get(sessionId) as ImportedChat)
 }
 
-/** Redacts and stores whole chats. The results are in the records' order. */
-export async function storeRecords(
-  importer: Importer,
-  tenant: string,
-  all: readonly DialogRecord[]
-): Promise<Result[]> {
-  const { db } = importer
-  const results = new Map<DialogRecord, Result>()
-  // An export names chats by this log's own ids.
-  const likeOurs = all.flatMap(({ sessionId }) => (IS_UUID.test(sessionId) ? [sessionId] : []))
-  const ours = new Set(likeOurs.length > 0 ? await findSessionIds(db, tenant, likeOurs) : [])
-  for (const record of all) {
-    if (ours.has(record.sessionId))
-      results.set(record, { skipped: 'its session_id is that of a chat which this log already has' })
-  }
-  const records = all.filter((record) => !results.has(record))
-  const chats = await openChats(importer, tenant, records)
-  for (const record of await bindUsers(importer, tenant, records, chats))
-    results.set(record, { skipped: 'an earlier line gives its session_id another user_id' })
-
-  const begun = [...chats.values()].filter(({ earliest }) => earliest !== null)
-  const earlier = groupBy(
-    begun.length > 0 ? await openTurns(importer, await listTurns(db, begun, 0)) : [],
-    ({ session }) => session
-  )
-  const pending: { record: DialogRecord; row: NewTurn }[] = []
-  for (const [sessionId, own] of groupBy(
-    records.filter((record) => !results.has(record)),
-    (record) => record.sessionId
-  )) {
-    const chat = chats.get(sessionId)
-    if (!chat) continue
-    for (const [record, fate] of await redactRecords(
-      importer,
-      { tenant, chat, stored: earlier.get(chat.id) ?? [] },
-      own
-    )) {
-      if (typeof fate === 'object' && 'body' in fate) pending.push({ record, row: fate })
-      else results.set(record, fate)
-    }
-  }
+async function append({ db }: Importer, pending: Pending[], report: Report): Promise<void> {
   while (pending.length > 0) {
-    const some = pending.splice(
-      0,
-      fitting(pending.slice(0, TURNS_AT_ONCE).map(({ row }) => ({ bytes: row.body.length }))).length
-    )
-    const fates = await appendTurns(
-      db,
-      some.map(({ row }) => row),
-      CHAT_LIMITS
-    )
-    for (const [index, { record }] of some.entries()) {
+    const sizes = pending.slice(0, TURNS_AT_ONCE).map(({ row }) => ({ bytes: row.body.length }))
+    const some = pending.splice(0, fitting(sizes).length)
+    const rows = some.map(({ row }) => row)
+    const fates = await appendTurns(db, rows, CHAT_LIMITS)
+    for (const [index, { place }] of some.entries()) {
       const fate = fates[index] ?? 'gone'
-      results.set(record, fate === 'full' ? { skipped: CHAT_IS_FULL } : fate === 'gone' ? REMOVED : fate)
+      report(place, fate === 'full' || fate === 'gone' ? SKIPPED[fate] : fate)
     }
   }
-  return all.map((record) => results.get(record) ?? REMOVED)
+}
+
+/** Redacts and stores whole chats. */
+export async function storeChats(importer: Importer, tenant: string, batch: Batch, report: Report): Promise<void> {
+  const { db } = importer
+  // An export names chats by this log's own ids.
+  const likeOurs = [...batch.keys()].filter((sessionId) => IS_UUID.test(sessionId))
+  for (const sessionId of likeOurs.length > 0 ? await findSessionIds(db, tenant, likeOurs) : []) {
+    for (const { place } of batch.get(sessionId) ?? []) report(place, SKIPPED.ours)
+    batch.delete(sessionId)
+  }
+  const chats = await bindUsers(importer, tenant, batch, await openChats(importer, tenant, batch), report)
+  const begun = [...chats.keys()].filter(({ earliest }) => earliest !== null)
+  const stored = begun.length > 0 ? await openTurns(importer, await listTurns(db, begun, 0)) : []
+  const earlier = groupBy(stored, ({ session }) => session)
+  const pending: Pending[][] = []
+  for (const [chat, records] of chats)
+    pending.push(await redactRecords(importer, { tenant, chat, stored: earlier.get(chat.id) ?? [] }, records, report))
+  await append(importer, pending.flat(), report)
 }

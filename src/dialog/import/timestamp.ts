@@ -1,10 +1,8 @@
-import { Refusal } from '../../base/refusal.js'
+import { fault } from './fields.js'
 
 export const OFFSET = /^(?:Z|[+-](?:0\d|1[0-4]):[0-5]\d)$/
 const ISO = /^(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d)(:\d\d)?(?:[.,](\d+))? ?(?:(Z|UTC|GMT)|([+-]\d\d):?(\d\d)?)?$/i
 const EXAMPLE = 'Write it as 2027-01-31T12:00:00Z'
-
-const fault = (message: string): Refusal => new Refusal('invalid_input', message)
 
 /** From 2001 on, a count of seconds cannot be mistaken for one of milliseconds. */
 function fromCount(count: number): number {
