@@ -8,8 +8,8 @@ import type { ProblemCode } from '../../src/contract/problem.js'
 import type { Tool } from '../../src/tools/tool.js'
 import { POINTER } from './schemas.js'
 
-/** Generators make a method of each operationId, after dropping its case and punctuation. */
 const Unfinished = Type.Union([Pending, Underway], { $id: 'Unfinished' })
+/** Generators make a method of each operationId, after dropping its case and punctuation. */
 const methodName = (id: string): string => id.toLowerCase().replace(/[_-]/g, '')
 
 function refusalsOf({ risk, writes }: Tool): ProblemCode[] {
