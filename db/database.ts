@@ -71,3 +71,7 @@ export function inTransaction<T>(db: Database, work: (tx: Database) => Promise<T
 
 /** The schema-qualified name of a function or another object that Drizzle does not describe. */
 export const named = (db: Database, object: string): SQL => sql`${sql.identifier(db.name)}.${sql.identifier(object)}`
+
+/** The schema's own part of `pg_class`, for a FROM clause. */
+export const relations = (db: Database): SQL =>
+  sql`(select c.* from pg_class c join pg_namespace n on n.oid = relnamespace where nspname = ${db.name}) relations`

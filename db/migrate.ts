@@ -1,20 +1,19 @@
 import { sql } from 'drizzle-orm'
 import { type Database, inTransaction, named } from './database.js'
 import { MIGRATIONS } from './migration-files.js'
+import { valuesOf } from './queries/select.js'
 
 async function pendingMigrations(db: Database): Promise<string[]> {
   const known = Object.keys(MIGRATIONS)
   const [table] = await db.orm.execute(
     sql`select from pg_tables where schemaname = ${db.name} and tablename = 'migrations'`
   )
-  const applied = table ? await db.orm.execute<{ name: string }>(sql`select name from ${named(db, 'migrations')}`) : []
-  const foreign = applied.find(({ name }) => !known.includes(name))
+  const applied = table ? await valuesOf<string>(db, sql`select name from ${named(db, 'migrations')}`) : []
+  const foreign = applied.find((name) => !known.includes(name))
   if (foreign) {
-    throw new Error(
-      `schema "${db.name}" has migration ${foreign.name}, from a newer release. Upgrade fastify-toolgate.`
-    )
+    throw new Error(`schema "${db.name}" has migration ${foreign}, from a newer release. Upgrade fastify-toolgate.`)
   }
-  return known.filter((file) => !applied.some(({ name }) => name === file))
+  return known.filter((file) => !applied.includes(file))
 }
 
 /**

@@ -100,3 +100,5 @@ export type AuditRow = Row<'audit'>
 export type NewAuditRow = Pick<AuditRow, 'at' | 'tenant' | 'event' | 'decision' | 'mac'> & {
   [K in Exclude<keyof AuditRow, 'seq'>]?: AuditRow[K] | undefined
 }
+
+export const idOf = (row: { id: string }): string => row.id

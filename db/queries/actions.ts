@@ -1,11 +1,29 @@
-import { and, arrayOverlaps, desc, eq, gt, gte, inArray, isNull, lt, lte, ne, or, type SQL, sql } from 'drizzle-orm'
+import {
+  and,
+  arrayOverlaps,
+  asc,
+  desc,
+  eq,
+  gt,
+  gte,
+  inArray,
+  isNull,
+  lt,
+  lte,
+  ne,
+  or,
+  type SQL,
+  type SQLWrapper,
+  sql
+} from 'drizzle-orm'
 import { alias } from 'drizzle-orm/pg-core'
 import { ACTION_STATES, ACTION_STATUSES, type ActionStatus, isTimed } from '../action-states.js'
 import type { Database } from '../database.js'
+import { type Page, type PageRequest, readPage } from '../paging.js'
 import type { ActionRow } from '../rows.js'
 import { statusIn } from '../schema/columns.js'
-import { isOneOf } from './conditions.js'
-import { matching, type Paging } from './paging.js'
+import { isOneOf, matching, type Period, within } from './conditions.js'
+import { pageOf, rowsOf, valuesOf } from './select.js'
 
 /** The status as it reads at `now`: expiry needs no sweeper. */
 function hasStatus(db: Database, status: ActionStatus, now: number): SQL | undefined {
@@ -17,46 +35,25 @@ function hasStatus(db: Database, status: ActionStatus, now: number): SQL | undef
   )
 }
 
-export function listOwnActions(
-  db: Database,
-  filter: { actor: string; session: string | undefined; status: ActionStatus | undefined; now: number },
-  { cursor, limit }: Paging
-): Promise<ActionRow[]> {
-  const { actions } = db.tables
-  return db.orm
-    .select()
-    .from(actions)
-    .where(
-      and(
-        eq(actions.actor, filter.actor),
-        matching(actions.session, filter.session),
-        filter.status && hasStatus(db, filter.status, filter.now),
-        cursor ? lt(actions.id, cursor) : undefined
-      )
-    )
-    .orderBy(desc(actions.id))
-    .limit(limit)
+interface ActionQuery {
+  /** Absent: every tenant. */
+  tenant?: string | undefined
+  actor?: string
+  session?: string | undefined
+  status: ActionStatus | undefined
+  now: number
 }
 
-/** A queue for staff, oldest first. No tenant means all of them. */
-export function listQueue(
-  db: Database,
-  filter: { tenant: string | undefined; status: 'needs_approval' | 'unknown'; now: number },
-  { cursor, limit }: Paging
-): Promise<ActionRow[]> {
+/** One actor's newest first. Without an actor it is a queue for staff, oldest first. */
+export function listActionRows(db: Database, query: ActionQuery, request: PageRequest): Promise<Page<ActionRow>> {
   const { actions } = db.tables
-  return db.orm
-    .select()
-    .from(actions)
-    .where(
-      and(
-        hasStatus(db, filter.status, filter.now),
-        matching(actions.tenant, filter.tenant),
-        cursor ? gt(actions.id, cursor) : undefined
-      )
-    )
-    .orderBy(actions.id)
-    .limit(limit)
+  const where = and(
+    matching(actions.tenant, query.tenant),
+    matching(actions.actor, query.actor),
+    matching(actions.session, query.session),
+    query.status && hasStatus(db, query.status, query.now)
+  )
+  return pageOf(db, actions, where, ['id', query.actor ? desc : asc], request)
 }
 
 export function listOverdue(db: Database, now: number, limit: number): Promise<{ id: string; actor: string }[]> {
@@ -64,23 +61,39 @@ export function listOverdue(db: Database, now: number, limit: number): Promise<{
   return db.orm.select({ id, actor }).from(db.tables.actions).where(lte(due, now)).orderBy(due).limit(limit)
 }
 
-/** The writes on any of `targets` that succeeded after this action and still stand, newest first. */
+/** An action's place in the order of successes. */
+const successOf = ({ orm, tables: { actions } }: Database, id: string): SQLWrapper =>
+  orm.select({ success: actions.success }).from(actions).where(eq(actions.id, id))
+
+/** The writes that succeeded and still stand, the latest first. */
+function listStanding(db: Database, limit: number, ...where: (SQL | undefined)[]): Promise<ActionRow[]> {
+  const { actions } = db.tables
+  const standing = rowsOf(db, actions, statusIn(['succeeded']), isNull(actions.undoes), ...where)
+  return standing.orderBy(desc(actions.success)).limit(limit)
+}
+
+/** Those on any of `targets` that succeeded after this action. */
 export function listLaterWrites(db: Database, id: string, targets: string[], limit: number): Promise<ActionRow[]> {
   const { actions } = db.tables
-  const itsSuccess = db.orm.select({ success: actions.success }).from(actions).where(eq(actions.id, id))
-  return db.orm
-    .select()
-    .from(actions)
-    .where(
-      and(
-        or(inArray(actions.target, targets), arrayOverlaps(actions.locks, targets)),
-        gt(actions.success, itsSuccess),
-        statusIn(['succeeded']),
-        isNull(actions.undoes)
-      )
-    )
-    .orderBy(desc(actions.success))
-    .limit(limit)
+  const isOnThem = or(inArray(actions.target, targets), arrayOverlaps(actions.locks, targets))
+  return listStanding(db, limit, isOnThem, gt(actions.success, successOf(db, id)))
+}
+
+type RollbackScope = Period & { tenant: string; tool: string }
+
+/** Those of one tool that succeeded in a period. */
+export function listSucceeded(db: Database, scope: RollbackScope, request: PageRequest): Promise<Page<ActionRow>> {
+  const { tenant, tool, changed, success } = db.tables.actions
+  const where = and(eq(tenant, scope.tenant), eq(tool, scope.tool), within(changed, scope))
+  const rest = request.cursor ? lt(success, successOf(db, request.cursor)) : undefined
+  return readPage(request, 'id', (limit) => listStanding(db, limit, where, rest))
+}
+
+/** Those of these actions that are the tool's in the tenant, the latest success first. */
+export function listNamed(db: Database, tenant: string, tool: string, ids: string[]): Promise<ActionRow[]> {
+  const { actions } = db.tables
+  const named = rowsOf(db, actions, eq(actions.tenant, tenant), eq(actions.tool, tool), isOneOf(actions.id, ids))
+  return named.orderBy(desc(actions.success))
 }
 
 /** For each of these actions, the latest write on one of its targets that has succeeded since it was drafted. */
@@ -106,44 +119,30 @@ export async function findLatestWrites(db: Database, ids: readonly string[]): Pr
 export function listOnTarget(db: Database, { id, actor, target }: ActionRow, limit: number): Promise<ActionRow[]> {
   const { actions } = db.tables
   const isKnown = or(eq(actions.actor, actor), statusIn(['succeeded']))
-  return db.orm
-    .select()
-    .from(actions)
-    .where(and(eq(actions.target, target), isKnown, ne(actions.id, id)))
-    .orderBy(desc(actions.id))
-    .limit(limit)
+  const others = rowsOf(db, actions, eq(actions.target, target), isKnown, ne(actions.id, id))
+  return others.orderBy(desc(actions.id)).limit(limit)
 }
 
-export interface RollbackScope {
-  tenant: string
-  tool: string
-  from: number
-  to: number
-}
+export const listActionsById = (db: Database, ids: readonly string[]): Promise<ActionRow[]> =>
+  rowsOf(db, db.tables.actions, isOneOf(db.tables.actions.id, ids)).orderBy(db.tables.actions.id)
 
-/** A tool's standing writes that succeeded in a period, the latest success first. */
-export function listSucceeded(db: Database, scope: RollbackScope, { cursor, limit }: Paging): Promise<ActionRow[]> {
+/** The chats' own actions, and those of `ids` that are their user's. */
+export function listChatActions(
+  db: Database,
+  actor: string,
+  sessions: string[],
+  ids: string[] = []
+): Promise<ActionRow[]> {
   const { actions } = db.tables
-  return db.orm
-    .select()
-    .from(actions)
-    .where(
-      and(
-        eq(actions.tenant, scope.tenant),
-        eq(actions.tool, scope.tool),
-        eq(actions.status, 'succeeded'),
-        isNull(actions.undoes),
-        gte(actions.changed, scope.from),
-        lt(actions.changed, scope.to),
-        cursor ? sql`success < (select success from ${actions} where id = ${cursor})` : undefined
-      )
-    )
-    .orderBy(desc(actions.success))
-    .limit(limit)
+  const isWanted = or(isOneOf(actions.session, sessions), isOneOf(actions.id, ids))
+  return rowsOf(db, actions, eq(actions.actor, actor), isWanted).orderBy(actions.id)
+}
+
+export function listActionIdsOf(db: Database, owner: string): Promise<string[]> {
+  const { id, actor } = db.tables.actions
+  return valuesOf(db, db.orm.select({ id }).from(db.tables.actions).where(eq(actor, owner)).orderBy(id))
 }
 
 /** Every action that holds a target. */
-export async function listHolders(db: Database): Promise<string[]> {
-  const rows = await db.orm.selectDistinct({ id: db.tables.holds.action }).from(db.tables.holds)
-  return rows.map(({ id }) => id)
-}
+export const listHolders = (db: Database): Promise<string[]> =>
+  valuesOf(db, db.orm.selectDistinct({ id: db.tables.holds.action }).from(db.tables.holds))

@@ -1,6 +1,9 @@
-import { and, eq, gt, inArray, isNotNull, sql } from 'drizzle-orm'
+import { and, asc, eq, isNotNull, sql } from 'drizzle-orm'
 import type { Database } from '../database.js'
-import { matching, type Paging } from './paging.js'
+import type { Page, PageRequest } from '../paging.js'
+import type { ActorRow } from '../rows.js'
+import { isOneOf, matching } from './conditions.js'
+import { pageOf, rowsOf } from './select.js'
 
 export type NewActor = { id: string; tenant: string; salt: string }
 
@@ -29,28 +32,22 @@ export async function addSubject(db: Database, actor: NewActor, lookup: string, 
     insert into ${actors} (id, tenant, salt) select actor, ${actor.tenant}, ${actor.salt} from linked`)
 }
 
-/** By actor. An erased or purged actor has none. */
-export async function findSalts(db: Database, ids: readonly string[]): Promise<Map<string, string>> {
-  const { actors } = db.tables
-  const rows = await db.orm
-    .select({ id: actors.id, salt: actors.salt })
-    .from(actors)
-    .where(inArray(actors.id, [...new Set(ids)]))
-  return new Map(rows.flatMap(({ id, salt }) => (salt ? [[id, salt]] : [])))
+export function listSalts(db: Database, ids: Iterable<string>): Promise<Pick<ActorRow, 'id' | 'salt'>[]> {
+  const { id, salt } = db.tables.actors
+  return db.orm.select({ id, salt }).from(db.tables.actors).where(isOneOf(id, ids))
 }
+
+/** The people whose keyed id is one of these. */
+export const findLinked = (db: Database, lookups: Iterable<string>): Promise<{ actor: string; lookup: string }[]> =>
+  rowsOf(db, db.tables.subjects, isOneOf(db.tables.subjects.lookup, lookups))
 
 /** The actors that are revoked, or under legal hold. */
 export function listMarked(
   db: Database,
   { tenant, mark, only }: { tenant: string; mark: 'revoked' | 'held'; only: string | undefined },
-  { cursor, limit }: Paging
-): Promise<{ id: string; since: number | null }[]> {
+  request: PageRequest
+): Promise<Page<ActorRow & { held: number | null }>> {
   const { actors } = db.tables
-  const { id, [mark]: since } = actors
-  return db.orm
-    .select({ id, since })
-    .from(actors)
-    .where(and(isNotNull(since), eq(actors.tenant, tenant), matching(id, only), cursor ? gt(id, cursor) : undefined))
-    .orderBy(id)
-    .limit(limit)
+  const where = and(isNotNull(actors[mark]), eq(actors.tenant, tenant), matching(actors.id, only))
+  return pageOf(db, actors, where, ['id', asc], request)
 }

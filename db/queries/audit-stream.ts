@@ -1,7 +1,7 @@
-import { and, getTableColumns, gt, gte, lt, lte, type SQL, sql } from 'drizzle-orm'
+import { and, getTableColumns, gt, lte, type SQL, sql } from 'drizzle-orm'
 import type { Database } from '../database.js'
 import type { AuditRow } from '../rows.js'
-import { matching } from './paging.js'
+import { matching, type Period, within } from './conditions.js'
 import { readingAudit } from './settled-audit.js'
 
 const PAGE_ROWS = 2000
@@ -27,22 +27,16 @@ export async function* streamAudit(db: Database, where: SQL | undefined): AsyncG
   }
 }
 
-export const ofTenant = (db: Database, tenant: string | undefined): SQL | undefined =>
-  matching(db.tables.audit.tenant, tenant)
+export type Copy = { seq: number; original: number }
 
 /** The rows of a period that repeat an earlier row's signature. */
-export function findCopies(
-  db: Database,
-  tenant: string | undefined,
-  { from, to }: { from: number; to: number },
-  limit: number
-): Promise<{ seq: number; original: number }[]> {
+export function findCopies(db: Database, tenant: string | undefined, period: Period, limit: number): Promise<Copy[]> {
   const { audit } = db.tables
   const original = sql`min(${audit.seq}) over (partition by ${audit.mac})`.mapWith(Number).as('original')
   const twins = db.orm
     .select({ seq: audit.seq, original })
     .from(audit)
-    .where(and(ofTenant(db, tenant), gte(audit.at, from), lt(audit.at, to)))
+    .where(and(matching(audit.tenant, tenant), within(audit.at, period)))
     .as('twins')
   return db.orm.select().from(twins).where(gt(twins.seq, twins.original)).limit(limit)
 }

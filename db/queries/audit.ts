@@ -1,16 +1,15 @@
-import { and, desc, eq, gte, inArray, lt, or, type SQL } from 'drizzle-orm'
+import { and, between, desc, eq, gte, inArray, or, type SQL, sql } from 'drizzle-orm'
 import type { Database } from '../database.js'
+import type { Page, PageRequest } from '../paging.js'
 import type { AuditRow } from '../rows.js'
-import { hasId, isWholeId } from './conditions.js'
-import { matching, type Paging } from './paging.js'
+import { hasId, isOneOf, isWholeId, matching, type OpenPeriod, within } from './conditions.js'
+import { pageOf } from './select.js'
 
 type Optional = string | undefined
 
-export interface AuditQuery {
+export interface AuditQuery extends OpenPeriod {
   /** Absent only for the command line, which reads every tenant. */
   tenant: Optional
-  from: number
-  to?: number | undefined
   tool?: Optional
   event?: Optional
   decision?: Optional
@@ -35,8 +34,7 @@ export function auditFilter(db: Database, query: AuditQuery): SQL | undefined {
   const { audit } = db.tables
   return and(
     matching(audit.tenant, query.tenant),
-    gte(audit.at, query.from),
-    query.to === undefined ? undefined : lt(audit.at, query.to),
+    within(audit.at, query),
     matching(audit.tool, query.tool),
     matching(audit.event, query.event),
     matching(audit.decision, query.decision),
@@ -60,19 +58,42 @@ async function actorsBehind(db: Database, { sessionId, actionId }: AuditQuery): 
   return Object.values(rows[0] ?? {}).filter((id) => id !== null)
 }
 
-export async function listAudit(db: Database, query: AuditQuery, { cursor, limit }: Paging): Promise<AuditRow[]> {
+export async function listAudit(db: Database, query: AuditQuery, request: PageRequest): Promise<Page<AuditRow>> {
   const { audit } = db.tables
   const actors = await actorsBehind(db, query)
-  return db.orm
-    .select()
-    .from(audit)
-    .where(
-      and(
-        auditFilter(db, query),
-        actors.length > 0 ? inArray(audit.actor, actors) : undefined,
-        cursor ? lt(audit.seq, Number(cursor)) : undefined
-      )
-    )
-    .orderBy(desc(audit.seq))
-    .limit(limit)
+  const where = and(auditFilter(db, query), actors.length > 0 ? inArray(audit.actor, actors) : undefined)
+  return pageOf(db, audit, where, ['seq', desc], request)
+}
+
+export interface AuditScope {
+  actors: readonly string[]
+  since: number
+  /** Under legal hold, so that the rows of dropped partitions count too. */
+  held: boolean
+  sessions?: readonly string[]
+  /** The first and the last `seq`. */
+  stretch?: readonly [number, number]
+}
+
+function selectAuditOf(db: Database, { actors, since, held, sessions, stretch }: AuditScope) {
+  const { audit, heldAudit } = db.tables
+  const select = (table: typeof audit | typeof heldAudit) => {
+    const isInPart = and(sessions && isOneOf(table.session, sessions), stretch && between(table.seq, ...stretch))
+    const where = and(isOneOf(table.actor, actors), gte(table.at, since), isInPart)
+    return db.orm.select().from(table).where(where)
+  }
+  // One statement, so that a row is seen once even while it moves.
+  return held ? select(audit).unionAll(select(heldAudit)) : select(audit)
+}
+
+/** Oldest first. */
+export const listAuditOf = async (db: Database, scope: AuditScope): Promise<AuditRow[]> =>
+  (await selectAuditOf(db, scope)).sort((a, b) => a.seq - b.seq)
+
+/** The `seq` of those rows, by chat. With them each part of an export reads only its own stretch. */
+export async function listAuditPlaces(db: Database, scope: AuditScope): Promise<Map<string | null, number[]>> {
+  const rows = await db.orm.execute<{ session: string | null; places: string }>(
+    sql`select session, json_agg(seq)::text as places from ${selectAuditOf(db, scope)} theirs group by session`
+  )
+  return new Map(rows.map(({ session, places }) => [session, JSON.parse(places) as number[]]))
 }

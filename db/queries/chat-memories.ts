@@ -1,7 +1,9 @@
 import { and, eq, gt, lt, sql } from 'drizzle-orm'
 import { Batcher } from '../batcher.js'
 import { type Database, inTransaction, named } from '../database.js'
-import { isOneOf, timestamp, uuids } from './conditions.js'
+import { idOf } from '../rows.js'
+import { asJsonb, isOneOf, timestamp, uuids } from './conditions.js'
+import { rowsOf } from './select.js'
 import { listTurns, type Span, type TurnRow } from './turns.js'
 
 /** A chat's memory, if it has one, and the time of its last turn. */
@@ -35,13 +37,7 @@ export function listTurnsAndMemories(
 ): Promise<[TurnRow[], MemoryRow[]]> {
   return inTransaction(db, async (tx) => {
     await tx.orm.execute(sql`set transaction isolation level repeatable read`)
-    return [
-      await listTurns(tx, chats, cutoff),
-      await findMemories(
-        tx,
-        chats.map(({ id }) => id)
-      )
-    ]
+    return [await listTurns(tx, chats, cutoff), await findMemories(tx, chats.map(idOf))]
   })
 }
 
@@ -73,7 +69,7 @@ export async function replaceTurns(db: Database, session: string, rows: readonly
   for (const table of [db.tables.turns, db.tables.heldTurns]) {
     await db.orm.execute(sql`
       update ${table} t set body = c.body, characters = c.characters, redactions = c.redactions
-      from jsonb_to_recordset(${JSON.stringify(rows)}::text::jsonb) as c(seq bigint, body text, characters integer, redactions integer)
+      from jsonb_to_recordset(${asJsonb(rows)}) as c(seq bigint, body text, characters integer, redactions integer)
       where t.session = ${session} and t.seq = c.seq
         and t.at between ${timestamp(Math.min(...times))} and ${timestamp(Math.max(...times))}`)
   }
@@ -85,7 +81,7 @@ export interface PreviewCopy {
 }
 
 export const listPreviewCopies = (db: Database, actions: readonly string[]): Promise<PreviewCopy[]> =>
-  db.orm.select().from(db.tables.previewCopies).where(isOneOf(db.tables.previewCopies.action, actions))
+  rowsOf(db, db.tables.previewCopies, isOneOf(db.tables.previewCopies.action, actions))
 
 /** Stores what was rewritten with a memory, and deletes it or puts `body` in its place. False if the chat has gone on meanwhile. */
 export function retireMemory(

@@ -2,8 +2,8 @@ import { and, asc, between, desc, eq, exists, gte, lt, or, type SQL, type SQLWra
 import { alias } from 'drizzle-orm/pg-core'
 import type { Database } from '../database.js'
 import { type Chat, idAt, isHeld, lastActive, listNewestChats } from './chats.js'
-import { fenced, isAmong, isOneOf, timestamp, uuids } from './conditions.js'
-import { matching, type Paging } from './paging.js'
+import { fenced, isAmong, isOneOf, matching, timestamp, uuids } from './conditions.js'
+import { rowsOf } from './select.js'
 
 // Tags bunch up in time, as a model is used for some weeks and then never again, and the planner cannot know that.
 // So the subqueries here are fenced with OFFSET 0: a search always walks one index, newest first, and probes the rest.
@@ -21,6 +21,7 @@ export interface ChatSearch {
   to: number | undefined
   /** Chats that ended before this are found only if they are held. */
   cutoff: number
+  cursor: string | undefined
 }
 
 /** Narrows the walk to some ids. */
@@ -40,7 +41,7 @@ const inPeriod = (db: Database, search: ChatSearch, lifetime: Lifetime): SQL | u
 function uses(db: Database, search: ChatSearch, tags: readonly string[]): SQL {
   const used = alias(db.tables.dialogTags, 'used')
   const matches = and(isOneOf(used.tag, tags), eq(used.session, db.tables.sessions.id), inPeriod(db, search, used))
-  return exists(fenced(db.orm.select().from(used).where(matches)))
+  return exists(fenced(rowsOf(db, used, matches)))
 }
 
 /** Leaves out the ids before the first, and after the last, chat with one of these tags. */
@@ -66,7 +67,7 @@ function byTag(db: Database, search: ChatSearch, tag: string, stretch: Stretch, 
     ...others.map((tags) => uses(db, search, tags))
   )
   const bounds = and(eq(walked.tag, tag), stretch(id), ...others.map((tags) => whileInUse(db, tags, id)))
-  const found = and(bounds, exists(fenced(db.orm.select().from(sessions).where(matches))))
+  const found = and(bounds, exists(fenced(rowsOf(db, sessions, matches))))
   return isAmong(sessions.id, db.orm.select({ id }).from(walked).where(found).orderBy(desc(id)).limit(limit))
 }
 
@@ -97,11 +98,11 @@ function stretchesOf(db: Database, search: ChatSearch): Stretch[] {
 }
 
 /** Newest first. */
-export async function searchChats(db: Database, search: ChatSearch, { cursor, limit }: Paging): Promise<Chat[]> {
+export async function searchChats(db: Database, search: ChatSearch, limit: number): Promise<Chat[]> {
   const isNarrow = search.actor !== undefined || search.imported !== undefined
   const [walked] = isNarrow ? [] : search.tags
   const conditions = (isNarrow ? [() => undefined] : stretchesOf(db, search)).flatMap((stretch: Stretch) => {
-    const rest: Stretch = (id) => and(stretch(id), cursor ? lt(id, cursor) : undefined)
+    const rest: Stretch = (id) => and(stretch(id), search.cursor ? lt(id, search.cursor) : undefined)
     return walked?.map((tag) => byTag(db, search, tag, rest, limit)) ?? [bySession(db, search, rest)]
   })
   const found = await Promise.all(conditions.map((condition) => listNewestChats(db, condition, limit)))

@@ -1,17 +1,11 @@
-import { and, between, desc, eq, gt, gte, lt, type SQL, sql } from 'drizzle-orm'
+import { and, count, desc, eq, getTableColumns, gt, gte, lt, type SQL, sql } from 'drizzle-orm'
 import { type Database, named } from '../database.js'
-import type { ActionRow, AuditRow, SessionState } from '../rows.js'
-import { uuids } from './conditions.js'
-import type { Paging } from './paging.js'
+import type { SessionRow } from '../rows.js'
+import { isOneOf, type Period } from './conditions.js'
 import type { Span } from './turns.js'
 
 /** A chat session with what is known about its turns. */
-export interface Chat extends Span {
-  actor: string
-  visitor: string | null
-  locale: string
-  state: SessionState
-  created: number
+export interface Chat extends SessionRow, Span {
   turns: number | null
   bytes: number | null
   lastActive: number
@@ -35,25 +29,12 @@ export const isHeld = ({ tables: { actors, sessions } }: Database): SQL<boolean>
 
 function selectChats(db: Database) {
   const { sessions, dialogs } = db.tables
-  const { id, actor, visitor, locale, state, created } = sessions
   const { earliest, latest, turns, bytes } = dialogs
+  const derived = { held: isHeld(db), lastActive: sql<number>`${named(db, 'to_ms')}(${lastActive(db)})::float8` }
   return db.orm
-    .select({
-      id,
-      actor,
-      visitor,
-      locale,
-      state,
-      created,
-      earliest,
-      latest,
-      turns,
-      bytes,
-      held: isHeld(db),
-      lastActive: sql<number>`${named(db, 'to_ms')}(${lastActive(db)})::float8`
-    })
+    .select({ ...getTableColumns(sessions), earliest, latest, turns, bytes, ...derived })
     .from(sessions)
-    .leftJoin(dialogs, eq(dialogs.session, id))
+    .leftJoin(dialogs, eq(dialogs.session, sessions.id))
     .$dynamic()
 }
 
@@ -72,65 +53,19 @@ export const listChatsOf = (db: Database, actor: string): Promise<Chat[]> =>
 export async function countActions(db: Database, sessions: readonly string[]): Promise<Map<string, number>> {
   const { actions } = db.tables
   const rows = await db.orm
-    .select({ session: actions.session, count: sql<number>`count(*)::integer` })
+    .select({ session: actions.session, count: count() })
     .from(actions)
-    .where(sql`session = any(${uuids(sessions)})`)
+    .where(isOneOf(actions.session, sessions))
     .groupBy(actions.session)
   return new Map(rows.map(({ session, count }) => [session, count]))
-}
-
-/** The chats' own actions, and those of `others` that are their user's. */
-export function listChatActions(
-  db: Database,
-  actor: string,
-  sessions: readonly string[],
-  others: readonly string[] = []
-): Promise<ActionRow[]> {
-  const { actions } = db.tables
-  return db.orm
-    .select()
-    .from(actions)
-    .where(and(eq(actions.actor, actor), sql`(session = any(${uuids(sessions)}) or id = any(${uuids(others)}))`))
-    .orderBy(actions.id)
-}
-
-export interface AuditScope {
-  actors: readonly string[]
-  since: number
-  held: boolean
-  sessions?: readonly string[]
-  /** The first and the last `seq`. */
-  stretch?: readonly [number, number]
-}
-
-/** These actors' audit rows from `since` on, oldest first; if they are `held`, those of dropped partitions too. */
-export async function listAuditOf(
-  db: Database,
-  { actors, since, held, sessions, stretch }: AuditScope
-): Promise<AuditRow[]> {
-  const { audit, heldAudit } = db.tables
-  const select = (table: typeof audit | typeof heldAudit) =>
-    db.orm
-      .select()
-      .from(table)
-      .where(
-        and(
-          sql`actor = any(${uuids(actors)})`,
-          gte(table.at, since),
-          sessions && sql`session = any(${uuids(sessions)})`,
-          stretch && between(table.seq, ...stretch)
-        )
-      )
-  // One statement, so that a row is seen once even while it moves.
-  const rows: AuditRow[] = await (held ? select(audit).unionAll(select(heldAudit)) : select(audit))
-  return rows.sort((a, b) => a.seq - b.seq)
 }
 
 /** A tenant's chats that have turns in a period, oldest first. */
 export function listDialogs(
   db: Database,
-  { tenant, from, to }: { tenant: string; from: number; to: number },
-  { cursor, limit }: Paging
+  { tenant, from, to }: Period & { tenant: string },
+  cursor: string | undefined,
+  limit: number
 ): Promise<Chat[]> {
   const { sessions, dialogs } = db.tables
   const after = cursor ? and(gt(sessions.id, cursor), gt(dialogs.session, cursor)) : undefined
@@ -140,15 +75,13 @@ export function listDialogs(
     .limit(limit)
 }
 
-/** Of these actors, the people, each with their sealed user id. */
-export function listOwners(
-  db: Database,
-  ids: readonly string[]
-): Promise<{ actor: string; salt: string; userId: string }[]> {
-  const { actors, subjects } = db.tables
-  return db.orm
-    .select({ actor: actors.id, salt: sql<string>`salt`, userId: subjects.userId })
-    .from(subjects)
-    .innerJoin(actors, eq(actors.id, subjects.actor))
-    .where(sql`actor = any(${uuids(ids)}) and salt is not null`)
+/** What a chat's dialog takes: the bytes of its sealed turns, and its rows, one for each turn and each tag. */
+export async function dialogSize(db: Database, session: string): Promise<{ bytes: number; rows: number }> {
+  const { dialogs, dialogTags } = db.tables
+  const tags = db.orm.$count(dialogTags, eq(dialogTags.session, session))
+  const [size] = await db.orm
+    .select({ bytes: dialogs.bytes, rows: sql<number>`(${dialogs.turns} + ${tags})::integer` })
+    .from(dialogs)
+    .where(eq(dialogs.session, session))
+  return size ?? { bytes: 0, rows: 0 }
 }

@@ -1,5 +1,5 @@
 // What Drizzle's operators cannot say.
-import { type SQL, type SQLWrapper, sql } from 'drizzle-orm'
+import { and, type Column, eq, gte, lt, type SQL, type SQLWrapper, sql } from 'drizzle-orm'
 
 /** One parameter, however many ids there are. */
 export const uuids = (ids: Iterable<string>): SQL => sql`${`{${[...new Set(ids)].join(',')}}`}::uuid[]`
@@ -23,3 +23,20 @@ export function hasId(column: SQLWrapper, id: string | undefined): SQL | undefin
   const ending = `%${id}`
   return isWholeId(id) ? sql`${column} = ${id}` : sql`${column}::text like ${ending}`
 }
+
+/** An equality filter that is left out when there is no value. */
+export const matching = (column: Column, value: string | undefined): SQL | undefined =>
+  value === undefined ? undefined : eq(column, value)
+
+export interface Period {
+  from: number
+  /** Exclusive. */
+  to: number
+}
+
+export type OpenPeriod = { from: number; to?: number | undefined }
+
+export const within = (column: Column, { from, to }: OpenPeriod): SQL | undefined =>
+  and(gte(column, from), to === undefined ? undefined : lt(column, to))
+
+export const asJsonb = (value: unknown): SQL => sql`${JSON.stringify(value)}::text::jsonb`

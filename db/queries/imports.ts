@@ -1,6 +1,8 @@
 import { and, eq, ne, sql } from 'drizzle-orm'
 import { type Database, named } from '../database.js'
-import { isOneOf, uuids } from './conditions.js'
+import { idOf } from '../rows.js'
+import { asJsonb, isOneOf, uuids } from './conditions.js'
+import { rowsOf } from './select.js'
 import type { Span } from './turns.js'
 
 export interface NewImportedChat {
@@ -23,7 +25,7 @@ export async function addImportedChats(db: Database, tenant: string, chats: read
   const { actors, sessions, dialogs } = db.tables
   await db.orm.execute(sql`
     with given as (
-      select * from jsonb_to_recordset(${JSON.stringify(chats)}::text::jsonb)
+      select * from jsonb_to_recordset(${asJsonb(chats)})
         as c(imported uuid, id uuid, visitor uuid, salt text, created float8)
     ), claimed as (
       insert into ${dialogs} (session, imported) select id, imported from given order by imported
@@ -54,24 +56,21 @@ export async function findImportedChats(db: Database, keys: readonly string[]): 
 /** Gives anonymous chats to their users, as a login would. */
 export async function bindImportedChats(db: Database, owners: readonly { id: string; actor: string }[]): Promise<void> {
   const { sessions } = db.tables
-  const ids = owners.map(({ id }) => id)
   await db.orm
     .update(sessions)
     .set({ actor: sql`given.actor` })
-    .from(sql`jsonb_to_recordset(${JSON.stringify(owners)}::text::jsonb) as given(id uuid, actor uuid)`)
-    .where(and(isOneOf(sessions.id, ids), eq(sessions.id, sql`given.id`), eq(sessions.actor, sessions.visitor)))
+    .from(sql`jsonb_to_recordset(${asJsonb(owners)}) as given(id uuid, actor uuid)`)
+    .where(
+      and(isOneOf(sessions.id, owners.map(idOf)), eq(sessions.id, sql`given.id`), eq(sessions.actor, sessions.visitor))
+    )
 }
 
 export async function findSessionIds(db: Database, tenant: string, ids: readonly string[]): Promise<string[]> {
   const { sessions } = db.tables
-  const rows = await db.orm
-    .select({ id: sessions.id })
-    .from(sessions)
-    .where(and(isOneOf(sessions.id, ids), eq(sessions.tenant, tenant)))
-  return rows.map(({ id }) => id)
+  return (await rowsOf(db, sessions, isOneOf(sessions.id, ids), eq(sessions.tenant, tenant))).map(idOf)
 }
 
 export async function hasTenants(db: Database): Promise<boolean> {
   const { actors } = db.tables
-  return (await db.orm.select({ id: actors.id }).from(actors).where(ne(actors.tenant, '')).limit(1)).length > 0
+  return (await rowsOf(db, actors, ne(actors.tenant, '')).limit(1)).length > 0
 }

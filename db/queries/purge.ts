@@ -16,10 +16,12 @@ import {
 } from 'drizzle-orm'
 import { alias, type PgTable } from 'drizzle-orm/pg-core'
 import { ACTION_STATUSES, holdsTargets, isFinal } from '../action-states.js'
-import { type Database, inTransaction, named } from '../database.js'
+import { type Database, inTransaction } from '../database.js'
+import { idOf } from '../rows.js'
 import { statusIn } from '../schema/columns.js'
 import { idAt, lastActive } from './chats.js'
 import { isAmong, isOneOf, timestamp } from './conditions.js'
+import { callFunction, rowsOf } from './select.js'
 
 // Each of these deletes at most `limit` rows, or chats, and says how many. What belongs to an actor is deleted under
 // their row's lock, and raises their version: a decision that was made on the deleted rows is then made again.
@@ -31,12 +33,7 @@ export interface ChatCutoffs {
 }
 
 const some = (db: Database, table: PgTable, ...conditions: (SQL | undefined)[]): SQL =>
-  exists(
-    db.orm
-      .select()
-      .from(table)
-      .where(and(...conditions))
-  )
+  exists(rowsOf(db, table, ...conditions))
 
 const raiseVersions = ({ orm, tables: { actors } }: Database, where: SQL) =>
   orm
@@ -75,7 +72,8 @@ export function purgeChats(
 ): Promise<string[]> {
   const { actors, sessions, dialogs, actions, handoffs } = db.tables
   const { id, actor, visitor } = sessions
-  return inTransaction(db, async ({ orm }) => {
+  return inTransaction(db, async (tx) => {
+    const { orm } = tx
     const spentChats = (among: SQL | undefined) =>
       orm
         .select({ id, actor })
@@ -86,14 +84,14 @@ export function purgeChats(
     // This clause takes only names without a schema.
     const of = [alias(sessions, 'sessions'), alias(actors, 'actors')]
     const next = spentChats(and(gt(id, cursor ?? idAt(0)), lt(id, idAt(cutoffs.quiet)))).orderBy(id)
-    const ids = (await next.limit(limit).for('update', { of, skipLocked: true })).map((chat) => chat.id)
+    const ids = (await next.limit(limit).for('update', { of, skipLocked: true })).map(idOf)
     if (ids.length === 0) return ids
     // Once more, now that nothing can be added: a turn or an action may have committed just before the locks.
     const spent = await spentChats(isOneOf(id, ids))
-    const [doomed, owners] = [spent.map((chat) => chat.id), spent.map((chat) => chat.actor)]
-    await raiseVersions({ ...db, orm }, isOneOf(actors.id, owners))
+    const [doomed, owners] = [spent.map(idOf), spent.map((chat) => chat.actor)]
+    await raiseVersions(tx, isOneOf(actors.id, owners))
     const theirs = orm.select({ id: actions.id }).from(actions).where(isOneOf(actions.session, doomed))
-    await orm.execute(sql`select ${named(db, 'delete_actions')}(array${theirs})`)
+    await callFunction(tx, 'delete_actions', sql`array${theirs}`)
     await orm.delete(handoffs).where(and(isOneOf(handoffs.session, doomed), isDone(db, cutoffs)))
     const isEmpty = and(isOneOf(id, doomed), not(some(db, handoffs, eq(handoffs.session, id))))
     const visitors = (await orm.delete(sessions).where(isEmpty).returning({ visitor })).flatMap((c) => c.visitor ?? [])
@@ -142,8 +140,9 @@ export async function purgeActors(db: Database, before: number, limit: number): 
 /** Turns that were kept for a hold which has been released. */
 export function purgeReleasedTurns(db: Database, before: number, limit: number): Promise<number> {
   const { actors, sessions, heldTurns } = db.tables
-  return inTransaction(db, async ({ orm }) => {
-    await orm.execute(sql`select ${named(db, 'lock_holds')}()`)
+  return inTransaction(db, async (tx) => {
+    const { orm } = tx
+    await callFunction(tx, 'lock_holds')
     const isHeld = and(eq(actors.id, sessions.actor), isNotNull(actors.held))
     const held = orm.select({ id: sessions.id }).from(sessions).innerJoin(actors, isHeld)
     const isReleased = and(lt(heldTurns.at, before), notInArray(heldTurns.session, held))
@@ -153,9 +152,5 @@ export function purgeReleasedTurns(db: Database, before: number, limit: number):
 }
 
 /** The access log, and audit rows that were kept for a hold which has been released. */
-export async function purgeRecords(db: Database, before: number, limit: number): Promise<number> {
-  const [row] = await db.orm.execute<{ purged: number }>(
-    sql`select ${named(db, 'purge_records')}(${timestamp(before)}, ${limit}) as purged`
-  )
-  return row?.purged ?? 0
-}
+export const purgeRecords = (db: Database, before: number, limit: number): Promise<number> =>
+  callFunction(db, 'purge_records', timestamp(before), limit)

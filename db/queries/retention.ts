@@ -1,7 +1,8 @@
 import { eq, sql } from 'drizzle-orm'
-import { type Database, named } from '../database.js'
+import { type Database, named, relations } from '../database.js'
 import type { Tables } from '../schema/index.js'
 import { timestamp } from './conditions.js'
+import { callFunction, valuesOf } from './select.js'
 
 export type RetentionRow = Tables['retention']['$inferSelect']
 export type Log = RetentionRow['log']
@@ -17,26 +18,18 @@ export async function saveRetention(db: Database, log: Log, fields: Partial<Omit
 
 /** When the oldest partition that may be dropped ends, if there is one. */
 export async function oldestExpiredEnd(db: Database, log: Log, before: number): Promise<number | undefined> {
-  const [row] = await db.orm.execute<{ ends: number }>(sql`
-    select ${named(db, 'to_ms')}(ends)::float8 as ends
-    from ${named(db, 'expired_partitions')}(${log}, ${timestamp(before)}) limit 1`)
-  return row?.ends
+  const expired = sql`${named(db, 'expired_partitions')}(${log}, ${timestamp(before)})`
+  return (await valuesOf<number>(db, sql`select ${named(db, 'to_ms')}(ends)::float8 from ${expired} limit 1`))[0]
 }
 
 /** False if readers were in the way, or if another instance got there first. */
-export async function dropPartition(db: Database, log: Log, before: number): Promise<boolean> {
-  const [row] = await db.orm.execute<{ dropped: boolean }>(
-    sql`select ${named(db, 'drop_partition')}(${log}, ${timestamp(before)}) as dropped`
-  )
-  return row?.dropped === true
-}
+export const dropPartition = (db: Database, log: Log, before: number): Promise<boolean> =>
+  callFunction(db, 'drop_partition', log, timestamp(before))
 
 /** The tables in which dead rows could matter. Partitions are only ever added to, and then dropped. */
-export async function listWorthVacuuming(db: Database): Promise<string[]> {
-  const rows = await db.orm.execute<{ name: string }>(sql`
-    select relname as name from pg_class c join pg_namespace n on n.oid = relnamespace
-    where nspname = ${db.name} and relkind = 'r' and not relispartition and pg_total_relation_size(c.oid) > 1000000`)
-  return rows.map(({ name }) => name)
+export function listWorthVacuuming(db: Database): Promise<string[]> {
+  const isLarge = sql`relkind = 'r' and not relispartition and pg_total_relation_size(oid) > 1000000`
+  return valuesOf(db, sql`select relname from ${relations(db)} where ${isLarge}`)
 }
 
 export async function vacuum(db: Database, table: string): Promise<void> {

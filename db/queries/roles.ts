@@ -1,5 +1,6 @@
 import { sql } from 'drizzle-orm'
-import { type Database, inTransaction } from '../database.js'
+import { type Database, inTransaction, relations } from '../database.js'
+import { valuesOf } from './select.js'
 
 export interface RolePlan {
   app: string
@@ -25,19 +26,15 @@ const RESTRICTED: Record<string, string> = {
 const quoted = (name: string): string => `"${name.replaceAll('"', '""')}"`
 
 /** Without partitions. */
-export async function listTables(db: Database): Promise<string[]> {
-  const tables = await db.orm.execute<{ name: string }>(sql`
-    select relname as name from pg_class join pg_namespace n on n.oid = relnamespace
-    where nspname = ${db.name} and relkind in ('r', 'p') and not relispartition order by 1`)
-  return tables.map(({ name }) => name)
-}
+export const listTables = (db: Database): Promise<string[]> =>
+  valuesOf(db, sql`select relname from ${relations(db)} where relkind in ('r', 'p') and not relispartition order by 1`)
 
 /** The statements that give the two roles these rights in the schema and no others. They can be run again. */
 export async function roleStatements(db: Database, plan: RolePlan): Promise<string[]> {
   const [schema, app, analytics] = [db.name, plan.app, plan.analytics].map(quoted)
   const tables = await listTables(db)
-  const existing = await db.orm.execute<{ name: string }>(sql`select rolname as name from pg_roles`)
-  const missing = [plan.app, plan.analytics].filter((role) => !existing.some(({ name }) => name === role))
+  const existing = await valuesOf(db, sql`select rolname from pg_roles`)
+  const missing = [plan.app, plan.analytics].filter((role) => !existing.includes(role))
   const everybody = `PUBLIC, ${app}, ${analytics}`
   return [
     ...missing.map((role) => `CREATE ROLE ${quoted(role)} LOGIN`),
@@ -60,10 +57,10 @@ export async function roleStatements(db: Database, plan: RolePlan): Promise<stri
 async function assertConfined(db: Database, { app, analytics }: RolePlan): Promise<void> {
   const [row] = await db.orm.execute<{ app: boolean; analytics: boolean }>(sql`
     select bool_or(pg_has_role(${app}::name, relowner, 'MEMBER')
-        or relname = 'audit' and has_table_privilege(${app}::name, c.oid, 'UPDATE, DELETE, TRUNCATE')) as app,
+        or relname = 'audit' and has_table_privilege(${app}::name, oid, 'UPDATE, DELETE, TRUNCATE')) as app,
       bool_or(pg_has_role(${analytics}::name, relowner, 'MEMBER')
-        or has_table_privilege(${analytics}::name, c.oid, 'SELECT')) as analytics
-    from pg_class c join pg_namespace n on n.oid = relnamespace where nspname = ${db.name} and relkind in ('r', 'p')`)
+        or has_table_privilege(${analytics}::name, oid, 'SELECT')) as analytics
+    from ${relations(db)} where relkind in ('r', 'p')`)
   const role = (row?.app && app) || (row?.analytics && analytics)
   if (role)
     throw new Error(`the role "${role}" is a superuser, owns the tables or inherits rights on them. Name another.`)
@@ -73,9 +70,7 @@ async function assertConfined(db: Database, { app, analytics }: RolePlan): Promi
 export function applyRoles(db: Database, plan: RolePlan): Promise<string[]> {
   return inTransaction(db, async (tx) => {
     // Without ownership, GRANT only warns.
-    const [foreign] = await tx.orm.execute(sql`
-      select from pg_class join pg_namespace n on n.oid = relnamespace
-      where nspname = ${db.name} and not pg_has_role(relowner, 'USAGE') limit 1`)
+    const [foreign] = await tx.orm.execute(sql`select from ${relations(db)} where not pg_has_role(relowner, 'USAGE')`)
     if (foreign) throw new Error('connect as the role that owns the tables: the one that ran `toolgate migrate`.')
     const statements = await roleStatements(tx, plan)
     for (const statement of statements) await tx.orm.execute(sql.raw(statement))

@@ -1,6 +1,7 @@
 import { and, count, eq, gt, inArray, lt, lte, max, min, type SQL, type SQLWrapper, sql } from 'drizzle-orm'
 import type { Database } from '../database.js'
 import type { Tables } from '../schema/index.js'
+import { rowsOf } from './select.js'
 import { readingAudit, settledSeq } from './settled-audit.js'
 
 export type Span = 'hour' | 'day'
@@ -100,10 +101,7 @@ export function rollUp(db: Database, size: number): Promise<boolean> {
 
 export function findHours(db: Database, tenant: string, starts: number[]): Promise<HourRow[]> {
   const { auditHours } = db.tables
-  return db.orm
-    .select()
-    .from(auditHours)
-    .where(and(eq(auditHours.tenant, tenant), inArray(auditHours.start, starts)))
+  return rowsOf(db, auditHours, eq(auditHours.tenant, tenant), inArray(auditHours.start, starts))
 }
 
 /** `before` is the start of a day. */

@@ -1,6 +1,7 @@
 import { and, desc, eq, getTableColumns, gt, gte, lt, lte, max, type SQL, sql } from 'drizzle-orm'
 import type { Database } from '../database.js'
 import type { Tables } from '../schema/index.js'
+import { rowsOf } from './select.js'
 import { readingAudit, settledSeq } from './settled-audit.js'
 
 export type Seal = Tables['auditSeals']['$inferSelect']
@@ -96,11 +97,7 @@ export async function* streamSeals(db: Database, last: number): AsyncGenerator<S
       .select({ number: max(next.number) })
       .from(next)
       .where(lt(next.before, PAGE_BYTES))
-    const page = await db.orm
-      .select()
-      .from(auditSeals)
-      .where(and(rest, lte(number, end)))
-      .orderBy(number)
+    const page = await rowsOf(db, auditSeals, rest, lte(number, end)).orderBy(number)
     yield* page
     after = Math.max(after + 1, page.at(-1)?.number ?? last)
   }

@@ -1,12 +1,11 @@
 import { sql } from 'drizzle-orm'
-import { type Database, named } from '../database.js'
+import type { Database } from '../database.js'
+import { callFunction } from './select.js'
 
 /** Where the next stretch of at most `size` audit rows ends. Every row up to there is committed, or never will be. */
 export async function settledSeq(db: Database, after: number, size: number): Promise<number | undefined> {
-  const [row] = await db.orm.execute<{ seq: number | null }>(
-    sql`select ${named(db, 'settled_audit_seq')}(${after}, ${size})::float8 as seq`
-  )
-  return row?.seq ?? undefined
+  const seq = await callFunction<string | null>(db, 'settled_audit_seq', after, size)
+  return seq === null ? undefined : Number(seq)
 }
 
 /**

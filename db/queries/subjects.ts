@@ -1,54 +1,27 @@
 import { and, eq, isNotNull, sql } from 'drizzle-orm'
 import { holdsTargets } from '../action-states.js'
-import { type Database, inTransaction, named } from '../database.js'
-import type { HandoffRow, NewAuditRow } from '../rows.js'
+import { type Database, inTransaction } from '../database.js'
+import { idOf, type NewAuditRow } from '../rows.js'
+import type { Tables } from '../schema/index.js'
 import { addAccess, type NewAccess } from './access-log.js'
 import type { NewActor } from './actors.js'
 import { appendAudit } from './append-audit.js'
 import { isOneOf, uuids } from './conditions.js'
+import { callFunction } from './select.js'
 
-export interface Subject {
-  actor: string
-  tenant: string
-  salt: string | null
-  held: number | null
+export type Subject = Pick<Tables['actors']['$inferSelect'], 'id' | 'tenant' | 'salt' | 'held'> & {
   sealedUserId: string
 }
 
-/** Nothing for an anonymous or an erased actor. */
-export async function findSubject(db: Database, actor: string): Promise<Subject | undefined> {
-  const { actors, subjects } = db.tables
-  const [row] = await db.orm
-    .select({
-      actor: actors.id,
-      tenant: actors.tenant,
-      salt: actors.salt,
-      held: actors.held,
-      sealedUserId: subjects.userId
-    })
-    .from(subjects)
-    .innerJoin(actors, eq(actors.id, subjects.actor))
-    .where(eq(subjects.actor, actor))
-  return row
-}
-
 /** Of these actors, those that stand for a person. */
-export function listSubjects(
-  db: Database,
-  ids: readonly string[],
-  tenant?: string
-): Promise<Pick<Subject, 'actor' | 'salt' | 'sealedUserId'>[]> {
+export function listSubjects(db: Database, ids: readonly string[]): Promise<Subject[]> {
   const { actors, subjects } = db.tables
+  const { id, tenant, salt, held } = actors
   return db.orm
-    .select({ actor: actors.id, salt: actors.salt, sealedUserId: subjects.userId })
+    .select({ id, tenant, salt, held, sealedUserId: subjects.userId })
     .from(subjects)
-    .innerJoin(actors, eq(actors.id, subjects.actor))
-    .where(and(isOneOf(subjects.actor, ids), tenant === undefined ? undefined : eq(actors.tenant, tenant)))
-}
-
-export function listHandoffsIn(db: Database, sessions: readonly string[]): Promise<HandoffRow[]> {
-  const { handoffs } = db.tables
-  return db.orm.select().from(handoffs).where(isOneOf(handoffs.session, sessions)).orderBy(handoffs.id)
+    .innerJoin(actors, eq(id, subjects.actor))
+    .where(isOneOf(subjects.actor, ids))
 }
 
 /** What a change by staff leaves in the two logs. It commits with the change. */
@@ -71,7 +44,7 @@ export function saveHold(
 ): Promise<{ since: number | null; changed: boolean } | undefined> {
   const { actors } = db.tables
   return inTransaction(db, async (tx) => {
-    await tx.orm.execute(sql`select ${named(db, 'lock_holds')}()`)
+    await callFunction(tx, 'lock_holds')
     const isTheirs = and(eq(actors.id, actor), isNotNull(actors.salt))
     const [before] = await tx.orm.select({ since: actors.held }).from(actors).where(isTheirs).for('no key update')
     if (!before) return undefined
@@ -104,7 +77,7 @@ export function eraseActor(
   const { actors, subjects, sessions, actions, handoffs, idempotencyKeys, turns, heldTurns } = db.tables
   return inTransaction(db, async (tx) => {
     const { orm } = tx
-    await orm.execute(sql`select ${named(db, 'lock_holds')}()`)
+    await callFunction(tx, 'lock_holds')
     // From here on, no decision of theirs commits.
     const [owner] = await orm.select().from(actors).where(eq(actors.id, actor)).for('update')
     if (!owner?.salt) return 'gone'
@@ -125,13 +98,12 @@ export function eraseActor(
       .update(actors)
       .set({ salt: null, revoked: null, usage: sql`default`, version: sql`${actors.version} + 1` })
       .where(isOneOf(actors.id, selves))
-    const ids = chats.map(({ id }) => id)
     const clear = (table: typeof turns | typeof heldTurns | typeof handoffs) =>
-      orm.delete(table).where(isOneOf(table.session, ids))
+      orm.delete(table).where(isOneOf(table.session, chats.map(idOf)))
     const deleted = [await clear(turns), await clear(heldTurns)]
     await clear(handoffs)
     await orm.delete(idempotencyKeys).where(eq(idempotencyKeys.actor, actor))
-    await orm.execute(sql`select ${named(db, 'delete_actions')}(${uuids(theirs.map(({ id }) => id))})`)
+    await callFunction(tx, 'delete_actions', uuids(theirs.map(idOf)))
 
     const { sealedUserId, ...successor } = heir
     if (owner.revoked === null) await orm.delete(subjects).where(eq(subjects.actor, actor))

@@ -1,12 +1,8 @@
-import { and, between, type Column, eq, gt, gte, lt, type SQL, sql } from 'drizzle-orm'
+import { and, between, eq, gt, type SQL, sql } from 'drizzle-orm'
 import type { Database } from '../database.js'
+import { type Period, within } from './conditions.js'
 import { countRows, type Kind, type Span, startOf } from './rollups.js'
-
-export interface Period {
-  from: number
-  /** Exclusive. */
-  to: number
-}
+import { rowsOf } from './select.js'
 
 /** Where a period's rolled-up rows are counted from. The rows that are not rolled up yet are always added. */
 export interface Sources {
@@ -20,8 +16,6 @@ export interface Tallies {
   byTool: [tool: string, kind: Kind, code: string, reason: string, ms: number, count: number][]
 }
 
-const within = (column: Column, { from, to }: Period): SQL | undefined => and(gte(column, from), lt(column, to))
-
 /** Call it in the same snapshot in which the sources were chosen. */
 export async function readTallies(
   db: Database,
@@ -33,11 +27,17 @@ export async function readTallies(
   const [mark] = await db.orm.select().from(auditRollupMark)
   const rows = (part: Period, seqs: SQL) => countRows(db, and(eq(audit.tenant, tenant), seqs, within(audit.at, part)))
   const rolledUp = (part: Sources['rollups'][number]) =>
-    and(eq(auditRollups.tenant, tenant), eq(auditRollups.span, part.span), within(auditRollups.start, part))
+    rowsOf(
+      db,
+      auditRollups,
+      eq(auditRollups.tenant, tenant),
+      eq(auditRollups.span, part.span),
+      within(auditRollups.start, part)
+    )
   const parts = [
     rows(period, gt(audit.seq, mark?.seq ?? 0)),
     ...stretches.map((part) => rows(part, between(audit.seq, part.firstSeq, part.lastSeq))),
-    ...rollups.map((part) => db.orm.select().from(auditRollups).where(rolledUp(part)))
+    ...rollups.map(rolledUp)
   ].map((part) => sql`select start, tool, kind, code, reason, ms, count from ${part} part`)
   const [answer] = await db.orm.execute<{ json: string }>(sql`
     with counted as (select * from (${sql.join(parts, sql` union all `)}) c where kind is not null)

@@ -2,8 +2,10 @@ import { between, type SQL, sql } from 'drizzle-orm'
 import { Batcher } from '../batcher.js'
 import { type Database, named } from '../database.js'
 import { lacksPartition } from '../errors.js'
+import { idOf } from '../rows.js'
 import type { Tables } from '../schema/index.js'
-import { isOneOf, uuids } from './conditions.js'
+import { asJsonb, isOneOf, uuids } from './conditions.js'
+import { callFunction } from './select.js'
 
 export type TurnRow = Pick<Tables['turns']['$inferSelect'], 'seq' | 'at' | 'session' | 'actor' | 'key' | 'body'>
 export type NewTurn = Omit<Tables['turns']['$inferSelect'], 'seq'> & { tags: string[] }
@@ -18,21 +20,19 @@ export interface ChatLimits {
 /** What `append_turns` says of its rows, by position or by chat; and `log_turns` also of its memories. */
 type Answer = Partial<Record<'stored' | 'known' | 'open' | 'full' | 'saved', unknown[]>>
 
-/** Makes the rows' partitions if they are missing. */
-async function runAppend(db: Database, rows: readonly NewTurn[], call: SQL): Promise<Answer> {
-  const append = () => db.orm.execute<{ answer: string }>(sql`select ${call} as answer`)
-  const [row] = await append().catch(async (error: unknown) => {
+/** Calls one of those two, and makes the rows' partitions if they are missing. */
+async function runAppend(db: Database, name: string, rows: NewTurn[], chats: SQL, limits: ChatLimits): Promise<Answer> {
+  const numbered = asJsonb(rows.map((row, n) => ({ n, ...row })))
+  const append = () => callFunction<string>(db, name, numbered, chats, limits.turns, limits.bytes)
+  const answer = await append().catch(async (error: unknown) => {
     if (!lacksPartition(error)) throw error
     for (const day of new Set(rows.map(({ at }) => new Date(at).toISOString().slice(0, 10)))) {
-      await db.orm.execute(sql`select ${named(db, 'add_partition')}('turns', ${day}::text::date)`)
+      await callFunction(db, 'add_partition', 'turns', sql`${day}::text::date`)
     }
     return append()
   })
-  return JSON.parse(row?.answer as string) as Answer
+  return JSON.parse(answer) as Answer
 }
-
-const numbered = (rows: readonly NewTurn[]): SQL =>
-  sql`${JSON.stringify(rows.map((row, n) => ({ n, ...row })))}::text::jsonb`
 
 function fatesOf(rows: readonly NewTurn[], answer: Answer): Fate[] {
   const [stored, known, open] = [new Set(answer.stored), new Set(answer.known), new Set(answer.open)]
@@ -44,10 +44,9 @@ function fatesOf(rows: readonly NewTurn[], answer: Answer): Fate[] {
 }
 
 /** All or nothing. The fates are in the order of `rows`. */
-export async function appendTurns(db: Database, rows: readonly NewTurn[], limits: ChatLimits): Promise<Fate[]> {
+export async function appendTurns(db: Database, rows: NewTurn[], limits: ChatLimits): Promise<Fate[]> {
   const chats = uuids(rows.map(({ session }) => session))
-  const call = sql`${named(db, 'append_turns')}(${numbered(rows)}, ${chats}, ${limits.turns}, ${limits.bytes})`
-  return fatesOf(rows, await runAppend(db, rows, call))
+  return fatesOf(rows, await runAppend(db, 'append_turns', rows, chats, limits))
 }
 
 /** A chat's next memory, and the turns that led to it. */
@@ -59,9 +58,7 @@ export interface Step {
 /** For each step the fates of its turns, or nothing if its memory does not follow the stored one. */
 async function saveSteps(db: Database, steps: Step[], limits: ChatLimits): Promise<(Fate[] | undefined)[]> {
   const rows = steps.flatMap(({ memory: { version }, turns }) => turns.map((turn) => ({ ...turn, version })))
-  const memories = JSON.stringify(steps.map(({ memory }) => memory))
-  const call = sql`${named(db, 'log_turns')}(${numbered(rows)}, ${memories}::text::jsonb, ${limits.turns}, ${limits.bytes})`
-  const answer = await runAppend(db, rows, call)
+  const answer = await runAppend(db, 'log_turns', rows, asJsonb(steps.map(({ memory }) => memory)), limits)
   const fates = fatesOf(rows, answer)
   return steps.map(({ memory, turns }) => {
     const own = fates.splice(0, turns.length)
@@ -92,7 +89,7 @@ export interface Span {
 /** The turns from `cutoff` on, and all of those that are under legal hold. */
 function served(db: Database, chats: readonly Span[], cutoff: number, columns: SQL): SQL {
   const { turns, heldTurns } = db.tables
-  const held = chats.filter((chat) => chat.held).map(({ id }) => id)
+  const held = chats.filter((chat) => chat.held).map(idOf)
   const spans = chats.flatMap(({ id, earliest, latest, held }) =>
     earliest === null || latest === null
       ? []
@@ -103,7 +100,7 @@ function served(db: Database, chats: readonly Span[], cutoff: number, columns: S
   const fromMs = named(db, 'from_ms')
   // The outer bounds spare the planner the other partitions; each chat's own bounds spare the executor.
   return sql`
-    select found.* from jsonb_to_recordset(${JSON.stringify(spans)}::text::jsonb) as chat(id uuid, since float8, until float8)
+    select found.* from jsonb_to_recordset(${asJsonb(spans)}) as chat(id uuid, since float8, until float8)
     cross join lateral (
       select ${columns} from ${turns} where session = chat.id and ${between(turns.at, since, until)}
         and at between ${fromMs}(chat.since) and ${fromMs}(chat.until) offset 0

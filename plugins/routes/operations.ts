@@ -2,6 +2,7 @@ import { readQueue } from '../../src/actions/read.js'
 import { settleAction } from '../../src/actions/settle.js'
 import { undoAsOperator } from '../../src/actions/undo.js'
 import { readAudit } from '../../src/audit/read-audit.js'
+import { personIn } from '../../src/base/principal.js'
 import { listAudit } from '../../src/contract/audit.js'
 import { ROLES } from '../../src/contract/common.js'
 import * as contract from '../../src/contract/operations.js'
@@ -10,7 +11,7 @@ import { readAlerts } from '../../src/staff/alerts.js'
 import { listModes, setModeAsStaff } from '../../src/staff/modes.js'
 import { listRevocations, setRevoked } from '../../src/staff/revocation.js'
 import { rollBack } from '../../src/staff/rollback.js'
-import { noSuchPerson, personIn } from '../../src/staff/similar-ids.js'
+import { noSuchPerson } from '../../src/staff/similar-ids.js'
 import { describeTool } from '../../src/tools/catalogue.js'
 import type { Mount } from '../mount.js'
 import { route } from '../route.js'
@@ -30,12 +31,8 @@ export function operationRoutes(mount: Mount): void {
   route(mount, contract.listModes, ({ staff }) => listModes(gate, staff))
   route(mount, contract.setMode, ({ staff, body }) => setModeAsStaff(gate, staff, body))
 
-  route(mount, contract.listRevocations, ({ staff, query }) =>
-    listRevocations(gate, staff, tenantFor(staff, query.tenantId), query)
-  )
-  route(mount, contract.searchRevocations, ({ staff, body }) =>
-    listRevocations(gate, staff, tenantFor(staff, body.tenantId), body)
-  )
+  route(mount, contract.listRevocations, ({ staff, query }) => listRevocations(gate, staff, query))
+  route(mount, contract.searchRevocations, ({ staff, body }) => listRevocations(gate, staff, body))
   route(mount, contract.setRevocation, async ({ staff, body: { userId, tenantId, revoked = true } }) => {
     const person = personIn(tenantFor(staff, tenantId), userId)
     return (await setRevoked(gate, person, revoked, staff.actor)) ?? Promise.reject(await noSuchPerson(gate, person))

@@ -1,14 +1,14 @@
 import { type ActionStatus, statusAt } from '../../db/action-states.js'
-import { listOwnActions, listQueue } from '../../db/queries/actions.js'
-import { findSalts } from '../../db/queries/actors.js'
+import type { PageRequest } from '../../db/paging.js'
+import { listActionRows } from '../../db/queries/actions.js'
 import type { ActionRow } from '../../db/rows.js'
-import { byId, type PageRequest, readPage } from '../base/paging.js'
 import { notFound } from '../base/refusal.js'
 import type { Action, ActionFilter, ActionPage } from '../contract/actions.js'
 import { loadAsAgent } from '../identity/sessions.js'
 import type { Agent } from '../identity/tokens.js'
 import { assertNotRevoked } from '../rules/standing.js'
 import { requireAction, vaultOf } from '../state/snapshot.js'
+import { openEach } from '../state/vaults.js'
 import { loadOwnAction, loadOwner, type Owner } from './load.js'
 import { toAction } from './present.js'
 import type { ActionServices } from './services.js'
@@ -44,7 +44,7 @@ export async function listActions(
   if (!snapshot || session !== (filter.sessionId ?? session)) return { items: [] }
   assertNotRevoked(snapshot)
   const query = { actor: snapshot.actor.id, session, status: filter.status, now: gate.store.clock.now() }
-  const page = await readPage(filter, (paging) => listOwnActions(gate.db, query, paging), byId)
+  const page = await listActionRows(gate.db, query, filter)
   return {
     ...page,
     items: (await upToDate(gate, page.items, query)).map((action) =>
@@ -61,14 +61,7 @@ export async function readQueue(
   request: PageRequest
 ): Promise<ActionPage> {
   const query = { tenant, status, now: gate.store.clock.now() }
-  const page = await readPage(request, (paging) => listQueue(gate.db, query, paging), byId)
-  const salts = await findSalts(
-    gate.db,
-    page.items.map(({ actor }) => actor)
-  )
-  const items = (await upToDate(gate, page.items, query)).flatMap((action) => {
-    const salt = salts.get(action.actor)
-    return salt ? [toAction(gate, gate.keys.vault(salt), action, 'staff')] : []
-  })
-  return { ...page, items }
+  const page = await listActionRows(gate.db, query, request)
+  const rows = await upToDate(gate, page.items, query)
+  return { ...page, items: await openEach(gate, rows, (action, vault) => toAction(gate, vault, action, 'staff')) }
 }

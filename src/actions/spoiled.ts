@@ -1,7 +1,6 @@
 import { statusAt } from '../../db/action-states.js'
 import { findLatestWrites } from '../../db/queries/actions.js'
-import type { ActionRow } from '../../db/rows.js'
-import { byId } from '../base/paging.js'
+import { type ActionRow, idOf } from '../../db/rows.js'
 import { Refusal } from '../base/refusal.js'
 import { lapse } from '../rules/status.js'
 import { openBody } from '../state/action-body.js'
@@ -47,7 +46,7 @@ async function review(gate: ActionServices, action: ActionRow, write: string): P
  */
 export async function endingSpoiled(gate: ActionServices, actions: readonly ActionRow[]): Promise<ActionRow[]> {
   const waiting = actions.filter((action) => statusAt(action, gate.store.clock.now()) === 'needs_approval')
-  const writes = waiting.length > 0 ? await findLatestWrites(gate.db, waiting.map(byId)) : undefined
+  const writes = waiting.length > 0 ? await findLatestWrites(gate.db, waiting.map(idOf)) : undefined
   return Promise.all(
     actions.map(async (action) => {
       const write = writes?.get(action.id)

@@ -1,3 +1,4 @@
+import type { Copy } from '../../db/queries/audit-stream.js'
 import type { Verification } from '../contract/audit.js'
 
 type Fault = Verification['faults'][number]
@@ -30,7 +31,7 @@ export class Findings {
   }
 
   /** Faults of the seals come first, then those of rows, in order. */
-  conclude(copies: readonly { seq: number; original: number }[]): Pick<Verification, 'ok' | 'faults' | 'moreFaults'> {
+  conclude(copies: readonly Copy[]): Pick<Verification, 'ok' | 'faults' | 'moreFaults'> {
     const all = [...this.#faults, ...this.#misplaced()]
     const bySeq = new Map(all.map((fault) => [fault.seq, fault]))
     for (const { seq, original } of copies) {

@@ -1,26 +1,24 @@
-import { findSalts } from '../../db/queries/actors.js'
+import type { Page } from '../../db/paging.js'
 import { type AuditQuery, listAudit, STAFF_EVENTS } from '../../db/queries/audit.js'
 import type { AuditRow } from '../../db/rows.js'
-import { readPage } from '../base/paging.js'
 import { present } from '../base/refusal.js'
-import { DAY, iso, parseTime } from '../base/time.js'
+import { iso } from '../base/time.js'
 import type { AuditEntry, AuditFilter, Decision } from '../contract/audit.js'
 import { userIdsOf } from '../identity/subject.js'
 import { REF } from '../state/audit-row.js'
 import type { Storage } from '../state/storage.js'
+import { vaultsOf } from '../state/vaults.js'
+import { servedPeriod } from './cutoffs.js'
 import { toCode, toIdEnd } from './filters.js'
 import type { AuditServices } from './services.js'
 
 /** Rows as the contract shows them. A target that no longer opens (erased, or tampered with) is left out. */
-export async function toAuditEntries({ db, keys }: Storage, rows: readonly AuditRow[]): Promise<AuditEntry[]> {
-  const salts = await findSalts(
-    db,
-    rows.flatMap(({ actor, target }) => (actor && target ? [actor] : []))
-  )
+export async function toAuditEntries(storage: Storage, rows: readonly AuditRow[]): Promise<AuditEntry[]> {
+  const withTargets = rows.filter(({ target }) => target)
+  const vaults = await vaultsOf(storage, withTargets)
   const openTarget = ({ actor, target }: AuditRow): string | undefined => {
-    const salt = salts.get(actor ?? '')
     try {
-      return salt && target ? keys.vault(salt).open<string>(target, REF) : undefined
+      return actor && target ? vaults.get(actor)?.open<string>(target, REF) : undefined
     } catch {
       return undefined
     }
@@ -51,16 +49,12 @@ export async function toAuditEntries({ db, keys }: Storage, rows: readonly Audit
   }))
 }
 
-/** Rows past retention are not served, even while their partition waits to be dropped. */
 export function toAuditQuery(gate: AuditServices, tenant: string, filter: AuditFilter): AuditQuery {
-  const { from, to, tool, decision } = filter
-  const oldest = gate.store.clock.now() - gate.settings.retention.auditDays * DAY
   return {
     tenant,
-    tool,
-    decision,
-    from: Math.max(oldest, from ? parseTime(from) : 0),
-    to: to ? parseTime(to) : undefined,
+    tool: filter.tool,
+    decision: filter.decision,
+    ...servedPeriod(gate, filter),
     event: toCode(filter.event),
     code: toCode(filter.code),
     actor: toIdEnd(filter.actor),
@@ -73,21 +67,9 @@ export function toAuditQuery(gate: AuditServices, tenant: string, filter: AuditF
 const staffOf = ({ operator, approver, actor, event, decision }: AuditEntry): string | undefined =>
   operator ?? approver ?? (decision === 'allowed' && STAFF_EVENTS.includes(event) ? actor : undefined)
 
-export async function readAudit(
-  gate: AuditServices,
-  tenant: string,
-  filter: AuditFilter
-): Promise<{ items: AuditEntry[]; next?: string }> {
-  const query = toAuditQuery(gate, tenant, filter)
-  const page = await readPage(
-    filter,
-    (paging) => listAudit(gate.db, query, paging),
-    ({ seq }) => seq
-  )
+export async function readAudit(gate: AuditServices, tenant: string, filter: AuditFilter): Promise<Page<AuditEntry>> {
+  const page = await listAudit(gate.db, toAuditQuery(gate, tenant, filter), filter)
   const entries = await toAuditEntries(gate, page.items)
-  const userIds = await userIdsOf(gate, entries.map(staffOf))
-  return {
-    ...page,
-    items: entries.map((entry) => ({ ...entry, ...present({ staffUserId: userIds.get(staffOf(entry)) }) }))
-  }
+  const userIds = await userIdsOf(gate, entries, staffOf)
+  return { ...page, items: entries.map((entry) => ({ ...entry, ...present({ staffUserId: userIds(entry) }) })) }
 }

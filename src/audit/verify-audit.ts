@@ -1,4 +1,5 @@
-import { findCopies, ofTenant, streamAudit } from '../../db/queries/audit-stream.js'
+import { type Copy, findCopies, streamAudit } from '../../db/queries/audit-stream.js'
+import { matching, type Period } from '../../db/queries/conditions.js'
 import { type Listed, listedIn, printOf, type Seal } from '../../db/queries/seals.js'
 import type { AuditRow } from '../../db/rows.js'
 import { DAY } from '../base/time.js'
@@ -113,7 +114,7 @@ class Comparison {
 }
 
 /** Periods of at most a week that cover the days, so that the database sorts no more than that at once. */
-function weeksOf(days: Iterable<number>): { from: number; to: number }[] {
+function weeksOf(days: Iterable<number>): Period[] {
   // Day 4 was a Monday, as is the first day of every partition.
   const mondays = new Set([...days].map((day) => day - ((day + 3) % 7)))
   return [...mondays].map((day) => ({ from: day * DAY, to: (day + 7) * DAY }))
@@ -127,12 +128,12 @@ async function verifyOnce(storage: Storage, horizon: Horizon, options: VerifyOpt
   // The chain's end is fixed before the rows', so that rows which arrive meanwhile are at worst unsealed.
   const chain = await openChain(storage, { firstSeal: horizon.firstSeal, head }, findings)
   const comparison = new Comparison(storage, tenant, chain, horizon, findings)
-  for await (const page of streamAudit(db, ofTenant(db, tenant))) {
+  for await (const page of streamAudit(db, matching(db.tables.audit.tenant, tenant))) {
     signal?.throwIfAborted()
     await comparison.compare(page)
   }
   await comparison.reach(Number.POSITIVE_INFINITY)
-  let copies: Awaited<ReturnType<typeof findCopies>> = []
+  let copies: Copy[] = []
   for (const week of weeksOf(comparison.days)) {
     signal?.throwIfAborted()
     if (copies.length <= maxFaults) copies = copies.concat(await findCopies(db, tenant, week, maxFaults + 1))

@@ -35,6 +35,10 @@ export function contactOf(source: unknown): Contact | undefined {
 /** Tables hold '' for "no tenant", so that a tenant can be compared and indexed like any other value. */
 export const tenantOf = (principal: { tenantId?: string | undefined } | undefined): string => principal?.tenantId ?? ''
 
+export type Person = Pick<Principal, 'userId' | 'tenantId'>
+
+export const personIn = (tenant: string, userId: string): Person => ({ userId, ...(tenant && { tenantId: tenant }) })
+
 /** An id as text. Hosts' ids are often integers; anything else, such as null or an object, is no id at all. */
 export function asId(value: unknown): string | undefined {
   if (typeof value === 'string') return value || undefined

@@ -1,4 +1,3 @@
-import { findSalts } from '../../db/queries/actors.js'
 import type { HandoffRow, SessionRow } from '../../db/rows.js'
 import type { Principal } from '../base/principal.js'
 import { notFound, present, Refusal } from '../base/refusal.js'
@@ -16,6 +15,7 @@ import { assertNotRevoked, assertSessionOpen } from '../rules/standing.js'
 import type { Edit } from '../state/edit.js'
 import type { Rows, Snapshot } from '../state/snapshot.js'
 import type { Storage } from '../state/storage.js'
+import { vaultsOf } from '../state/vaults.js'
 
 /** One of the two. */
 interface Asker {
@@ -40,16 +40,13 @@ export type NoteReader = (row: HandoffRow) => string[]
 
 /** Opens the redacted notes of these handoffs, also as they stand later. */
 export async function noteReader(
-  { db, keys }: Storage,
+  storage: Storage,
   rows: readonly Pick<HandoffRow, 'actor' | 'sealer'>[]
 ): Promise<NoteReader> {
-  const salts = await findSalts(
-    db,
-    rows.flatMap(({ actor, sealer }) => [actor, sealer ?? actor])
-  )
+  const vaults = await vaultsOf(storage, [...rows, ...rows.map(({ sealer }) => ({ actor: sealer }))])
   return ({ id, actor, sealer, note }) => {
-    const salt = salts.get(sealer ?? actor)
-    return salt && note ? [keys.vault(salt).open<string | string[]>(note, `note ${id}`)].flat() : []
+    const vault = vaults.get(sealer ?? actor)
+    return vault && note ? [vault.open<string | string[]>(note, `note ${id}`)].flat() : []
   }
 }
 

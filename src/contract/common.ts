@@ -1,5 +1,14 @@
-import type { TArray, TObject, TOptional, TString } from '@sinclair/typebox'
-import { type SchemaOptions, type Static, type TSchema, type TUnsafe, Type } from '@sinclair/typebox'
+import {
+  type SchemaOptions,
+  type Static,
+  type TArray,
+  type TObject,
+  type TOptional,
+  type TSchema,
+  type TString,
+  type TUnsafe,
+  Type
+} from '@sinclair/typebox'
 
 /** A string enum, in the spelling that SDK generators understand. */
 export function oneOf<const T extends readonly string[]>(values: T, options?: SchemaOptions): TUnsafe<T[number]> {
@@ -58,7 +67,6 @@ export const SpokenTurn = Type.Object(
 )
 export type SpokenTurn = Static<typeof SpokenTurn>
 
-export const DEFAULT_PAGE_SIZE = 50
 const limit = Type.Optional(Type.Integer({ minimum: 1, maximum: 1000, description: 'Items a page; 50 by default.' }))
 /** Paging over rows that are ordered by their time-ordered id. */
 export const idPaging = { limit, cursor: Type.Optional(Type.String({ pattern: UUID })) }

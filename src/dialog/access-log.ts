@@ -1,14 +1,14 @@
+import type { Page } from '../../db/paging.js'
 import { type AccessRow, addAccess, listAccess, type NewAccess, UNCHANGED } from '../../db/queries/access-log.js'
-import { auditCutoff, type Logs } from '../audit/cutoffs.js'
+import { type Logs, servedPeriod } from '../audit/cutoffs.js'
 import { toIdEnd } from '../audit/filters.js'
-import { readPage } from '../base/paging.js'
+import { personIn } from '../base/principal.js'
 import { present } from '../base/refusal.js'
-import { iso, parseTime } from '../base/time.js'
+import { iso } from '../base/time.js'
 import type { ACCESSES, AccessEntry, AccessFilter } from '../contract/dialog.js'
 import { userIdsOf } from '../identity/subject.js'
 import { peopleNamedIn } from './named-people.js'
 import { knownValues, type Redaction, scrubberFor } from './redaction.js'
-import type { DialogServices } from './services.js'
 
 /** Not the subject's own vault: who looked, and why, must stay readable after an erasure. */
 const SALT = 'access log'
@@ -42,9 +42,7 @@ async function redactReason(gate: Logs & Redaction, tenant: string, { reason, us
   const ids = [...new Set([userId ?? [], named.map((person) => person.userId)].flat())]
   const profiles = await Promise.all(
     // The host may have deleted the account already, which must not stand in the way of its erasure.
-    ids
-      .slice(0, MAX_PROFILES)
-      .map((id) => knownValues(gate, { userId: id, ...(tenant && { tenantId: tenant }) }).catch(() => []))
+    ids.slice(0, MAX_PROFILES).map((id) => knownValues(gate, personIn(tenant, id)).catch(() => []))
   )
   return scrubberFor(gate, profiles.flat(), ...ids).text(reason, 'user')
 }
@@ -75,36 +73,24 @@ export const recordWork = (
 ): Promise<void> =>
   addAccess(gate.db, { ...sealedRow(gate, reader, access, reason), subject, session, outcome: refused })
 
-export async function readAccessLog(
-  gate: DialogServices,
-  tenant: string,
-  filter: AccessFilter
-): Promise<{ items: AccessEntry[]; next?: string }> {
+export async function readAccessLog(gate: Logs, tenant: string, filter: AccessFilter): Promise<Page<AccessEntry>> {
   const query = {
     tenant,
-    from: Math.max(auditCutoff(gate), filter.from ? parseTime(filter.from) : 0),
-    to: filter.to ? parseTime(filter.to) : undefined,
+    ...servedPeriod(gate, filter),
     staff: toIdEnd(filter.staff),
     access: filter.access,
     subject: toIdEnd(filter.subject),
     session: toIdEnd(filter.sessionId),
     refused: filter.refused && filter.refused === 'yes'
   }
-  const page = await readPage(
-    filter,
-    (paging) => listAccess(gate.db, query, paging),
-    ({ seq }) => seq
-  )
-  const userIds = await userIdsOf(
-    gate,
-    page.items.map(({ staff }) => staff)
-  )
+  const page = await listAccess(gate.db, query, filter)
+  const userIds = await userIdsOf(gate, page.items, ({ staff }) => staff)
   const items = page.items.map((row) => ({
     seq: row.seq,
     at: iso(row.at),
     access: row.access,
     reason: gate.keys.vault(SALT).open<string>(row.reason, placeOf(row)),
-    ...present({ staff: row.staff, staffUserId: userIds.get(row.staff), sessionId: row.session, subject: row.subject }),
+    ...present({ staff: row.staff, staffUserId: userIds(row), sessionId: row.session, subject: row.subject }),
     ...(row.outcome === UNCHANGED ? { unchanged: true } : present({ refused: row.outcome }))
   }))
   return { ...page, items }

@@ -1,4 +1,4 @@
-import { dialogSize } from '../../db/queries/dialog-size.js'
+import { dialogSize } from '../../db/queries/chats.js'
 import type { NewTurn } from '../../db/queries/turns.js'
 import { Refusal } from '../base/refusal.js'
 import type { Turn } from '../contract/dialog.js'

@@ -1,15 +1,12 @@
-import { listDialogs, listOwners } from '../../db/queries/chats.js'
+import { listDialogs } from '../../db/queries/chats.js'
+import type { Period } from '../../db/queries/conditions.js'
 import type { Logs } from '../audit/cutoffs.js'
 import { iso } from '../base/time.js'
-import { USER_ID } from '../identity/people.js'
+import { userIdsOf } from '../identity/subject.js'
 import { CHATS_AT_ONCE, disguise, fitting, readTurns, type Spoken } from './read-turns.js'
 import { type Redaction, scrubberFor } from './redaction.js'
 
-export interface ExportScope {
-  tenant: string
-  from: number
-  to: number
-}
+export type ExportScope = Period & { tenant: string }
 
 /** In the import's format. A host's own turn ids are left out, since they may name the user. */
 function toLines(sessionId: string, turns: readonly Spoken[], { from, to }: ExportScope): string[] {
@@ -40,20 +37,12 @@ function withoutUserId(logs: Redaction, userId: string | undefined, turns: Spoke
 /** The redacted turns of a period as lines of JSON, chat by chat, a batch at a time. */
 export async function* exportDialogs(logs: Logs & Redaction, scope: ExportScope): AsyncGenerator<string[]> {
   for (let cursor: string | undefined; ; ) {
-    const chats = fitting(await listDialogs(logs.db, scope, { cursor, limit: CHATS_AT_ONCE }))
+    const chats = fitting(await listDialogs(logs.db, scope, cursor, CHATS_AT_ONCE))
     if (chats.length === 0) return
     cursor = chats.at(-1)?.id
-    const owners = await listOwners(
-      logs.db,
-      chats.map(({ actor }) => actor)
-    )
-    const userIds = new Map(
-      owners.map(({ actor, salt, userId }) => [actor, logs.keys.vault(salt).open<string>(userId, USER_ID)])
-    )
+    const userIds = await userIdsOf(logs, chats, ({ actor }) => actor)
     // After the owners, so that an erasure between the two leaves no turn whose owner is unknown.
     const turns = await readTurns(logs, chats)
-    yield chats.flatMap(({ id, actor }) =>
-      toLines(id, withoutUserId(logs, userIds.get(actor), turns.get(id) ?? []), scope)
-    )
+    yield chats.flatMap((chat) => toLines(chat.id, withoutUserId(logs, userIds(chat), turns.get(chat.id) ?? []), scope))
   }
 }

@@ -1,5 +1,6 @@
+import { listChatActions } from '../../db/queries/actions.js'
 import { findMemories, listIdle, retireMemory } from '../../db/queries/chat-memories.js'
-import { findChat, listChatActions } from '../../db/queries/chats.js'
+import { findChat } from '../../db/queries/chats.js'
 import { listTurns } from '../../db/queries/turns.js'
 import { DAY } from '../base/time.js'
 import { openMemory, sealMemory, untilSaved, withValuesHashed } from './chat-memories.js'

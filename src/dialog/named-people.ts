@@ -1,4 +1,4 @@
-import { findLinked } from '../../db/queries/access-log.js'
+import { findLinked } from '../../db/queries/actors.js'
 import { lookupOf } from '../identity/people.js'
 import type { Storage } from '../state/storage.js'
 

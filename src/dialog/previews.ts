@@ -1,11 +1,9 @@
-import { findSalts } from '../../db/queries/actors.js'
 import { findMemories, listPreviewCopies, type PreviewCopy } from '../../db/queries/chat-memories.js'
-import type { ActionRow } from '../../db/rows.js'
+import { type ActionRow, idOf } from '../../db/rows.js'
 import type { Logs } from '../audit/cutoffs.js'
-import { mapPaced } from '../base/pacing.js'
-import { byId } from '../base/paging.js'
 import type { Preview } from '../contract/actions.js'
 import { openBody } from '../state/action-body.js'
+import { openEach } from '../state/vaults.js'
 import { chatVault, openMemory } from './chat-memories.js'
 import { loginFacts, type Redaction, rewriteValue, type Scrubber, scrubberFor } from './redaction.js'
 
@@ -39,26 +37,17 @@ export async function withPreviews(
   const { db, keys, chatRedactor } = gate
   // In this order, because the copies are stored as the memory goes.
   const loaded = await findMemories(db, [...new Set(rows.map(({ session }) => session))])
-  const copies = new Map((await listPreviewCopies(db, rows.map(byId))).map(({ action, body }) => [action, body]))
+  const copies = new Map((await listPreviewCopies(db, rows.map(idOf))).map(({ action, body }) => [action, body]))
   const memories = new Map(loaded.map((row) => [row.session, openMemory(keys, row)?.memory]))
-  const salts = await findSalts(
-    db,
-    rows.map(({ actor }) => actor)
-  )
-  return mapPaced(
-    rows.filter(({ actor }) => salts.has(actor)),
-    async (row) => {
-      const body = openBody(keys.vault(salts.get(row.actor) as string), row)
-      const copy = copies.get(row.id)
-      const redacted = await redactPreview(
-        scrubber,
-        copy ? chatVault(keys, row.session).open<Preview>(copy, placeOf(row.id)) : body.preview
-      )
-      const memory = chatRedactor.teach(memories.get(row.session) ?? chatRedactor.empty, loginFacts(body.principal))
-      const preview = rewriteValue(gate, memory, redacted)
-      return { row, preview, rewritten: JSON.stringify(preview) !== JSON.stringify(redacted) }
-    }
-  )
+  return openEach(gate, rows, async (row, vault) => {
+    const body = openBody(vault, row)
+    const copy = copies.get(row.id)
+    const shown = copy ? chatVault(keys, row.session).open<Preview>(copy, placeOf(row.id)) : body.preview
+    const redacted = await redactPreview(scrubber, shown)
+    const memory = chatRedactor.teach(memories.get(row.session) ?? chatRedactor.empty, loginFacts(body.principal))
+    const preview = rewriteValue(gate, memory, redacted)
+    return { row, preview, rewritten: JSON.stringify(preview) !== JSON.stringify(redacted) }
+  })
 }
 
 /** What must be stored so that previews read the same once their chat's memory is gone. */

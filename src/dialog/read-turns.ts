@@ -1,4 +1,3 @@
-import { findSalts } from '../../db/queries/actors.js'
 import { listTurnsAndMemories, type RewrittenTurn } from '../../db/queries/chat-memories.js'
 import type { Span, TurnRow } from '../../db/queries/turns.js'
 import { dialogCutoff, type Logs } from '../audit/cutoffs.js'
@@ -7,6 +6,7 @@ import { mapPaced } from '../base/pacing.js'
 import type { LoggedTurn } from '../contract/dialog.js'
 import type { Vault } from '../crypto/vault.js'
 import type { ChatMemory } from '../redact/index.js'
+import { openEach } from '../state/vaults.js'
 import { openMemory } from './chat-memories.js'
 import type { Redaction, Scrubber } from './redaction.js'
 import { openTurn, redactLabels, rewriteTurn, sealText } from './stored-turn.js'
@@ -44,21 +44,11 @@ export function inOrder<T extends Spoken>(turns: readonly T[]): T[] {
     .reverse()
 }
 
-/** Those whose key has just been erased are left out. */
-export async function openTurns({ db, keys }: Logs, rows: readonly TurnRow[]): Promise<Stored[]> {
-  const salts = await findSalts(
-    db,
-    rows.map(({ actor }) => actor)
-  )
-  return mapPaced(
-    rows.filter(({ actor }) => salts.has(actor)),
-    (row) => {
-      const { at, seq, session, key } = row
-      const vault = keys.vault(salts.get(row.actor) as string)
-      return { at, seq, session, key, vault, turn: openTurn(vault, row) }
-    }
-  )
-}
+export const openTurns = (logs: Logs, rows: readonly TurnRow[]): Promise<Stored[]> =>
+  openEach(logs, rows, (row, vault) => {
+    const { at, seq, session, key } = row
+    return { at, seq, session, key, vault, turn: openTurn(vault, row) }
+  })
 
 /** By chat, in order, and redacted with all that the chat has shown. Expired turns are left out. */
 export async function readTurns(

@@ -1,9 +1,11 @@
+import type { Database } from '../../db/database.js'
+import { type Page, readPage } from '../../db/paging.js'
 import { type ChatSearch, searchChats } from '../../db/queries/chat-search.js'
 import { type Chat, countActions } from '../../db/queries/chats.js'
-import type { Paging } from '../../db/queries/paging.js'
 import { countTurns } from '../../db/queries/turns.js'
+import { idOf } from '../../db/rows.js'
 import { dialogCutoff } from '../audit/cutoffs.js'
-import { byId, readPage } from '../base/paging.js'
+import { personIn } from '../base/principal.js'
 import { Refusal } from '../base/refusal.js'
 import { iso, parseTime } from '../base/time.js'
 import { invalidInput } from '../base/validation.js'
@@ -24,7 +26,7 @@ async function summarize(gate: DialogServices, staff: Staff, chats: Chat[], cuto
   const isPartlyExpired = ({ earliest }: Chat): boolean => earliest !== null && earliest < cutoff
   const partlyExpired = chats.filter(isPartlyExpired).map((chat) => ({ ...chat, held: chat.held && isSupport(staff) }))
   const [actions, turnsLeft] = await Promise.all([
-    countActions(gate.db, chats.map(byId)),
+    countActions(gate.db, chats.map(idOf)),
     partlyExpired.length > 0 ? countTurns(gate.db, partlyExpired, cutoff) : undefined
   ])
   return chats.map((chat) => ({
@@ -46,26 +48,20 @@ async function actorsNamedBy(gate: DialogServices, tenant: string, request: Sess
   return named.filter(({ userId }) => scrubberFor(gate, [], userId).namesUser(labels)).map(({ actor }) => actor)
 }
 
-async function searchExcept(
-  gate: DialogServices,
-  search: ChatSearch,
-  hidden: string[],
-  paging: Paging
-): Promise<Chat[]> {
-  const chats = await searchChats(gate.db, search, paging)
+async function searchExcept(db: Database, search: ChatSearch, hidden: string[], limit: number): Promise<Chat[]> {
+  const chats = await searchChats(db, search, limit)
   const shown = chats.filter(({ actor }) => !hidden.includes(actor))
-  if (chats.length < paging.limit || shown.length === chats.length) return shown
-  const rest = await searchExcept(gate, search, hidden, { ...paging, cursor: chats.at(-1)?.id })
-  return [...shown, ...rest].slice(0, paging.limit)
+  if (chats.length < limit || shown.length === chats.length) return shown
+  return [...shown, ...(await searchExcept(db, { ...search, cursor: chats.at(-1)?.id }, hidden, limit))].slice(0, limit)
 }
 
 export async function searchSessions(
   gate: DialogServices,
   staff: Staff,
   request: SessionSearch
-): Promise<{ items: SessionSummary[]; next?: string }> {
+): Promise<Page<SessionSummary>> {
   const { tenant } = staff
-  const { userId, importedId, reason } = request
+  const { userId, importedId, reason, cursor } = request
   if ((userId ?? importedId) !== undefined && !isSupport(staff)) {
     throw new Refusal('forbidden', 'Searching by `userId` or `importedId` needs the role toolgate:support.', {
       reason: 'role'
@@ -74,7 +70,7 @@ export async function searchSessions(
   const [from, to] = [request.from, request.to].map((time) => (time === undefined ? undefined : parseTime(time)))
   if (from !== undefined && to !== undefined && to <= from)
     throw invalidInput([{ path: '/to', message: 'must be after `from`; it is exclusive' }])
-  const actor = userId === undefined ? undefined : await gate.people.find({ userId, tenantId: tenant || undefined })
+  const actor = userId === undefined ? undefined : await gate.people.find(personIn(tenant, userId))
 
   // Before its login, a chat may have had no tenant.
   const tenants = [...new Set([tenant, ''])]
@@ -85,12 +81,12 @@ export async function searchSessions(
   const imported = importedId && importedKey(gate.keys, tenant, importedId)
   const since = qualityCutoff(gate, staff)
   const start = since === undefined ? from : Math.max(since, from ?? 0)
-  const search = { tenant, actor, imported, tags, from: start, to, cutoff: since ?? dialogCutoff(gate) }
+  const search = { tenant, actor, imported, tags, from: start, to, cursor, cutoff: since ?? dialogCutoff(gate) }
   const hidden = isSupport(staff) ? [] : await actorsNamedBy(gate, tenant, request)
   const isHopeless = (userId !== undefined && !actor) || (to !== undefined && to <= (since ?? 0))
   const page = isHopeless
     ? { items: [] }
-    : await readPage(request, (paging) => searchExcept(gate, search, hidden, paging), byId)
+    : await readPage<Chat>(request, 'id', (limit) => searchExcept(gate.db, search, hidden, limit))
   const found = !!actor || page.items.length > 0
   await recordAccess(gate, staff, { access: 'search', reason, found, subject: actor, userId })
   return { ...page, items: await summarize(gate, staff, page.items, search.cutoff) }

@@ -1,5 +1,7 @@
 import { holdsTargets, isWaiting, statusAt } from '../../db/action-states.js'
-import { type Chat, findChat, listAuditOf, listChatActions } from '../../db/queries/chats.js'
+import { listChatActions } from '../../db/queries/actions.js'
+import { listAuditOf } from '../../db/queries/audit.js'
+import { type Chat, findChat } from '../../db/queries/chats.js'
 import type { ActionRow, AuditRow } from '../../db/rows.js'
 import { auditCutoff, dialogCutoff } from '../audit/cutoffs.js'
 import { mapPaced } from '../base/pacing.js'

@@ -3,13 +3,11 @@ import type { LoadRequest } from '../../db/changes.js'
 import { actorFinder, addAnonymousActor, addSubject, type NewActor } from '../../db/queries/actors.js'
 import { DatabaseDown } from '../../db/store.js'
 import { createCache } from '../base/cache.js'
-import { type Principal, tenantOf } from '../base/principal.js'
+import { type Person, tenantOf } from '../base/principal.js'
 import { Refusal } from '../base/refusal.js'
 import type { Snapshot } from '../state/snapshot.js'
 import type { State } from '../state/state.js'
 import type { Storage } from '../state/storage.js'
-
-type Person = Pick<Principal, 'userId' | 'tenantId'>
 
 /** Where a user id is sealed, under its actor's key. */
 export const USER_ID = 'user id'

@@ -18,10 +18,10 @@ export function clockSkewMs({ store }: Pick<StaffServices, 'store'>): number | u
 export async function readAlerts(gate: StaffServices, staff: Staff): Promise<Alerts> {
   const from = gate.store.clock.now() - LOST_CLAIM_DAYS * DAY
   const query = { tenant: isAdmin(staff) ? undefined : staff.tenant, event: 'claim_lost', from }
-  const rows = await listAudit(gate.db, query, { cursor: undefined, limit: MAX_LOST_CLAIMS })
+  const { items } = await listAudit(gate.db, query, { limit: MAX_LOST_CLAIMS })
   const skew = clockSkewMs(gate)
   return {
-    lostClaims: rows.map(({ at, action, tool }) => ({ at: iso(at), ...present({ actionId: action, tool }) })),
+    lostClaims: items.map(({ at, action, tool }) => ({ at: iso(at), ...present({ actionId: action, tool }) })),
     ...present({ clockSkewSeconds: skew && Math.round(skew / SECOND) })
   }
 }

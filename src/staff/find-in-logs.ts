@@ -1,10 +1,10 @@
 import { toIdEnd } from '../audit/filters.js'
 import { readAudit } from '../audit/read-audit.js'
+import { personIn } from '../base/principal.js'
 import { Refusal } from '../base/refusal.js'
 import { SHORT_ID } from '../contract/common.js'
 import { readAccessLog } from '../dialog/access-log.js'
 import type { StaffServices } from './services.js'
-import { personIn } from './similar-ids.js'
 
 /**
  * The `staff` filter for a member of staff as the logs show them. A user id comes first: it may look like a pseudonym.

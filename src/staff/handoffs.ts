@@ -1,9 +1,9 @@
 import { statusAt } from '../../db/action-states.js'
+import type { Page } from '../../db/paging.js'
 import { findChat } from '../../db/queries/chats.js'
-import { findHandoff, listHandoffs as listRows } from '../../db/queries/handoffs.js'
+import { findHandoff, listHandoffRows } from '../../db/queries/handoffs.js'
 import { findOwner } from '../../db/queries/owners.js'
 import type { HandoffRow } from '../../db/rows.js'
-import { byId, readPage } from '../base/paging.js'
 import { notFound, present, Refusal } from '../base/refusal.js'
 import { noteReader, toHandoff } from '../calls/handoff.js'
 import type {
@@ -28,17 +28,13 @@ import type { StaffServices } from './services.js'
 export async function toStaffHandoffs(gate: StaffServices, rows: readonly HandoffRow[]): Promise<Handoff[]> {
   const notesOf = await noteReader(gate, rows)
   // A visitor's closed handoff may have been taken in the tenant that they were in before they logged in.
-  const takers = await userIdsOf(
-    gate,
-    rows.map(({ taker }) => taker),
-    rows[0]?.tenant
-  )
+  const takers = await userIdsOf(gate, rows, ({ taker }) => taker, rows[0]?.tenant)
   return rows.map((row) => ({
     ...toHandoff(row),
     requester: row.actor,
     ...present({
       takenBy: row.taker,
-      takenByUserId: takers.get(row.taker),
+      takenByUserId: takers(row),
       note: notesOf(row).join('\n\n') || undefined
     })
   }))
@@ -47,16 +43,8 @@ export async function toStaffHandoffs(gate: StaffServices, rows: readonly Handof
 const toStaffHandoff = async (gate: StaffServices, row: HandoffRow): Promise<Handoff> =>
   (await toStaffHandoffs(gate, [row]))[0] as Handoff
 
-export async function listHandoffs(
-  gate: StaffServices,
-  staff: Staff,
-  filter: HandoffFilter
-): Promise<{ items: Handoff[]; next?: string }> {
-  const page = await readPage(
-    filter,
-    (paging) => listRows(gate.db, staff.tenant, filter.status ? [filter.status] : ['open', 'taken'], paging),
-    byId
-  )
+export async function listHandoffs(gate: StaffServices, staff: Staff, filter: HandoffFilter): Promise<Page<Handoff>> {
+  const page = await listHandoffRows(gate.db, staff.tenant, filter)
   return { ...page, items: await toStaffHandoffs(gate, page.items) }
 }
 

@@ -1,9 +1,11 @@
+import type { Page } from '../../db/paging.js'
+import type { Person } from '../base/principal.js'
 import { iso } from '../base/time.js'
 import type { Revocation, RevocationChange } from '../contract/operations.js'
-import type { Staff } from '../identity/access.js'
+import { type Staff, tenantFor } from '../identity/access.js'
 import { listPeople, type PeopleFilter } from './marked-people.js'
 import type { StaffServices } from './services.js'
-import { type Person, personIn, similarIds } from './similar-ids.js'
+import { similarIds } from './similar-ids.js'
 
 const toRevocation = (pseudonym: string, { userId, tenantId }: Person, since: number | null): Revocation => ({
   pseudonym,
@@ -33,15 +35,5 @@ export async function setRevoked(
   return { ...result, known: known !== undefined, similar }
 }
 
-export async function listRevocations(
-  gate: StaffServices,
-  staff: Staff,
-  tenant: string,
-  filter: PeopleFilter
-): Promise<{ items: Revocation[]; next?: string }> {
-  const page = await listPeople(gate, staff, tenant, 'revoked', filter)
-  return {
-    ...page,
-    items: page.items.map(({ id, userId, since }) => toRevocation(id, personIn(tenant, userId), since))
-  }
-}
+export const listRevocations = (gate: StaffServices, staff: Staff, filter: PeopleFilter): Promise<Page<Revocation>> =>
+  listPeople(gate, { ...staff, tenant: tenantFor(staff, filter.tenantId) }, 'revoked', filter, toRevocation)

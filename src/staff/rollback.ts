@@ -1,26 +1,26 @@
-import { listSucceeded } from '../../db/queries/actions.js'
-import { findSalts } from '../../db/queries/actors.js'
-import { listNamed } from '../../db/queries/rollback.js'
-import type { ActionRow } from '../../db/rows.js'
+import type { Page } from '../../db/paging.js'
+import { listNamed, listSucceeded } from '../../db/queries/actions.js'
+import { type ActionRow, idOf } from '../../db/rows.js'
 import { laterWrites } from '../actions/later-writes.js'
 import { undoAsOperator } from '../actions/undo.js'
 import { appendAudit, recordRefusal } from '../audit/refusals.js'
-import { byId, readPage } from '../base/paging.js'
 import { present, Refusal } from '../base/refusal.js'
 import { iso, parseTime } from '../base/time.js'
 import { invalidInput } from '../base/validation.js'
 import type { RollbackItem, RollbackRequest } from '../contract/operations.js'
+import { Vault } from '../crypto/vault.js'
 import { scrubberFor } from '../dialog/redaction.js'
 import { type Staff, tenantFor } from '../identity/access.js'
 import { cannotUndo, undoObstacle } from '../rules/undo.js'
 import { openBody } from '../state/action-body.js'
+import { vaultsOf } from '../state/vaults.js'
 import type { Tool } from '../tools/tool.js'
 import type { StaffServices } from './services.js'
 
 type Verdict = Pick<RollbackItem, 'result' | 'reason' | 'detail'>
 
 interface Selection {
-  page: { items: ActionRow[]; next?: string }
+  page: Page<ActionRow>
   /** Whether the rollback, over all its pages, takes in a write that came after one of this page. */
   includes: (later: ActionRow) => boolean
 }
@@ -59,13 +59,13 @@ async function selectPeriod(gate: StaffServices, tenant: string, request: Rollba
   const to = request.to ? parseTime(request.to) : gate.store.clock.now() + 1
   const scope = { tenant, tool, from: parseTime(request.from), to }
   if (scope.from >= to) throw new Refusal('invalid_input', '`from` must be before `to`, and in the past.')
-  const page = await readPage(request, (paging) => listSucceeded(gate.db, scope, paging), byId)
+  const page = await listSucceeded(gate.db, scope, request)
   return { page, includes: (later) => later.tool === tool && later.changed < to }
 }
 
 async function selectNamed(gate: StaffServices, tenant: string, tool: string, ids: string[]): Promise<Selection> {
   const items = await listNamed(gate.db, tenant, tool, ids)
-  const found = new Set(items.map(byId))
+  const found = new Set(items.map(idOf))
   const missing = ids.findIndex((id) => !found.has(id))
   if (missing >= 0)
     throw invalidInput([{ path: `/actionIds/${missing}`, message: `is no action of ${tool} in this tenant` }])
@@ -73,8 +73,8 @@ async function selectNamed(gate: StaffServices, tenant: string, tool: string, id
 }
 
 /** What an action changed, and when. */
-function describe(gate: StaffServices, action: ActionRow, salt: string | undefined): Omit<RollbackItem, keyof Verdict> {
-  const body = salt ? openBody(gate.keys.vault(salt), action) : undefined
+function describe(gate: StaffServices, action: ActionRow, vault: Vault | undefined): Omit<RollbackItem, keyof Verdict> {
+  const body = vault && openBody(vault, action)
   return {
     actionId: action.id,
     ...scrubberFor(gate, [], body?.principal?.userId).labels({
@@ -91,7 +91,7 @@ export async function rollBack(
   gate: StaffServices,
   staff: Staff,
   request: RollbackRequest
-): Promise<{ items: RollbackItem[]; next?: string }> {
+): Promise<Page<RollbackItem>> {
   const { dryRun = true, actionIds } = request
   const tool = gate.tools.get(request.tool)
   if (!tool) throw new Refusal('unknown_tool', `There is no tool named ${request.tool}.`)
@@ -111,14 +111,11 @@ export async function rollBack(
     tool: tool.name,
     reason
   })
-  const salts = await findSalts(
-    gate.db,
-    selection.page.items.map(({ actor }) => actor)
-  )
+  const vaults = await vaultsOf(gate, selection.page.items)
   const items: RollbackItem[] = []
   for (const action of selection.page.items) {
     const verdict = await (dryRun ? predict(gate, tool, selection, action) : attempt(gate, staff, action))
-    items.push({ ...describe(gate, action, salts.get(action.actor)), ...verdict })
+    items.push({ ...describe(gate, action, vaults.get(action.actor)), ...verdict })
   }
   return { ...selection.page, items }
 }

@@ -1,10 +1,6 @@
-import type { Principal } from '../base/principal.js'
+import type { Person } from '../base/principal.js'
 import { notFound, Refusal } from '../base/refusal.js'
 import type { StaffServices } from './services.js'
-
-export type Person = Pick<Principal, 'userId' | 'tenantId'>
-
-export const personIn = (tenant: string, userId: string): Person => ({ userId, tenantId: tenant || undefined })
 
 /** Known ids that differ only in case or spaces. Ids are stored as keyed hashes, so only the usual spellings are tried. @internal */
 export async function similarIds(gate: StaffServices, person: Person): Promise<string[]> {

@@ -1,15 +1,15 @@
 import { addAccess } from '../../db/queries/access-log.js'
-import { type AuditScope, type Chat, listAuditOf, listChatActions, listChatsOf } from '../../db/queries/chats.js'
-import { listActionIdsOf, listActionsById, listAuditPlaces } from '../../db/queries/subject-export.js'
-import { listHandoffsIn } from '../../db/queries/subjects.js'
-import type { ActionRow } from '../../db/rows.js'
+import { listActionIdsOf, listActionsById, listChatActions } from '../../db/queries/actions.js'
+import { type AuditScope, listAuditOf, listAuditPlaces } from '../../db/queries/audit.js'
+import { type Chat, listChatsOf } from '../../db/queries/chats.js'
+import { listHandoffsIn } from '../../db/queries/handoffs.js'
+import { type ActionRow, idOf } from '../../db/rows.js'
 import { toAction } from '../actions/present.js'
 import { auditCutoff, dialogCutoff } from '../audit/cutoffs.js'
 import { toAuditEntries } from '../audit/read-audit.js'
 import { asRefusal } from '../audit/refusals.js'
 import { groupBy } from '../base/groups.js'
 import { mapPaced } from '../base/pacing.js'
-import { byId } from '../base/paging.js'
 import { notFound, present } from '../base/refusal.js'
 import { iso } from '../base/time.js'
 import type { Action } from '../contract/actions.js'
@@ -66,7 +66,7 @@ async function* exportSessions(gate: StaffServices, subject: Subject): AsyncGene
   const all = [...subject.chats.values()]
   for (let done = 0; done < all.length; ) {
     const chats = fitting(all.slice(done, done + CHATS_AT_ONCE))
-    const sessions = chats.map(byId)
+    const sessions = chats.map(idOf)
     const stretch = stretchOf(ascending(sessions.flatMap((id) => subject.places.get(id) ?? [])))
     const turns = await readTurns(gate, chats)
     const decisions = groupBy(await listAuditOf(gate.db, { ...subject.audit, sessions, stretch }), (row) => row.session)

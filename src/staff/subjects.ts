@@ -1,6 +1,8 @@
+import type { Page } from '../../db/paging.js'
 import { addAccess, type NewAccess, UNCHANGED } from '../../db/queries/access-log.js'
 import { eraseActor, saveHold } from '../../db/queries/subjects.js'
 import type { NewAuditRow } from '../../db/rows.js'
+import { type Person, personIn } from '../base/principal.js'
 import { notFound, Refusal } from '../base/refusal.js'
 import { iso } from '../base/time.js'
 import type { Erasure, Hold, HoldChange, SubjectRequest } from '../contract/privacy.js'
@@ -11,7 +13,7 @@ import { type Identity, identityOf } from '../identity/subject.js'
 import { signAudit } from '../state/audit-row.js'
 import { listPeople, type PeopleFilter } from './marked-people.js'
 import type { StaffServices } from './services.js'
-import { noSuchPerson, personIn } from './similar-ids.js'
+import { noSuchPerson } from './similar-ids.js'
 
 const OBSTACLES = {
   held: ['legal_hold', 'This person is under legal hold. Release the hold first.'],
@@ -80,7 +82,7 @@ async function refuseAsGone(gate: StaffServices, row: NewAccess): Promise<never>
   throw notFound('person')
 }
 
-const toHold = (pseudonym: string, userId: string, since: number | null): Hold => ({
+const toHold = (pseudonym: string, { userId }: Person, since: number | null): Hold => ({
   pseudonym,
   userId,
   held: since !== null,
@@ -100,14 +102,8 @@ export async function setHold(
     access: changed ? row : { ...row, outcome: UNCHANGED }
   }))
   if (!saved) return refuseAsGone(gate, row)
-  return { ...toHold(identity.actor, request.userId, saved.since), changed: saved.changed }
+  return { ...toHold(identity.actor, request, saved.since), changed: saved.changed }
 }
 
-export async function listHolds(
-  gate: StaffServices,
-  staff: Staff,
-  filter: PeopleFilter
-): Promise<{ items: Hold[]; next?: string }> {
-  const page = await listPeople(gate, staff, staff.tenant, 'held', filter)
-  return { ...page, items: page.items.map(({ id, userId, since }) => toHold(id, userId, since)) }
-}
+export const listHolds = (gate: StaffServices, staff: Staff, filter: PeopleFilter): Promise<Page<Hold>> =>
+  listPeople(gate, staff, 'held', filter, toHold)

@@ -1,6 +1,7 @@
+import type { Period } from '../../../db/queries/conditions.js'
 import { findHours, type HourRow, rollUp, type Span } from '../../../db/queries/rollups.js'
 import { readingAudit } from '../../../db/queries/settled-audit.js'
-import { type Period, readTallies, type Sources, type Tallies } from '../../../db/queries/tallies.js'
+import { readTallies, type Sources, type Tallies } from '../../../db/queries/tallies.js'
 import { Refusal } from '../../base/refusal.js'
 import { DAY, HOUR, parseTime } from '../../base/time.js'
 import type { Storage } from '../../state/storage.js'
