@@ -102,3 +102,8 @@ export type NewAuditRow = Pick<AuditRow, 'at' | 'tenant' | 'event' | 'decision' 
 }
 
 export const idOf = (row: { id: string }): string => row.id
+
+export const targetsOf = ({ target, locks }: Pick<ActionRow, 'target' | 'locks'>): string[] => [
+  target,
+  ...(locks ?? [])
+]

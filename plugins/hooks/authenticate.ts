@@ -1,6 +1,6 @@
 import type { FastifyReply, FastifyRequest } from 'fastify'
 import { tenantOf, toPrincipal } from '../../src/base/principal.js'
-import { Refusal, unavailable } from '../../src/base/refusal.js'
+import { forbidden, Refusal, unavailable } from '../../src/base/refusal.js'
 import type { Endpoint } from '../../src/contract/endpoint.js'
 import { openSession, renewToken } from '../../src/contract/sessions.js'
 import { admitStaff, askHost } from '../../src/identity/access.js'
@@ -57,18 +57,14 @@ export async function authenticate(
     if (!countsCalls) reportAllowance(reply, await countRequest(gate, exchange.agent))
     if (who === 'agent' || who === 'agent-or-user') return
     // Refused even if a login cookie comes along: whatever holds this token speaks for the model.
-    throw new Refusal('forbidden', 'An agent token cannot do this. It needs a person’s own login.', {
-      reason: 'agent_token'
-    })
+    throw forbidden('agent_token', 'An agent token cannot do this. It needs a person’s own login.')
   }
   if (looksLikeVisitorToken(token)) {
     const guest = gate.tokens.verifyVisitor(token)
     exchange.owner = guest
     reportAllowance(reply, await countRequest(gate, guest))
     if (guests) return
-    throw new Refusal('forbidden', 'A visitor token only decides on its own chat’s actions.', {
-      reason: 'visitor_token'
-    })
+    throw forbidden('visitor_token', 'A visitor token only decides on its own chat’s actions.')
   }
   const login = await readLogin(mount, request)
   if (!login) {
@@ -83,9 +79,7 @@ export async function authenticate(
   if (isService(login.principal) && OPEN_TO_SERVICES.includes(id)) return
   reportAllowance(reply, await takeAllowance(gate, 'requestsPerMinute', personKey(login.principal)))
   if (isService(login.principal)) {
-    throw new Refusal('forbidden', 'A service only opens and renews chat sessions. This needs a person’s own login.', {
-      reason: 'service_login'
-    })
+    throw forbidden('service_login', 'A service only opens and renews chat sessions. This needs a person’s own login.')
   }
   if (typeof who !== 'string') exchange.staff = await admitStaff(gate, login.principal, who)
 }

@@ -1,5 +1,5 @@
 import type { FastifyRequest } from 'fastify'
-import { Refusal } from '../../src/base/refusal.js'
+import { forbidden } from '../../src/base/refusal.js'
 import { bearerToken } from '../auth/login.js'
 
 /**
@@ -14,7 +14,5 @@ export function assertSameOrigin(request: FastifyRequest, allowedOrigins: readon
     ? site === 'same-origin'
     : !origin || (URL.canParse(origin) && new URL(origin).host === request.host)
   if (isOwn) return
-  throw new Refusal('forbidden', 'This write comes from another origin. List that origin in `allowedOrigins`.', {
-    reason: 'cross_origin'
-  })
+  throw forbidden('cross_origin', 'This write comes from another origin. List that origin in `allowedOrigins`.')
 }

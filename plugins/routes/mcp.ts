@@ -1,7 +1,7 @@
 import type { FastifyRequest } from 'fastify'
 import { serveMcp } from '../../src/adapters/mcp/serve.js'
 import type { Settings } from '../../src/app/settings.js'
-import { Refusal } from '../../src/base/refusal.js'
+import { forbidden } from '../../src/base/refusal.js'
 import * as contract from '../../src/contract/providers.js'
 import type { Mount } from '../mount.js'
 import { APART_FROM_HOST, route } from '../route.js'
@@ -16,9 +16,7 @@ function assertKnownOrigin({ headers: { origin }, host }: FastifyRequest, settin
   const { allowedOrigins = [], publicUrl } = settings
   if (origin === undefined || allowedOrigins.includes(origin)) return
   if (publicUrl ? origin === new URL(publicUrl).origin : LOOPBACK.test(origin) && origin.endsWith(`//${host}`)) return
-  throw new Refusal('forbidden', 'This request comes from another origin. List that origin in `allowedOrigins`.', {
-    reason: 'cross_origin'
-  })
+  throw forbidden('cross_origin', 'This request comes from another origin. List that origin in `allowedOrigins`.')
 }
 
 function toWebRequest(request: FastifyRequest, signal: AbortSignal): Request {

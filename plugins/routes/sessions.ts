@@ -1,6 +1,6 @@
 import type { Principal } from '../../src/base/principal.js'
 import { notFound, Refusal } from '../../src/base/refusal.js'
-import { invalidInput } from '../../src/base/validation.js'
+import { invalidField } from '../../src/base/validation.js'
 import * as contract from '../../src/contract/sessions.js'
 import { continueChat } from '../../src/dialog/learn.js'
 import { countRequest } from '../../src/identity/limiter.js'
@@ -20,7 +20,7 @@ export function sessionRoutes(mount: Mount): void {
     userId?: string
   ): Promise<{ user?: Principal; service?: string }> {
     if (userId === undefined) {
-      if (login && isService(login)) throw invalidInput([{ path: '/userId', message: 'is required from a service' }])
+      if (login && isService(login)) throw invalidField('/userId', 'is required from a service')
       return { user: login }
     }
     if (!login)
@@ -29,7 +29,7 @@ export function sessionRoutes(mount: Mount): void {
   }
 
   route(mount, contract.openSession, async ({ principal, loginExpires, body, request }) => {
-    if (body.anonymous && body.userId) throw invalidInput([{ path: '/userId', message: 'cannot go with `anonymous`' }])
+    if (body.anonymous && body.userId) throw invalidField('/userId', 'cannot go with `anonymous`')
     const { user, service } = await ownerOf(principal, body.userId)
     if (body.anonymous) {
       const visitor = { tenant: await visitorTenant(mount, request), address: addressOf(request) }

@@ -1,6 +1,6 @@
 import { timingSafeEqual } from 'node:crypto'
 import { hasSucceeded, statusAt } from '../../db/action-states.js'
-import type { ActionRow } from '../../db/rows.js'
+import { type ActionRow, targetsOf } from '../../db/rows.js'
 import type { Principal } from '../base/principal.js'
 import { Refusal } from '../base/refusal.js'
 import { iso, SECOND } from '../base/time.js'
@@ -10,12 +10,13 @@ import { targetBusy } from '../rules/claim.js'
 import { isConfirmedAndUnfinished } from '../rules/repeats.js'
 import { assertModeAllows, assertNotRevoked } from '../rules/standing.js'
 import { lapse, move } from '../rules/status.js'
-import { type ActionBody, openBody } from '../state/action-body.js'
-import { type AuditNote, aboutAction } from '../state/audit-row.js'
+import type { ActionBody } from '../state/action-body.js'
+import { aboutAction } from '../state/audit-row.js'
 import type { Edit } from '../state/edit.js'
-import { type Rows, requireAction, type Snapshot, targetsOf, vaultOf, widen } from '../state/snapshot.js'
+import type { Snapshot } from '../state/snapshot.js'
 import type { Tool } from '../tools/tool.js'
-import { awaitResult, concerning, guestOf, loadActionAsStaff, loadOwnAction, type Owner, principalOf } from './load.js'
+import { asOwner, asStaff, awaitResult, type Owner, principalOf, type Who } from './load.js'
+import { actingAs } from './plan.js'
 import { refusalFor, toAction } from './present.js'
 import { prolongReservation } from './reservations.js'
 import { type Claim, claimAndRun } from './run.js'
@@ -32,10 +33,9 @@ interface Agreement {
   event: 'confirm' | 'approve'
   /** The status in which an action takes this agreement. */
   from: 'needs_confirmation' | 'needs_approval'
-  who: Partial<AuditNote>
+  who: Who
   /** Whose rights the run is checked against; by default those of the user who proposed it. */
-  principal?: Principal | undefined
-  address?: string | undefined
+  owner?: Owner
   accept(edit: Edit, action: ActionRow, claim: (action: ActionRow) => ActionRow): ActionRow
 }
 
@@ -53,41 +53,32 @@ async function agree(
   digest: string,
   agreement: Agreement
 ): Promise<Action> {
-  const { event, from, who } = agreement
+  const { event, from, who, owner } = agreement
   const startedAt = performance.now()
-  const vault = vaultOf(gate.keys, loaded)
-  const draft = requireAction(loaded, id)
-  const body = openBody(vault, draft)
+  const { vault } = loaded
+  const draft = loaded.action(id)
+  const body = loaded.bodyOf(draft)
   assertDigest(body, digest)
   const tool = draftedTool(gate, draft)
-  const decide = (edit: Edit, claim?: Claim): { replayed: boolean } => {
+  const decide = (edit: Edit, claim: Claim): { replayed: boolean } => {
     if (event === 'confirm') assertNotRevoked(edit)
-    const action = requireAction(edit, id)
-    const status = statusAt(action, edit.now)
+    const action = edit.action(id)
+    const status = edit.statusOf(action)
     const replayed = event === 'confirm' ? action.facts.confirmed === true : action.facts.approver !== undefined
     if (replayed) edit.audit({ ...aboutAction(action), ...who, event, decision: 'replayed', outcome: status })
     else if (status !== from) throw refusalFor(vault, action, edit.now)
-    else if (!claim) lapse(edit, action, 'stale', 'tool_changed')
+    else if (!tool) lapse(edit, action, 'stale', 'tool_changed')
     else {
       assertModeAllows(gate.modes.of(action.tenant, action.tool), true)
       agreement.accept(edit, action, (agreed) => claim(agreed, { event, decision: 'allowed' }))
     }
     return { replayed }
   }
-  const before = widen(loaded, { targets: targetsOf(draft) })
-  const plan = tool && {
-    actionId: id,
-    tool,
-    body,
-    principal: agreement.principal ?? body.principal,
-    address: agreement.address,
-    startedAt
-  }
-  const { result, snapshot } = await (plan
-    ? claimAndRun(gate, before, plan, decide)
-    : gate.state.commit(before, decide))
-  const action = requireAction(await awaitResult(gate, snapshot, id), id)
-  const now = gate.store.clock.now()
+  const before = loaded.widen({ targets: targetsOf(draft) })
+  const plan = { actionId: id, tool, body, startedAt, ...actingAs(owner, body) }
+  const { result, snapshot } = await claimAndRun(gate, before, plan, decide)
+  const action = (await awaitResult(gate, snapshot, id)).action(id)
+  const now = gate.now()
   const status = statusAt(action, now)
   if (!hasSucceeded(status) && status !== 'needs_approval' && status !== 'accepted') {
     throw refusalFor(vault, action, now, result.replayed).audited()
@@ -95,23 +86,25 @@ async function agree(
   return { ...toAction(gate, vault, action, event === 'confirm' ? 'user' : 'staff'), ...(result.replayed && result) }
 }
 
-export async function confirmAction(gate: ActionServices, owner: Owner, id: string, digest: string): Promise<Action> {
-  const loaded = await loadOwnAction(gate, owner, id)
-  const proposed = requireAction(loaded, id)
+async function confirm(
+  gate: ActionServices,
+  loaded: Snapshot,
+  owner: Owner,
+  id: string,
+  digest: string
+): Promise<Action> {
+  const proposed = loaded.action(id)
   const principal = principalOf(owner)
   if (principal) logMissingLoginTime(gate.log, principal, proposed)
   const assertMayConfirm = (now: number): void => {
     if (proposed.facts.stepUp) assertFreshLogin(principal as Principal, now)
   }
-  const due = gate.store.clock.now() + Math.ceil(gate.settings.approvalTtlSeconds * SECOND)
+  const due = gate.now() + Math.ceil(gate.settings.approvalTtlSeconds * SECOND)
   const accept: Agreement['accept'] = (edit, draft, claim) => {
     assertMayConfirm(edit.now)
     // The same request from another tab is ahead. If that succeeds, this draft turns stale.
-    if (
-      edit.actions.some((other) => other.fingerprint === draft.fingerprint && isConfirmedAndUnfinished(other, edit.now))
-    ) {
-      throw targetBusy()
-    }
+    const twins = edit.actions.filter((other) => other.fingerprint === draft.fingerprint)
+    if (twins.some((twin) => isConfirmedAndUnfinished(twin, edit.now))) throw targetBusy()
     const confirmed = { ...draft, facts: { ...draft.facts, confirmed: true } }
     if (!draft.facts.approval) return claim(confirmed)
     edit.emit({
@@ -123,38 +116,22 @@ export async function confirmAction(gate: ActionServices, owner: Owner, id: stri
     })
     return move(edit, confirmed, 'needs_approval', { event: 'confirm', decision: 'pending' }, { due })
   }
-  return concerning(loaded, id, {}, async () => {
-    const { status, facts } = proposed
-    const tool =
-      status === 'needs_confirmation' && facts.approval && facts.reserved ? draftedTool(gate, proposed) : undefined
-    if (tool) {
-      assertDigest(openBody(vaultOf(gate.keys, loaded), proposed), digest)
-      assertMayConfirm(gate.store.clock.now())
-    }
-    const snapshot = tool ? await prolongReservation(gate, loaded, proposed, tool, due) : loaded
-    const address = guestOf(owner)?.address
-    return agree(gate, snapshot, id, digest, {
-      event: 'confirm',
-      from: 'needs_confirmation',
-      who: {},
-      principal,
-      address,
-      accept
-    })
-  })
+  const { status, facts } = proposed
+  const tool = status === 'needs_confirmation' && facts.approval && facts.reserved && draftedTool(gate, proposed)
+  if (tool) {
+    assertDigest(loaded.bodyOf(proposed), digest)
+    assertMayConfirm(gate.now())
+  }
+  const snapshot = tool ? await prolongReservation(gate, loaded, proposed, tool, due) : loaded
+  return agree(gate, snapshot, id, digest, { event: 'confirm', from: 'needs_confirmation', who: {}, owner, accept })
 }
 
-export function assertSecondPerson(staff: Staff, rows: Rows): void {
-  if (staff.actor !== rows.actor.id) return
-  throw new Refusal('forbidden', 'Somebody else has to decide on your own request.', { reason: 'own_request' })
-}
+export const confirmAction = (gate: ActionServices, owner: Owner, id: string, digest: string): Promise<Action> =>
+  asOwner(gate, owner, id, (loaded) => confirm(gate, loaded, owner, id, digest))
 
-export async function approveAction(gate: ActionServices, staff: Staff, id: string, digest: string): Promise<Action> {
-  const snapshot = await loadActionAsStaff(gate, staff, id)
-  const who = { approver: staff.actor }
-  const accept: Agreement['accept'] = (_edit, action, claim) => claim({ ...action, facts: { ...action.facts, ...who } })
-  return concerning(snapshot, id, who, async () => {
-    assertSecondPerson(staff, snapshot)
-    return agree(gate, snapshot, id, digest, { event: 'approve', from: 'needs_approval', who, accept })
+export const approveAction = (gate: ActionServices, staff: Staff, id: string, digest: string): Promise<Action> =>
+  asStaff(gate, staff, id, 'approver', (loaded, who) => {
+    const accept: Agreement['accept'] = (_edit, action, claim) =>
+      claim({ ...action, facts: { ...action.facts, ...who } })
+    return agree(gate, loaded, id, digest, { event: 'approve', from: 'needs_approval', who, accept })
   })
-}

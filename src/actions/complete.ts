@@ -2,14 +2,12 @@ import { isRecord } from '../base/checks.js'
 import { notFound, Refusal } from '../base/refusal.js'
 import type { Action } from '../contract/actions.js'
 import { type Ending, end } from '../rules/endings.js'
-import { openBody } from '../state/action-body.js'
 import { asCode } from '../state/audit-row.js'
-import { requireAction, vaultOf } from '../state/snapshot.js'
 import { forModel } from './consult.js'
 import { toSuccess } from './execute.js'
-import { learnOutput } from './learn-output.js'
 import { findAnyAction } from './load.js'
 import { refusalFor, toAction } from './present.js'
+import { learnOutput } from './record.js'
 import type { ActionServices } from './services.js'
 
 /** The target system's word on a write whose `execute` returned `later()`. The model and the user see `message`. */
@@ -23,24 +21,23 @@ export async function completeAction(gate: ActionServices, id: string, completio
   const found = await findAnyAction(gate, id)
   if (!found) throw notFound('action')
   const { snapshot, action } = found
-  const vault = vaultOf(gate.keys, snapshot)
   const tool = gate.tools.get(action.tool)
   let ending: Ending = { status: 'succeeded' }
   if (completion.status === 'failed') {
     const { code, message = 'This action failed and changed nothing.' } = completion
     ending = { status: 'failed', refusal: new Refusal('tool_failed', forModel(message), { reason: asCode(code) }) }
   } else if (tool && !action.undoes)
-    ending = await toSuccess(gate, tool, completion.output, openBody(vault, action).locale)
+    ending = await toSuccess(gate, tool, completion.output, snapshot.bodyOf(action).locale)
   await learnOutput(gate, action, ending)
   const { result } = await gate.state.commit(snapshot, (edit) => {
-    const current = requireAction(edit, id)
+    const current = edit.action(id)
     if (!current.facts.claim || current.status === 'stale' || current.status === 'denied') {
-      const { message, extras } = refusalFor(vault, current, edit.now)
+      const { message, extras } = refusalFor(edit.vault, current, edit.now)
       throw new Refusal('not_pending', message, extras)
     }
     // While it runs, its own request still tells the agent. After that, the outcome is news.
     const facts = { ...current.facts, ...(current.status !== 'running' && { delayed: true }) }
     return end(edit, { ...current, facts }, ending, { event: 'complete' })
   })
-  return toAction(gate, vault, result, 'agent')
+  return toAction(gate, snapshot.vault, result, 'agent')
 }

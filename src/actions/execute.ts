@@ -52,7 +52,7 @@ export function execute(execution: Execution): Promise<unknown> {
         if (mayRetry(error) && attempt < MAX_ATTEMPTS) {
           await sleep(FIRST_PAUSE_MS * 3 ** (attempt - 1) * (1 + Math.random()))
           // After the pause, which a stalled process may have overslept.
-          if (gate.store.clock.now() + tool.timeoutMs < deadline) continue
+          if (gate.now() + tool.timeoutMs < deadline) continue
         }
         gate.breaker.failed(use)
         throw error

@@ -4,6 +4,7 @@ import type { Principal } from '../base/principal.js'
 import type { ActionBody } from '../state/action-body.js'
 import type { Snapshot } from '../state/snapshot.js'
 import type { Tool } from '../tools/tool.js'
+import { guestOf, type Owner, principalOf } from './load.js'
 import type { ActionServices } from './services.js'
 
 /** A write that a request will run, if its decision claims it. */
@@ -27,3 +28,9 @@ export interface Run extends Plan {
   snapshot: Snapshot
   action: ActionRow
 }
+
+/** A user's own request is checked against their login. Staff act with the rights of whoever proposed the write. */
+export const actingAs = (owner: Owner | undefined, body: ActionBody): Pick<Plan, 'principal' | 'address'> => ({
+  principal: (owner && principalOf(owner)) ?? body.principal,
+  address: owner && guestOf(owner)?.address
+})

@@ -81,12 +81,12 @@ export function toAnswer(vault: Vault, action: ActionRow, now: number, replayed?
 
 /** An agent never sees the digest, so it could not confirm even with a stolen login. */
 export function toAction(
-  gate: Pick<StateServices, 'store' | 'tools'>,
+  gate: StateServices,
   vault: Vault,
   action: ActionRow,
   reader: 'agent' | 'user' | 'staff'
 ): Action {
-  const now = gate.store.clock.now()
+  const now = gate.now()
   const status = statusAt(action, now)
   const { facts } = action
   const { preview, input, locale, digest, principal, ref, locks } = openBody(vault, action)

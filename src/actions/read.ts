@@ -7,7 +7,6 @@ import type { Action, ActionFilter, ActionPage } from '../contract/actions.js'
 import { loadAsAgent } from '../identity/sessions.js'
 import type { Agent } from '../identity/tokens.js'
 import { assertNotRevoked } from '../rules/standing.js'
-import { requireAction, vaultOf } from '../state/snapshot.js'
 import { openEach } from '../state/vaults.js'
 import { loadOwnAction, loadOwner, type Owner } from './load.js'
 import { toAction } from './present.js'
@@ -19,10 +18,10 @@ export type Reader = { agent: Agent; owner?: undefined } | { agent?: undefined; 
 
 export async function getAction(gate: ActionServices, { agent, owner }: Reader, id: string): Promise<Action> {
   const snapshot = agent ? await loadAsAgent(gate, agent, id) : await loadOwnAction(gate, owner, id)
-  const action = requireAction(snapshot, id)
+  const action = snapshot.action(id)
   if (agent && action.session !== agent.sessionId) throw notFound('action')
   const [current = action] = await endingSpoiled(gate, [action])
-  return toAction(gate, vaultOf(gate.keys, snapshot), current, agent ? 'agent' : 'user')
+  return toAction(gate, snapshot.vault, current, agent ? 'agent' : 'user')
 }
 
 /** Those that still have `status`, if one was asked for, once spoiled approvals have been ended. */
@@ -43,12 +42,12 @@ export async function listActions(
   const session = agent?.sessionId ?? filter.sessionId
   if (!snapshot || session !== (filter.sessionId ?? session)) return { items: [] }
   assertNotRevoked(snapshot)
-  const query = { actor: snapshot.actor.id, session, status: filter.status, now: gate.store.clock.now() }
+  const query = { actor: snapshot.actor.id, session, status: filter.status, now: gate.now() }
   const page = await listActionRows(gate.db, query, filter)
   return {
     ...page,
     items: (await upToDate(gate, page.items, query)).map((action) =>
-      toAction(gate, vaultOf(gate.keys, snapshot), action, agent ? 'agent' : 'user')
+      toAction(gate, snapshot.vault, action, agent ? 'agent' : 'user')
     )
   }
 }
@@ -60,7 +59,7 @@ export async function readQueue(
   status: 'needs_approval' | 'unknown',
   request: PageRequest
 ): Promise<ActionPage> {
-  const query = { tenant, status, now: gate.store.clock.now() }
+  const query = { tenant, status, now: gate.now() }
   const page = await listActionRows(gate.db, query, request)
   const rows = await upToDate(gate, page.items, query)
   return { ...page, items: await openEach(gate, rows, (action, vault) => toAction(gate, vault, action, 'staff')) }

@@ -1,20 +1,31 @@
-import type { ActionRow } from '../../db/rows.js'
+import { listLaterWrites } from '../../db/queries/actions.js'
+import { type ActionRow, targetsOf } from '../../db/rows.js'
 import { Refusal, unavailable } from '../base/refusal.js'
 import { livePrincipal } from '../identity/access.js'
 import { executionBudget } from '../rules/claim.js'
 import { rightToRepair, rightToTarget } from '../rules/ownership.js'
 import { assertModeAllows, assertNotRevoked, assertToolRole } from '../rules/standing.js'
-import { cannotUndo } from '../rules/undo.js'
+import { cannotUndo, canOverwrite } from '../rules/undo.js'
 import { type ActionBody, openResult } from '../state/action-body.js'
-import { findAction, type Rows, requireAction, vaultOf } from '../state/snapshot.js'
+import type { Rows } from '../state/snapshot.js'
 import { canonical, copy } from '../tools/input.js'
+import type { Tool } from '../tools/tool.js'
 import { authorize, buildProposal, contextOf, loadOwnTarget, type Subject, scopeOf } from './consult.js'
-import { laterWrites } from './later-writes.js'
 import type { Run } from './plan.js'
 import type { ActionServices } from './services.js'
 
 const stale = (reason: string): Refusal =>
   new Refusal('stale', 'Things changed after this action was drafted, so it did not run. Propose it again.', { reason })
+
+/** The writes that undoing `action` would overwrite, newest first. */
+export async function laterWrites(
+  { db }: ActionServices,
+  tool: Tool,
+  action: ActionRow,
+  limit = 1
+): Promise<ActionRow[]> {
+  return canOverwrite(tool) ? listLaterWrites(db, action.id, targetsOf(action), limit) : []
+}
 
 /** An operator's undo is a repair: it works in any mode, and for a user who has lost access. */
 function assertStanding({ gate, action, operator }: Run, rows: Rows): void {
@@ -52,24 +63,24 @@ export async function recheck(run: Run, tx: unknown): Promise<() => object> {
     { ...scopeOf(tool, action, body), principal, tx },
     operator ? rightToRepair : rightToTarget
   )
-  const original = action.undoes && requireAction(run.snapshot, action.undoes)
+  const original = action.undoes && run.snapshot.action(action.undoes)
   // An undo holds what its original did, whatever the loader names now that the original has run.
   if (subject.ref !== body.ref || (!original && canonical(subject.locks) !== canonical(body.locks)))
     throw stale('target_changed')
   if (!original) await assertAsShown(run, subject)
-  else if ((await laterWrites(gate, tool, original, 1)).length > 0) throw cannotUndo('later_write')
+  else if ((await laterWrites(gate, tool, original)).length > 0) throw cannotUndo('later_write')
 
   // While the callbacks ran, another instance may have revoked the user or changed a mode, or the claim been lost.
   const latest = await gate.state.refresh(run.snapshot)
   assertStanding(run, latest)
-  const current = findAction(latest, action.id)
+  const current = latest.find(action.id)
   if (!current || current.facts.claim !== action.facts.claim)
     throw unavailable('storage', 'The gate’s database lost this action before it ran.')
   // Past its deadline a claim counts as unknown and may be settled, so a stalled process must not start on it.
-  if (current.status !== 'running' || gate.store.clock.now() + executionBudget(tool) > (action.due ?? 0)) {
+  if (current.status !== 'running' || gate.now() + executionBudget(tool) > (action.due ?? 0)) {
     throw new Refusal('tool_error', 'The checks before this action took too long.', { reason: 'timeout' })
   }
-  const { output } = original ? openResult(vaultOf(gate.keys, latest), original) : {}
+  const { output } = original ? openResult(latest.vault, original) : {}
   return () => ({
     ...contextOf(subject),
     ...copy({ quote: body.quote, ...(original && { output }) }),

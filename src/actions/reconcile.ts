@@ -1,20 +1,21 @@
-import type { ActionRow, JobRow } from '../../db/rows.js'
+import type { ActionRow } from '../../db/rows.js'
 import { ensure } from '../base/checks.js'
 import { Refusal } from '../base/refusal.js'
 import { SECOND } from '../base/time.js'
 import { type Ending, end } from '../rules/endings.js'
-import { type ActionBody, openBody } from '../state/action-body.js'
+import type { ActionBody } from '../state/action-body.js'
 import { type JobHandler, toolJob } from '../state/jobs.js'
-import { requireAction, vaultOf } from '../state/snapshot.js'
 import type { Reconciled } from '../tools/define.js'
 import { invoke } from '../tools/invoke.js'
 import type { Callback, Tool } from '../tools/tool.js'
 import { contextOf, loadTarget, scopeOf } from './consult.js'
 import { toSuccess } from './execute.js'
-import { learnOutput } from './learn-output.js'
 import { findAnyAction } from './load.js'
+import { learnOutput } from './record.js'
 import type { ActionServices } from './services.js'
 import { didNotHappen } from './settle.js'
+
+const CALLBACKS = ['reconcile', 'reconcileUndo'] as const
 
 /** A loader's ToolError, such as "no such card", may be the very trace of the write in question. */
 function goneIfRefused(error: unknown): undefined {
@@ -25,10 +26,10 @@ function goneIfRefused(error: unknown): undefined {
 async function ask(
   gate: ActionServices,
   tool: Tool,
-  reconcile: Callback,
   action: ActionRow,
   body: ActionBody
 ): Promise<Reconciled<unknown>> {
+  const reconcile = (action.undoes ? tool.reconcileUndo : tool.reconcile) as Callback
   const scope = scopeOf(tool, action, body)
   try {
     const target = (await loadTarget(gate, scope).catch(goneIfRefused))?.data
@@ -45,19 +46,14 @@ async function ask(
   }
 }
 
-async function reconcileOne(
-  gate: ActionServices,
-  tool: Tool,
-  reconcile: Callback,
-  { id }: JobRow
-): ReturnType<JobHandler['run']> {
+async function reconcileOne(gate: ActionServices, tool: Tool, id: string): ReturnType<JobHandler['run']> {
   const found = await findAnyAction(gate, id)
   if (found?.action.status !== 'unknown') return undefined
   const { snapshot, action } = found
-  const body = openBody(vaultOf(gate.keys, snapshot), action)
+  const body = snapshot.bodyOf(action)
   const believableAt = (action.facts.deadline ?? 0) + gate.settings.settleDelaySeconds * SECOND
-  const isEarly = gate.store.clock.now() < believableAt
-  const answer = await ask(gate, tool, reconcile, action, body)
+  const isEarly = gate.now() < believableAt
+  const answer = await ask(gate, tool, action, body)
   let ending: Ending
   if (answer.status === 'succeeded')
     ending =
@@ -66,7 +62,7 @@ async function reconcileOne(
   else return { retryBy: isEarly ? believableAt : undefined }
   await learnOutput(gate, action, ending)
   await gate.state.commit(snapshot, (edit) => {
-    const current = requireAction(edit, id)
+    const current = edit.action(id)
     // Somebody may have settled it meanwhile, and a "no" from before that says nothing against them.
     if (current.status === 'unknown' || ending.status === 'succeeded')
       end(edit, current, ending, { event: 'reconcile' })
@@ -77,19 +73,14 @@ async function reconcileOne(
  * Asks target systems what became of the writes whose outcome is unknown. Without a callback here, a write waits for
  * an operator, or for an instance that has one.
  */
-export function reconcileHandlers(gate: ActionServices): Record<string, JobHandler> {
-  const handlers: Record<string, JobHandler> = {}
-  for (const tool of gate.tools.values()) {
-    for (const name of ['reconcile', 'reconcileUndo'] as const) {
-      const callback = tool[name]
-      const leaseMs = 2 * tool.timeoutMs + SECOND
-      if (callback)
-        handlers[toolJob(name, tool.name)] = {
-          source: 'reconcile',
-          leaseMs,
-          run: (job) => reconcileOne(gate, tool, callback, job)
-        }
-    }
-  }
-  return handlers
+export function reconcileHandlers(gate: ActionServices): JobHandler[] {
+  const handlerFor = (tool: Tool, name: (typeof CALLBACKS)[number]): JobHandler => ({
+    kind: toolJob(name, tool.name),
+    source: 'reconcile',
+    leaseMs: 2 * tool.timeoutMs + SECOND,
+    run: ({ id }) => reconcileOne(gate, tool, id)
+  })
+  return [...gate.tools.values()].flatMap((tool) =>
+    CALLBACKS.filter((name) => tool[name]).map((name) => handlerFor(tool, name))
+  )
 }

@@ -1,13 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { findOwner } from '../../db/queries/owners.js'
+import type { ActionRow } from '../../db/rows.js'
 import { appendAudit, asRefusal } from '../audit/refusals.js'
 import { Refusal, unavailable } from '../base/refusal.js'
+import { learnFields } from '../dialog/learn.js'
 import { restoreClaim } from '../rules/claim.js'
 import { type Ending, end } from '../rules/endings.js'
 import { aboutAction } from '../state/audit-row.js'
 import type { Edit } from '../state/edit.js'
-import { findAction, type Snapshot } from '../state/snapshot.js'
-import { learnOutput } from './learn-output.js'
+import type { Snapshot } from '../state/snapshot.js'
 import type { Run } from './plan.js'
 import type { ActionServices } from './services.js'
 
@@ -18,9 +19,16 @@ const TRIES_WHILE_CLOSING = 12
 /** `result` is the run's own; `delayed` is the same, once its request has been answered; `late_result` came after a time-out. */
 type Source = 'result' | 'delayed' | 'late_result'
 
+/** Whoever brings an output, the model may repeat its personal fields, so the dialog log must know them. */
+export async function learnOutput(gate: ActionServices, action: ActionRow, ending: Ending): Promise<void> {
+  const tool = gate.tools.get(action.tool)
+  if (tool && ending.status === 'succeeded')
+    await learnFields(gate, action.session, tool, 'output', ending.result?.output)
+}
+
 /** False if the action does not carry this run's claim: a failover or a restore has taken that back. */
 function recordEnding(edit: Edit, { action }: Run, ending: Ending, source: Source, took: number): boolean {
-  const current = findAction(edit, action.id)
+  const current = edit.find(action.id)
   if (!current || current.facts.claim !== action.facts.claim) return false
   const ended = end(
     edit,
@@ -45,7 +53,7 @@ async function commitEnding(run: Run, snapshot: Snapshot, ending: Ending, source
     restoreClaim(edit, action, body.cost, ending.status)
   )
   const second = await gate.state.commit(restored.snapshot, (edit) => {
-    const current = findAction(edit, action.id)
+    const current = edit.find(action.id)
     // It was claimed again, and that run has ended without knowing what this one did.
     if (!recordEnding(edit, run, ending, source, took) && current && current.status !== 'running')
       end(edit, current, ending, { event: 'late_result' })
@@ -105,14 +113,12 @@ export function recordEventually(run: Run, ending: Ending, source: Source): void
 export function releaseEventually(gate: ActionServices, actor: string, id: string, token: string): void {
   const refusal = unavailable('storage', 'The gate lost its database before this action ran.')
   const release = (edit: Edit): void => {
-    const action = findAction(edit, id)
+    const action = edit.find(id)
     if (action?.facts.claim === token) end(edit, action, { status: 'failed', refusal }, { event: 'result' })
     // It may still be on its way. A new version makes sure that it never commits.
     else edit.updateActor({})
   }
-  void gate.tasks.track(
-    keepTrying(gate, async () => gate.state.commit(await gate.state.load({ actor, action: id }), release))
-  )
+  void gate.tasks.track(keepTrying(gate, () => gate.state.change({ actor, action: id }, release)))
 }
 
 /** No answer before its commit: a result that cannot be recorded is reported as unknown. */

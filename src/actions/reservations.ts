@@ -6,12 +6,10 @@ import type { ActionRow } from '../../db/rows.js'
 import { asRefusal } from '../audit/refusals.js'
 import { Refusal } from '../base/refusal.js'
 import { SECOND } from '../base/time.js'
-import type { Keyring } from '../crypto/keyring.js'
 import { lapse } from '../rules/status.js'
-import { openBody } from '../state/action-body.js'
 import type { Edit } from '../state/edit.js'
 import { type JobHandler, toolJob } from '../state/jobs.js'
-import { requireAction, type Snapshot, vaultOf } from '../state/snapshot.js'
+import type { Snapshot } from '../state/snapshot.js'
 import { invoke, TimedOut } from '../tools/invoke.js'
 import type { Callback, Tool } from '../tools/tool.js'
 import { contextOf, loadOwnTarget, type Scope, type Subject, scopeOf, toToolRefusal } from './consult.js'
@@ -26,12 +24,11 @@ export const reservingMs = (tool: Tool): number => 4 * tool.timeoutMs + SECOND
 
 export function planRelease(
   edit: Edit,
-  keys: Keyring,
   { tool, input, principal, tenant, locale }: Scope,
   id: string,
   inMs = reservingMs(tool)
 ): void {
-  const payload = { sealed: keys.vault(SALT).seal({ input, principal, tenant, locale }, id) }
+  const payload = { sealed: edit.keys.vault(SALT).seal({ input, principal, tenant, locale }, id) }
   edit.addJob(toolJob('release', tool.name), id, { payload, due: edit.now + inMs })
 }
 
@@ -42,7 +39,7 @@ export async function reviewReservation(
   scope: Scope,
   id: string
 ): Promise<void> {
-  const review = (edit: Edit): void => planRelease(edit, gate.keys, scope, id, 0)
+  const review = (edit: Edit): void => planRelease(edit, scope, id, 0)
   await gate.state.commit(snapshot, review).catch((error: unknown) => asRefusal(gate, error))
 }
 
@@ -80,14 +77,14 @@ export async function prolongReservation(
   tool: Tool,
   expiresAt: number
 ): Promise<Snapshot> {
-  const scope = scopeOf(tool, draft, openBody(vaultOf(gate.keys, snapshot), draft))
+  const scope = scopeOf(tool, draft, snapshot.bodyOf(draft))
   try {
     await reserve(gate, snapshot, await loadOwnTarget(gate, scope), { actionId: draft.id, expiresAt })
     return snapshot
   } catch (error) {
     if (!(error instanceof Refusal) || error.isFree) throw error
     const { snapshot: after } = await gate.state.commit(snapshot, (edit) => {
-      const action = requireAction(edit, draft.id)
+      const action = edit.action(draft.id)
       if (action.status === 'needs_confirmation') lapse(edit, action, 'stale', 'reservation_lost')
     })
     return after
@@ -100,8 +97,9 @@ export async function prolongReservation(
 export const release = (scope: Scope): Promise<unknown> =>
   invoke(scope.tool.release as Callback, contextOf(scope), scope.tool.timeoutMs)
 
-export function releaseHandlers(gate: ActionServices): Record<string, JobHandler> {
+export function releaseHandlers(gate: ActionServices): JobHandler[] {
   const handlerFor = (tool: Tool): JobHandler => ({
+    kind: toolJob('release', tool.name),
     source: 'release',
     leaseMs: tool.timeoutMs + 2 * SECOND,
     async run(job) {
@@ -118,15 +116,12 @@ export function releaseHandlers(gate: ActionServices): Record<string, JobHandler
       }
       const { snapshot, action } = found
       if (!isFinal(action.status)) return {}
-      if (!hasSucceeded(action.status))
-        await release(scopeOf(tool, action, openBody(vaultOf(gate.keys, snapshot), action)))
+      if (!hasSucceeded(action.status)) await release(scopeOf(tool, action, snapshot.bodyOf(action)))
     }
   })
-  const tools = [...gate.tools.values()].filter((tool) => tool.release)
-  return Object.fromEntries(tools.map((tool) => [toolJob('release', tool.name), handlerFor(tool)]))
+  return [...gate.tools.values()].filter((tool) => tool.release).map(handlerFor)
 }
 
 async function outdate({ state, store }: ActionServices, actor: string): Promise<void> {
-  if ((await store.load({ actor })).actor)
-    await state.commit(await state.load({ actor }), (edit) => edit.updateActor({}))
+  if ((await store.load({ actor })).actor) await state.change({ actor }, (edit) => edit.updateActor({}))
 }

@@ -1,18 +1,19 @@
+import { fail } from 'node:assert'
 import { randomUUID } from 'node:crypto'
-import type { ActionRow } from '../../db/rows.js'
+import { type ActionRow, targetsOf } from '../../db/rows.js'
 import { asRefusal } from '../audit/refusals.js'
 import { Refusal, unavailable } from '../base/refusal.js'
 import { claim } from '../rules/claim.js'
 import type { Ending } from '../rules/endings.js'
 import type { AuditNote } from '../state/audit-row.js'
 import type { Edit } from '../state/edit.js'
-import { findAction, type Snapshot, targetsOf, widen } from '../state/snapshot.js'
+import type { Snapshot } from '../state/snapshot.js'
 import type { Committed } from '../state/state.js'
+import type { Tool } from '../tools/tool.js'
 import { executeWrite } from './execute.js'
-import { learnOutput } from './learn-output.js'
 import type { Plan, Run } from './plan.js'
 import { recheck, recheckAccess } from './recheck.js'
-import { record, releaseEventually } from './record.js'
+import { learnOutput, record, releaseEventually } from './record.js'
 import type { ActionServices } from './services.js'
 import { runInTransaction } from './transaction.js'
 
@@ -36,13 +37,15 @@ async function checkAndExecute(claimed: Run): Promise<Ending> {
   )
 }
 
+/** The tool may have gone since its action was made. The decision must then claim nothing. */
 async function commitAndRun<Result>(
   gate: ActionServices,
   snapshot: Snapshot,
-  plan: Plan,
+  plan: Omit<Plan, 'tool'> & { tool: Tool | undefined },
   decide: (edit: Edit, claim: Claim) => Result
 ): Promise<Committed<Result>> {
   const { actionId, tool, body, principal, address } = plan
+  if (!tool) return gate.state.commit(snapshot, (edit) => decide(edit, () => fail('there is no tool to claim for')))
   const token = randomUUID().slice(-12)
   const admission = plan.operator
     ? undefined
@@ -61,7 +64,7 @@ async function commitAndRun<Result>(
     if (!(error instanceof Refusal)) releaseEventually(gate, snapshot.actor.id, actionId, token)
     throw error
   }
-  const action = findAction(committed.snapshot, actionId)
+  const action = committed.snapshot.find(actionId)
   if (action?.facts.claim !== token) {
     admission?.giveBack()
     return committed
@@ -76,7 +79,7 @@ async function commitAndRun<Result>(
     key: facts.key,
     targets: targetsOf(action)
   }
-  const run = { ...plan, gate, action, snapshot: widen(committed.snapshot, around) }
+  const run = { ...plan, tool, gate, action, snapshot: committed.snapshot.widen(around) }
   const ending = await checkAndExecute(run)
   const recorded = await record(run, ending)
   await learnOutput(gate, action, ending)

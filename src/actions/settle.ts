@@ -1,19 +1,16 @@
-import { statusAt } from '../../db/action-states.js'
 import { Refusal } from '../base/refusal.js'
-import { invalidInput } from '../base/validation.js'
+import { invalidField } from '../base/validation.js'
 import type { Action } from '../contract/actions.js'
 import type { Settlement } from '../contract/operations.js'
 import { STAND_INS } from '../contract/stand-ins.js'
-import { isAdmin, type Staff } from '../identity/access.js'
+import type { Staff } from '../identity/access.js'
 import { type Ending, end } from '../rules/endings.js'
-import { openBody } from '../state/action-body.js'
-import { requireAction, vaultOf } from '../state/snapshot.js'
 import { InvalidOutput } from '../tools/output.js'
 import type { Tool } from '../tools/tool.js'
 import { receiptOf } from './execute.js'
-import { learnOutput } from './learn-output.js'
-import { concerning, loadActionAsStaff } from './load.js'
+import { asStaff } from './load.js'
 import { toAction } from './present.js'
+import { learnOutput } from './record.js'
 import type { ActionServices } from './services.js'
 
 export const didNotHappen = (reason: 'settled' | 'reconciled'): Ending => ({
@@ -34,33 +31,25 @@ async function toEnding(
     return { status: 'succeeded', result, receipt: await receiptOf(gate, tool, result.output, locale) }
   } catch (error) {
     if (!(error instanceof InvalidOutput)) throw error
-    throw invalidInput([{ path: `/output${error.path}`, message: error.problem }])
+    throw invalidField(`/output${error.path}`, error.problem)
   }
 }
 
 /** An operator's word on an unknown outcome, after looking it up in the target system. */
-export async function settleAction(
-  gate: ActionServices,
-  staff: Staff,
-  id: string,
-  settlement: Settlement
-): Promise<Action> {
-  const snapshot = await loadActionAsStaff(gate, staff, id, isAdmin(staff))
-  const who = { operator: staff.actor }
-  const vault = vaultOf(gate.keys, snapshot)
-  const unsettled = requireAction(snapshot, id)
-  return concerning(snapshot, id, who, async () => {
-    const ending = await toEnding(gate, gate.tools.get(unsettled.tool), settlement, openBody(vault, unsettled).locale)
+export function settleAction(gate: ActionServices, staff: Staff, id: string, settlement: Settlement): Promise<Action> {
+  return asStaff(gate, staff, id, 'operator', async (snapshot, who) => {
+    const unsettled = snapshot.action(id)
+    const ending = await toEnding(gate, gate.tools.get(unsettled.tool), settlement, snapshot.bodyOf(unsettled).locale)
     await learnOutput(gate, unsettled, ending)
     const { result } = await gate.state.commit(snapshot, (edit) => {
-      const action = requireAction(edit, id)
-      const actionStatus = statusAt(action, edit.now)
+      const action = edit.action(id)
+      const actionStatus = edit.statusOf(action)
       if (actionStatus === 'unknown') return end(edit, action, ending, { event: 'settle', ...who })
       throw new Refusal('not_pending', `This action’s outcome is not unknown: it is ${actionStatus}.`, {
         actionId: id,
         actionStatus
       })
     })
-    return toAction(gate, vault, result, 'staff')
+    return toAction(gate, snapshot.vault, result, 'staff')
   })
 }

@@ -3,8 +3,7 @@ import { findLatestWrites } from '../../db/queries/actions.js'
 import { type ActionRow, idOf } from '../../db/rows.js'
 import { Refusal } from '../base/refusal.js'
 import { lapse } from '../rules/status.js'
-import { openBody } from '../state/action-body.js'
-import { findAction, type Snapshot, vaultOf } from '../state/snapshot.js'
+import type { Snapshot } from '../state/snapshot.js'
 import { loadOwnTarget, scopeOf } from './consult.js'
 import { assertAsShown } from './recheck.js'
 import type { ActionServices } from './services.js'
@@ -17,7 +16,7 @@ async function couldStillRun(
 ): Promise<boolean | undefined> {
   const tool = gate.tools.get(action.tool)
   if (!tool) return undefined
-  const body = openBody(vaultOf(gate.keys, snapshot), action)
+  const body = snapshot.bodyOf(action)
   try {
     await assertAsShown({ gate, body, action }, await loadOwnTarget(gate, scopeOf(tool, action, body)))
     return true
@@ -31,8 +30,8 @@ async function review(gate: ActionServices, action: ActionRow, write: string): P
   const snapshot = await gate.state.load({ actor: action.actor, action: action.id })
   const survives = await couldStillRun(gate, snapshot, action)
   const { result } = await gate.state.commit(snapshot, (edit) => {
-    const current = findAction(edit, action.id) ?? action
-    if (survives === undefined || current === action || statusAt(current, edit.now) !== 'needs_approval') return current
+    const current = edit.find(action.id) ?? action
+    if (survives === undefined || current === action || edit.statusOf(current) !== 'needs_approval') return current
     return survives
       ? edit.putAction({ ...current, facts: { ...current.facts, survived: write } })
       : lapse(edit, current, 'stale', 'later_write')
@@ -45,7 +44,7 @@ async function review(gate: ActionServices, action: ActionRow, write: string): P
  * actions, with those ended. The tool is asked once after each such write.
  */
 export async function endingSpoiled(gate: ActionServices, actions: readonly ActionRow[]): Promise<ActionRow[]> {
-  const waiting = actions.filter((action) => statusAt(action, gate.store.clock.now()) === 'needs_approval')
+  const waiting = actions.filter((action) => statusAt(action, gate.now()) === 'needs_approval')
   const writes = waiting.length > 0 ? await findLatestWrites(gate.db, waiting.map(idOf)) : undefined
   return Promise.all(
     actions.map(async (action) => {

@@ -1,4 +1,5 @@
 // Writes in a team's own transaction. Their outcome commits with their effect, so it can always be found out.
+
 import { listHolders } from '../../db/queries/actions.js'
 import { idAt } from '../../db/queries/chats.js'
 import type { ActionRow } from '../../db/rows.js'
@@ -8,13 +9,12 @@ import { DAY, SECOND } from '../base/time.js'
 import type { Vault } from '../crypto/vault.js'
 import { type Ending, end } from '../rules/endings.js'
 import { type JobHandler, toolJob } from '../state/jobs.js'
-import { requireAction, vaultOf } from '../state/snapshot.js'
 import { invoke } from '../tools/invoke.js'
 import { toToolRefusal } from './consult.js'
-import { learnOutput } from './learn-output.js'
 import { lend } from './lend.js'
 import { findAnyAction } from './load.js'
 import type { Run } from './plan.js'
+import { learnOutput } from './record.js'
 import type { ActionServices } from './services.js'
 import type { TeamDatabase } from './team-database.js'
 
@@ -42,8 +42,8 @@ async function fence(database: TeamDatabase, vault: Vault, action: ActionRow): P
 export async function runInTransaction(run: Run, attempt: (run: Run, tx: unknown) => Promise<Ending>): Promise<Ending> {
   const { gate, tool, action } = run
   const database = gate.teamDatabases.get(tool.name) as TeamDatabase
-  const vault = vaultOf(gate.keys, run.snapshot)
-  const leftMs = (): number => Math.max(1, (action.due ?? 0) - gate.store.clock.now())
+  const { vault } = run.snapshot
+  const leftMs = (): number => Math.max(1, (action.due ?? 0) - gate.now())
   const fenceNow = (): Promise<Ending> => withinFenceTime(() => fence(database, vault, action))
   let stage: 'opening' | 'abandoned' | 'open' = 'opening'
   let refused: Ending | undefined
@@ -78,8 +78,9 @@ export async function runInTransaction(run: Run, attempt: (run: Run, tx: unknown
 }
 
 /** Settles the transactional writes that lost their process, their time or their COMMIT. */
-export function fenceHandlers(gate: ActionServices): Record<string, JobHandler> {
-  const handlerFor = (tool: string, database: TeamDatabase): JobHandler => ({
+export function fenceHandlers(gate: ActionServices): JobHandler[] {
+  return [...gate.teamDatabases].map(([tool, database]) => ({
+    kind: toolJob('transaction', tool),
     source: 'transaction',
     leaseMs: FENCE_MS + SECOND / 2,
     async run({ id, attempts }) {
@@ -89,9 +90,9 @@ export function fenceHandlers(gate: ActionServices): Record<string, JobHandler> 
       const { snapshot, action } = found
       // It goes on past its time-out. Behind a long queue for the team's connections, no try would otherwise count.
       const settle = async (): Promise<void> => {
-        const ending = await fence(database, vaultOf(gate.keys, snapshot), action)
+        const ending = await fence(database, snapshot.vault, action)
         await learnOutput(gate, action, ending)
-        await gate.state.commit(snapshot, (edit) => end(edit, requireAction(edit, id), ending, { event: 'reconcile' }))
+        await gate.state.commit(snapshot, (edit) => end(edit, edit.action(id), ending, { event: 'reconcile' }))
       }
       try {
         await withinFenceTime(settle)
@@ -100,20 +101,17 @@ export function fenceHandlers(gate: ActionServices): Record<string, JobHandler> 
         if (action.status !== 'unknown') return {}
         if (attempts === TRIES_BEFORE_ALERT)
           gate.alert({ code: 'outcome_unknown', actionId: id, sessionId: action.session, tool }, action.tenant)
-        return { retryBy: gate.store.clock.now() + SECOND }
+        return { retryBy: gate.now() + SECOND }
       }
     }
-  })
-  return Object.fromEntries(
-    [...gate.teamDatabases].map(([tool, database]) => [toolJob('transaction', tool), handlerFor(tool, database)])
-  )
+  }))
 }
 
 /** A week after an action was made, nothing asks for its row unless it is still unsettled. True if there may be more. */
 export async function purgeOutcomes(gate: ActionServices): Promise<boolean> {
   let more = false
   for (const database of gate.teamDatabases.values()) {
-    const [before, open] = [idAt(gate.store.clock.now() - 7 * DAY), await listHolders(gate.db)]
+    const [before, open] = [idAt(gate.now() - 7 * DAY), await listHolders(gate.db)]
     more ||= (await database.run((query) => database.outcomes.purge(query, before, open, PURGE_BATCH))) === PURGE_BATCH
   }
   return more

@@ -1,29 +1,32 @@
-import { ACTION_STATES, statusAt } from '../../db/action-states.js'
+import { ACTION_STATES } from '../../db/action-states.js'
 import { Refusal } from '../base/refusal.js'
 import type { Action } from '../contract/actions.js'
 import type { Staff } from '../identity/access.js'
 import type { IdentityServices } from '../identity/services.js'
 import { move } from '../rules/status.js'
 import { sealResult } from '../state/action-body.js'
-import { type AuditNote, aboutAction } from '../state/audit-row.js'
-import { requireAction, type Snapshot, vaultOf } from '../state/snapshot.js'
+import { aboutAction } from '../state/audit-row.js'
+import type { Snapshot } from '../state/snapshot.js'
 import { stripHidden } from '../tools/hidden-text.js'
-import { assertSecondPerson } from './agree.js'
-import { concerning, loadActionAsStaff, loadOwnAction, type Owner } from './load.js'
+import { asOwner, asStaff, type Owner, type Who } from './load.js'
 import { refusalFor, toAction } from './present.js'
+
+const DECLINING = { event: 'decline', to: 'declined', reader: 'user' } as const
+const REJECTING = { event: 'reject', to: 'rejected', reader: 'staff' } as const
 
 /** Saying no works in every mode and whatever has become of the tool. Saying it twice is harmless. */
 async function turnDown(
   gate: IdentityServices,
   snapshot: Snapshot,
   id: string,
-  to: 'declined' | 'rejected',
-  note: AuditNote,
+  who: Who,
   rejection?: string
 ): Promise<Action> {
+  const { event, to, reader } = who.approver ? REJECTING : DECLINING
+  const note = { event, decision: 'allowed', ...who } as const
   const { result } = await gate.state.commit(snapshot, (edit) => {
-    const action = requireAction(edit, id)
-    const status = statusAt(action, edit.now)
+    const action = edit.action(id)
+    const status = edit.statusOf(action)
     if (status === to) {
       edit.audit({ ...aboutAction(action), ...note, decision: 'replayed', outcome: status })
       return { action, replayed: true }
@@ -39,29 +42,11 @@ async function turnDown(
     })
   })
   const { action, replayed } = result
-  const reader = to === 'declined' ? 'user' : 'staff'
-  return { ...toAction(gate, vaultOf(gate.keys, snapshot), action, reader), ...(replayed && { replayed }) }
+  return { ...toAction(gate, snapshot.vault, action, reader), ...(replayed && { replayed }) }
 }
 
-export async function declineAction(gate: IdentityServices, owner: Owner, id: string): Promise<Action> {
-  const snapshot = await loadOwnAction(gate, owner, id)
-  return concerning(snapshot, id, {}, () =>
-    turnDown(gate, snapshot, id, 'declined', { event: 'decline', decision: 'allowed' })
-  )
-}
+export const declineAction = (gate: IdentityServices, owner: Owner, id: string): Promise<Action> =>
+  asOwner(gate, owner, id, (loaded, who) => turnDown(gate, loaded, id, who))
 
-export async function rejectAction(gate: IdentityServices, staff: Staff, id: string, reason = ''): Promise<Action> {
-  const snapshot = await loadActionAsStaff(gate, staff, id)
-  const who = { approver: staff.actor }
-  return concerning(snapshot, id, who, async () => {
-    assertSecondPerson(staff, snapshot)
-    return turnDown(
-      gate,
-      snapshot,
-      id,
-      'rejected',
-      { event: 'reject', decision: 'allowed', ...who },
-      stripHidden(reason).trim()
-    )
-  })
-}
+export const rejectAction = (gate: IdentityServices, staff: Staff, id: string, reason = ''): Promise<Action> =>
+  asStaff(gate, staff, id, 'approver', (loaded, who) => turnDown(gate, loaded, id, who, stripHidden(reason).trim()))

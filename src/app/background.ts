@@ -33,16 +33,18 @@ async function logHead(gate: Gate): Promise<void> {
 const nowIf = (hasWork: boolean): number | undefined => (hasWork ? 0 : undefined)
 
 /** Each group runs by itself, so that a slow target system holds up no alert, no settlement and no release. */
-const JOB_GROUPS: Record<string, (gate: Gate) => Record<string, JobHandler>> = {
-  events: (gate) => eventHandlers(gate.settings.onEvent),
-  releases: releaseHandlers,
-  jobs: (gate) => ({ ...reconcileHandlers(gate), ...handoffHandlers(gate) })
-}
+const jobGroups = (gate: Gate): JobHandler[][] => [
+  eventHandlers(gate.settings.onEvent),
+  releaseHandlers(gate),
+  [...reconcileHandlers(gate), ...handoffHandlers(gate)],
+  // Each tool may have a database of its own, and one that is away must not hold up the others.
+  ...fenceHandlers(gate).map((handler) => [handler])
+]
 
-const jobRoutine = (handlers: Record<string, JobHandler>): Routine => ({
+const jobRoutine = (handlers: JobHandler[]): Routine => ({
   everyMs: SECOND / 10,
   run: (gate) => runJobs(gate, handlers),
-  dueAt: ({ jobs }) => Math.min(...Object.keys(handlers).flatMap((kind) => jobs[kind] ?? []))
+  dueAt: ({ jobs }) => Math.min(...handlers.flatMap(({ kind }) => jobs[kind] ?? []))
 })
 
 export const ROUTINES: Record<string, Routine> = {
@@ -79,14 +81,9 @@ async function repeat(gate: Gate, name: string, { everyMs, alsoAtClose, dueAt, r
 }
 
 export function startBackground(gate: Gate): void {
-  const groups = Object.entries(JOB_GROUPS).map(([name, handlersOf]) => [name, handlersOf(gate)] as const)
-  // Each tool may have a database of its own, and one that is away must not hold up the others.
-  for (const [kind, handler] of Object.entries(fenceHandlers(gate))) groups.push(['fences', { [kind]: handler }])
-  const routines = [
-    ...Object.entries(ROUTINES),
-    ...groups.map(([name, handlers]) => [name, jobRoutine(handlers)] as const)
-  ]
-  const kinds = groups.flatMap(([, handlers]) => Object.keys(handlers))
+  const groups = jobGroups(gate)
+  const kinds = groups.flat().map(({ kind }) => kind)
   void gate.tasks.track(gate.pendingWork.poll(kinds, gate.report))
-  for (const [name, routine] of routines) void gate.tasks.track(repeat(gate, name, routine))
+  for (const [name, routine] of Object.entries(ROUTINES)) void gate.tasks.track(repeat(gate, name, routine))
+  for (const handlers of groups) void gate.tasks.track(repeat(gate, 'jobs', jobRoutine(handlers)))
 }

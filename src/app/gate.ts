@@ -80,7 +80,7 @@ export function assembleGate(blueprint: Blueprint, storage: Storage, { limiter, 
     if (event?.type === 'alert') log.warn({ event }, `alert: ${event.code}`)
   }
   const alert: Gate['alert'] = (note, tenant = '') => {
-    const job = eventJob({ type: 'alert', ...note }, tenant, storage.store.clock.now())
+    const job = eventJob({ type: 'alert', ...note }, tenant, storage.now())
     logAlert(job)
     tasks.track(addJob(storage.db, job)).then(
       () => pendingWork.expect(job.due),

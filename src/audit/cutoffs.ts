@@ -6,7 +6,7 @@ import type { Storage } from '../state/storage.js'
 /** What it takes to read or write the logs. The command line has this much too. */
 export type Logs = Storage & { settings: Pick<CoreSettings, 'retention'> }
 
-const daysAgo = ({ store }: Logs, days: number): number => Math.floor(store.clock.now() - days * DAY)
+const daysAgo = (logs: Logs, days: number): number => Math.floor(logs.now() - days * DAY)
 
 /** Turns from before this are past retention: never served, whether or not their partition has been dropped. */
 export const dialogCutoff = (logs: Logs): number => daysAgo(logs, logs.settings.retention.dialogDays)

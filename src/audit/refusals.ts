@@ -30,7 +30,7 @@ export function asRefusal(gate: AuditServices, error: unknown): Refusal {
 
 /** An audit row that accompanies no change. */
 export async function appendAudit(gate: AuditServices, note: AuditNote & { tenant: string }): Promise<void> {
-  const row = signAudit(gate.keys, gate.store.clock.now(), note)
+  const row = signAudit(gate.keys, gate.now(), note)
   await gate.store.append(row)
   gate.telemetry.count(row)
 }

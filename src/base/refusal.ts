@@ -55,6 +55,8 @@ export function present<T extends object>(fields: T): Present<T> {
 /** One answer for missing, another user's and another tenant's, so that none can be told from the others. */
 export const notFound = (what: string): Refusal => new Refusal('not_found', `No such ${what} was found.`)
 
+export const forbidden = (reason: string, detail: string): Refusal => new Refusal('forbidden', detail, { reason })
+
 export const unavailable = (reason: string, detail: string, retryAfterSeconds = 1): Refusal =>
   new Refusal('unavailable', detail, { reason, retryAfterSeconds })
 

@@ -112,6 +112,8 @@ export function invalidInput(errors: Fault[]): Refusal {
   return new Refusal('invalid_input', `${detail}.`, { errors })
 }
 
+export const invalidField = (path: string, message: string): Refusal => invalidInput([{ path, message }])
+
 /** Holds a request to a schema of the contract, whether it came over HTTP or in process. */
 export function checkerFor<S extends { static: unknown }>(schema: S): (value: unknown) => S['static'] {
   const validate = validatorFor(closeSchema(schema))

@@ -63,7 +63,7 @@ export const worksOffline = ({ found }: Call): boolean => found?.risk === 'publi
 export async function load(call: Call): Promise<void> {
   if (call.tool.writes && call.request.chooseKey) call.key = await call.request.chooseKey(call)
   const { gate, agent, tool, fingerprint, key } = call
-  const since = gate.store.clock.now() - gate.settings.repeatWindowSeconds * SECOND
+  const since = gate.now() - gate.settings.repeatWindowSeconds * SECOND
   const forWrite = tool.writes && { fingerprint, key, since, drafts: true }
   try {
     call.snapshot = await gate.state.load({ actor: agent.actor, session: agent.sessionId, ...forWrite })

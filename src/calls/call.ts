@@ -5,7 +5,7 @@ import type { Allowance } from '../identity/limiter.js'
 import type { Agent } from '../identity/tokens.js'
 import type { Attempt } from '../rules/halting.js'
 import { type AuditNote, aboutTool, REF } from '../state/audit-row.js'
-import { type Snapshot, vaultOf } from '../state/snapshot.js'
+import type { Snapshot } from '../state/snapshot.js'
 import type { Use } from '../tools/breaker.js'
 import type { Tool } from '../tools/tool.js'
 import type { CallServices } from './services.js'
@@ -82,7 +82,7 @@ export class Call {
       session: agent.sessionId,
       key: this.key,
       mode: mode === 'live' || (mode === 'shadow' && !found?.writes) ? undefined : mode,
-      target: subject?.ref && snapshot?.actor.salt ? vaultOf(gate.keys, snapshot).seal(subject.ref, REF) : undefined,
+      target: subject?.ref && snapshot?.actor.salt ? snapshot.vault.seal(subject.ref, REF) : undefined,
       duration: Math.round(performance.now() - this.startedAt),
       ...aboutTool(found)
     }

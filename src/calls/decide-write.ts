@@ -1,4 +1,4 @@
-import type { ActionRow } from '../../db/rows.js'
+import { type ActionRow, targetsOf } from '../../db/rows.js'
 import type { Proposal, Subject } from '../actions/consult.js'
 import { planRelease } from '../actions/reservations.js'
 import type { Claim } from '../actions/run.js'
@@ -18,10 +18,10 @@ import { findRecent, findWaiting, openDrafts, supersededBy } from '../rules/repe
 import { predictWrite } from '../rules/shadow.js'
 import { assertSessionOpen } from '../rules/standing.js'
 import { lapse, move } from '../rules/status.js'
-import { type ActionBody, newAction, openBody } from '../state/action-body.js'
+import type { ActionBody } from '../state/action-body.js'
 import { aboutAction } from '../state/audit-row.js'
 import type { Edit } from '../state/edit.js'
-import { type Snapshot, targetsOf } from '../state/snapshot.js'
+import type { Snapshot } from '../state/snapshot.js'
 import { canonical } from '../tools/input.js'
 import type { Call } from './call.js'
 import { assertMayCall } from './policy.js'
@@ -70,7 +70,7 @@ function digestOf({
 /** Whether an identical action that waits could still run. One in another language cannot be compared, and stands. */
 function isAsProposed(write: Write, edit: Edit, waiting: ActionRow): boolean {
   const { stepUp, approval } = write.call.proposal
-  const { digest, locale } = openBody(edit.vault, waiting)
+  const { digest, locale } = edit.bodyOf(waiting)
   if ((stepUp && !waiting.facts.stepUp) || (approval && !waiting.facts.approval)) return false
   return locale !== write.body.locale || digest === digestOf(write)
 }
@@ -79,17 +79,15 @@ function makeAction(write: Write, edit: Edit, claim: Claim, reason: string | und
   const { call, id, target, locks, duration, reserved } = write
   const { gate, agent, tool, fingerprint, proposal, request } = call
   const { limits, confirmationTtlSeconds } = gate.settings
-  const outdated = findWaiting(edit, edit.now, fingerprint)
-  const superseded = supersededBy(edit, edit.now, tool, target, request.message?.id).filter(
-    (draft) => draft !== outdated
-  )
-  const staying = openDrafts(edit, edit.now).filter((draft) => draft !== outdated && !superseded.includes(draft))
-  assertWriteAllowed(edit, edit.now, limits)
+  const outdated = findWaiting(edit, fingerprint)
+  const superseded = supersededBy(edit, tool, target, request.message?.id).filter((draft) => draft !== outdated)
+  const staying = openDrafts(edit).filter((draft) => draft !== outdated && !superseded.includes(draft))
+  assertWriteAllowed(edit, limits)
   assertCostAllowed(edit, tool, call.cost)
   if (reason) assertFree(edit, targetsOf(write))
   if (reason) assertDraftAllowed(staying.length, limits)
   if (reason && tool.reserve && !reserved) {
-    planRelease(edit, gate.keys, call.subject, id)
+    planRelease(edit, call.subject, id)
     return 'reserve'
   }
   // Its release job may have run by now.
@@ -110,7 +108,7 @@ function makeAction(write: Write, edit: Edit, claim: Claim, reason: string | und
     ...(reserved && { reserved: true })
   }
   const identity = { id, session: agent.sessionId, tool: tool.name, fingerprint, target, locks, undoes: null, facts }
-  const action = newAction(edit, identity, reason ? { ...write.body, digest: digestOf(write) } : write.body)
+  const action = edit.newAction(identity, reason ? { ...write.body, digest: digestOf(write) } : write.body)
   const due = reserved?.expiresAt ?? edit.now + confirmationTtlSeconds * SECOND
   if (reason)
     move(edit, action, 'needs_confirmation', { event: 'call', decision: 'pending', reason, duration }, { due })
@@ -125,10 +123,10 @@ export function decideWrite(write: Write, edit: Edit, claim: Claim): Decided {
   const { limits, repeatWindowSeconds } = gate.settings
   assertSessionOpen(edit)
   // Its twin may have arrived while the callbacks ran.
-  const waiting = findWaiting(edit, edit.now, fingerprint)
+  const waiting = findWaiting(edit, fingerprint)
   const known = knownAction(call, edit) ?? (waiting && isAsProposed(write, edit, waiting) ? waiting : undefined)
   if (known) return known
-  assertMayCall(call, edit, edit.now, running)
+  assertMayCall(call, edit, running)
   const windowMs = repeatWindowSeconds * SECOND
   const recent = (status: 'succeeded' | 'declined'): string | undefined =>
     findRecent(edit, status, fingerprint, edit.now - windowMs)?.id

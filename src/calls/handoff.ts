@@ -2,7 +2,7 @@ import type { HandoffRow, SessionRow } from '../../db/rows.js'
 import type { Principal } from '../base/principal.js'
 import { notFound, present, Refusal } from '../base/refusal.js'
 import { iso } from '../base/time.js'
-import { invalidInput } from '../base/validation.js'
+import { invalidField } from '../base/validation.js'
 import type { Handoff, HandoffCause } from '../contract/handoffs.js'
 import type { Keyring } from '../crypto/keyring.js'
 import { chatVault } from '../dialog/chat-memories.js'
@@ -62,12 +62,11 @@ export const copiedNotes = (keys: Keyring, { id, session, copy }: HandoffRow): s
 
 function addNote(
   edit: Edit,
-  keys: Keyring,
   handoff: HandoffRow,
   earlier: string[],
   note: { redacted: string; copy: string }
 ): HandoffRow {
-  const copies = copiedNotes(keys, handoff) ?? earlier
+  const copies = copiedNotes(edit.keys, handoff) ?? earlier
   if (copies.includes(note.copy)) return handoff
   if (earlier.length >= MAX_NOTES) {
     const detail = `A person has been asked already. The note was not added: a handoff holds ${MAX_NOTES}.`
@@ -75,7 +74,7 @@ function addNote(
   }
   return edit.putHandoff({
     ...withNotes(edit, handoff, [...earlier, note.redacted]),
-    copy: chatVault(keys, handoff.session).seal([...copies, note.copy], `notes ${handoff.id}`),
+    copy: chatVault(edit.keys, handoff.session).seal([...copies, note.copy], `notes ${handoff.id}`),
     changed: edit.now
   })
 }
@@ -90,7 +89,7 @@ async function loadSessionOf(
     assertSessionOpen(snapshot)
     return snapshot
   }
-  if (!session) throw invalidInput([{ path: '/sessionId', message: 'is required' }])
+  if (!session) throw invalidField('/sessionId', 'is required')
   const snapshot = principal && (await gate.people.loadIfKnown(principal, { session, handoffs: true }))
   if (!snapshot?.session) throw notFound('chat session')
   assertNotRevoked(snapshot)
@@ -118,7 +117,7 @@ export async function requestHandoff(
   const { result } = await gate.state.commit(snapshot, (edit) => {
     if (!edit.session) throw notFound('chat session')
     const handoff = joinable(edit) ?? openHandoff(edit, { cause: 'requested', session })
-    return note && notesOf ? addNote(edit, gate.keys, handoff, notesOf(handoff), note) : handoff
+    return note && notesOf ? addNote(edit, handoff, notesOf(handoff), note) : handoff
   })
   return toHandoff(result)
 }

@@ -8,7 +8,7 @@ import type { Rows } from '../state/snapshot.js'
 import type { Call } from './call.js'
 
 /** What is checked on the loaded rows before a team's code runs, and again on the rows that the commit is decided on. */
-export function assertMayCall(call: Call, rows: Rows | undefined, now: number, running?: Uncounted): void {
+export function assertMayCall(call: Call, rows: Rows | undefined, running?: Uncounted): void {
   const { gate, agent, tool, fingerprint } = call
   const mode = gate.modes.of(agent.tenant, tool.name)
   assertModeAllows(mode, tool.writes && mode !== 'shadow')
@@ -16,25 +16,25 @@ export function assertMayCall(call: Call, rows: Rows | undefined, now: number, r
   const { limits } = gate.settings
   assertSessionOpen(rows)
   assertModelInCharge(rows)
-  assertCallAllowed(rows, now, limits, tool, running)
+  assertCallAllowed(rows, limits, tool, running)
   // Asking again for what is already waiting is not another write.
-  if (tool.writes && !findWaiting(rows, now, fingerprint)) assertWriteAllowed(rows, now, limits)
+  if (tool.writes && !findWaiting(rows, fingerprint)) assertWriteAllowed(rows, limits)
 }
 
 export const targetOf = ({ gate, agent, tool }: Call, ref: string | undefined): string =>
   gate.keys.hash('target', agent.tenant, ref, tool.target === 'self' ? agent.actor : undefined)
 
 function predecessorOf(call: Call, { ref }: Subject): ActionRow | undefined {
-  const { gate, tool, snapshot, fingerprint, request } = call
+  const { tool, snapshot, fingerprint, request } = call
   if (!snapshot) return undefined
-  const [now, target] = [gate.store.clock.now(), targetOf(call, ref)]
-  const corrected = supersededBy(snapshot, now, tool, target, request.message?.id)
-  return findWaiting(snapshot, now, fingerprint) ?? corrected.find((draft) => draft.target === target)
+  const target = targetOf(call, ref)
+  const corrected = supersededBy(snapshot, tool, target, request.message?.id)
+  return findWaiting(snapshot, fingerprint) ?? corrected.find((draft) => draft.target === target)
 }
 
 export async function policy(call: Call): Promise<void> {
   const { gate, agent, tool, input } = call
-  assertMayCall(call, call.snapshot, gate.store.clock.now())
+  assertMayCall(call, call.snapshot)
   const broken = gate.breaker.refusal(call.use)
   if (broken) throw broken
   const principal = tool.writes && agent.principal ? await livePrincipal(gate, agent.principal) : agent.principal

@@ -1,3 +1,4 @@
+import { targetsOf } from '../../db/rows.js'
 import { scopeOf } from '../actions/consult.js'
 import { toAnswer } from '../actions/present.js'
 import { release, reserve, reservingMs, reviewReservation } from '../actions/reservations.js'
@@ -6,8 +7,6 @@ import { timeOrderedId } from '../base/ids.js'
 import type { Refusal } from '../base/refusal.js'
 import { SECOND } from '../base/time.js'
 import { takeAllowance } from '../identity/limiter.js'
-import { openBody } from '../state/action-body.js'
-import { findAction, requireAction, targetsOf, vaultOf, widen } from '../state/snapshot.js'
 import type { Call } from './call.js'
 import { type Decided, decideWrite, type Write } from './decide-write.js'
 import { targetOf } from './policy.js'
@@ -24,7 +23,7 @@ async function commit(write: Omit<Write, 'running' | 'duration'>): Promise<Decid
   const plan = { actionId: id, tool, body, principal: body.principal, address: agent.address, startedAt, span }
   const { result, snapshot } = await claimAndRun(
     gate,
-    widen(call.snapshot, { targets: targetsOf(write) }),
+    call.snapshot.widen({ targets: targetsOf(write) }),
     plan,
     (edit, claim) => decideWrite(timed, edit, claim)
   )
@@ -38,13 +37,13 @@ async function reserveInPlace(
   actionId: string,
   expiresAt: number
 ): Promise<void> {
-  const previous = findAction(snapshot, subject.actionId ?? null)
+  const previous = snapshot.find(subject.actionId ?? null)
   try {
     return await reserve(gate, snapshot, subject, { actionId, expiresAt, previousActionId: previous?.id })
   } catch (error) {
     if (!previous?.facts.reserved || (error as Refusal).code !== 'tool_failed') throw error
     // A tool that does not look at `previousActionId` has taken that reservation for a rival's.
-    const earlier = { ...subject, ...scopeOf(tool, previous, openBody(vaultOf(gate.keys, snapshot), previous)) }
+    const earlier = { ...subject, ...scopeOf(tool, previous, snapshot.bodyOf(previous)) }
     await release(earlier).catch((failure: unknown) => gate.report(failure, 'release', tool.name))
     await reserve(gate, snapshot, subject, { actionId, expiresAt }).catch(async (again: unknown) => {
       await reserve(gate, snapshot, earlier, { actionId: previous.id, expiresAt: previous.due ?? 0 }).catch(() => {})
@@ -57,7 +56,7 @@ async function reserveInPlace(
 async function reserveAndCommit(write: Omit<Write, 'running' | 'duration'>, plannedAt: number): Promise<Decided> {
   const { call, id } = write
   const { gate, tool, subject } = call
-  const expiresAt = gate.store.clock.now() + Math.ceil(gate.settings.confirmationTtlSeconds * SECOND)
+  const expiresAt = gate.now() + Math.ceil(gate.settings.confirmationTtlSeconds * SECOND)
   let decided: Decided | undefined
   try {
     await reserveInPlace(call, id, expiresAt)
@@ -74,7 +73,7 @@ export async function propose(given: Call): Promise<void> {
   const { gate, agent, input, cost, proposal } = call
   const { ref, locks, locale, principal } = call.subject
   if (agent.address) await takeAllowance(gate, 'addressWritesPerHour', agent.address)
-  const now = gate.store.clock.now()
+  const now = gate.now()
   const write = {
     call,
     id: timeOrderedId(now),
@@ -96,5 +95,5 @@ export async function propose(given: Call): Promise<void> {
   const { snapshot } = call
   if (typeof decided === 'object') call.answer = await answerAgain(call, snapshot, decided)
   else if (decided === 'shadowed') call.answer = { status: 'shadowed' }
-  else call.answer = toAnswer(vaultOf(gate.keys, snapshot), requireAction(snapshot, write.id), gate.store.clock.now())
+  else call.answer = toAnswer(snapshot.vault, snapshot.action(write.id), gate.now())
 }

@@ -33,7 +33,7 @@ function mayPayLater(call: Call): boolean {
   const { gate, agent, tool, snapshot } = call
   if (tool.cost !== undefined || tool.limits.sessionCalls !== undefined) return false
   try {
-    assertMayCall(call, snapshot, gate.store.clock.now(), gate.reading.uncounted(agent, SPARE_CALLS))
+    assertMayCall(call, snapshot, gate.reading.uncounted(agent, SPARE_CALLS))
     return true
   } catch {
     return false
@@ -45,12 +45,12 @@ async function prepay(call: Call): Promise<undefined> {
   const { gate, agent, tool, cost } = call
   const running = gate.reading.uncounted(agent)
   await commit(call, (edit) => {
-    assertMayCall(call, edit, edit.now, running)
+    assertMayCall(call, edit, running)
     assertCostAllowed(edit, tool, cost)
     chargeCall(edit, tool)
     chargeCost(edit, tool.name, cost)
   })
-  call.prepaidOn = dayOf(gate.store.clock.now())
+  call.prepaidOn = dayOf(gate.now())
 }
 
 async function executeRead(call: Call): Promise<Filtered> {
@@ -90,7 +90,7 @@ export async function read(call: Call): Promise<void> {
   await commit(call, (edit) => {
     assertSessionOpen(edit)
     if (call.prepaidOn === undefined) {
-      assertCallAllowed(edit, edit.now, limits, tool)
+      assertCallAllowed(edit, limits, tool)
       chargeCall(edit, tool)
     }
     if (result.tainted) edit.updateSession({ tainted: true })

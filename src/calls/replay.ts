@@ -1,4 +1,3 @@
-import { statusAt } from '../../db/action-states.js'
 import type { ActionRow } from '../../db/rows.js'
 import { awaitResult } from '../actions/load.js'
 import { toAnswer } from '../actions/present.js'
@@ -8,7 +7,7 @@ import { watchForRunaway } from '../rules/halting.js'
 import { findKnown } from '../rules/repeats.js'
 import { assertModelInCharge } from '../rules/standing.js'
 import { aboutAction } from '../state/audit-row.js'
-import { type Rows, requireAction, type Snapshot, vaultOf } from '../state/snapshot.js'
+import type { Rows, Snapshot } from '../state/snapshot.js'
 import type { Call } from './call.js'
 
 export function knownAction({ found, fingerprint, key }: Call, rows: Rows): ActionRow | undefined {
@@ -24,18 +23,18 @@ export async function answerAgain(call: Call, snapshot: Snapshot, known: ActionR
   const settled = await awaitResult(gate, snapshot, known.id)
   const { target, ...about } = call.note()
   const { result } = await gate.state.commit(settled, (edit) => {
-    const action = requireAction(edit, known.id)
+    const action = edit.action(known.id)
     if (!replayed) {
       assertModelInCharge(edit)
-      assertCallAllowed(edit, edit.now, limits, tool)
+      assertCallAllowed(edit, limits, tool)
       chargeCall(edit, undefined)
     }
-    edit.audit({ ...aboutAction(action), ...about, decision: 'replayed', outcome: statusAt(action, edit.now) })
+    edit.audit({ ...aboutAction(action), ...about, decision: 'replayed', outcome: edit.statusOf(action) })
     if (!replayed) watchForRunaway(edit, limits.haltAfter, call.attempt())
     if (tool.taints && action.status === 'succeeded') edit.updateSession({ tainted: true })
     return action
   })
-  return toAnswer(vaultOf(gate.keys, settled), result, gate.store.clock.now(), replayed)
+  return toAnswer(settled.vault, result, gate.now(), replayed)
 }
 
 /** Comes before policy, so that a retried cancellation never hears "already cancelled". */

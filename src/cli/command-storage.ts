@@ -70,7 +70,7 @@ async function openExisting(location: StorageLocation, access: 'read' | 'write')
     if (access === 'write') await migrate(db).then(() => addPartitionsAhead(db))
     const store = new Store(db, quiet)
     await store.ping()
-    return { db, store, keys, seen: {} }
+    return { db, store, keys, now: () => store.clock.now(), seen: {} }
   } catch (error) {
     await db.close()
     throw error

@@ -57,7 +57,7 @@ export async function toAccessRow(gate: Logs & Redaction, reader: Reader, reques
 }
 
 function sealedRow(gate: Logs, { tenant, actor }: Reader, access: Access['access'], reason: string): NewAccess {
-  const row = { at: gate.store.clock.now(), tenant, staff: actor ?? null, access }
+  const row = { at: gate.now(), tenant, staff: actor ?? null, access }
   return { ...row, reason: gate.keys.vault(SALT).seal(reason, placeOf(row)) }
 }
 

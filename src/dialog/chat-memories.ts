@@ -66,9 +66,9 @@ export class ChatMemories {
 
   /** Stores the memory and the turns together. Nothing if `loaded` is out of date, or its chat is gone. */
   save({ session, version: parent }: MemoryRow, next: Remembered, turns: NewTurn[] = []): Promise<Fate[] | undefined> {
-    const { keys, store } = this.storage
+    const { keys, now } = this.storage
     const body = sealMemory(keys, session, next)
-    return this.#write({ memory: { session, parent, version: randomUUID(), touched: store.clock.now(), body }, turns })
+    return this.#write({ memory: { session, parent, version: randomUUID(), touched: now(), body }, turns })
   }
 
   /** Runs one chat's work on this instance in order. Racing, each request would redact its text once for every other. */

@@ -1,6 +1,6 @@
 import { isRecord } from '../base/checks.js'
 import { Refusal } from '../base/refusal.js'
-import { invalidInput } from '../base/validation.js'
+import { invalidField } from '../base/validation.js'
 import type { Turn } from '../contract/dialog.js'
 import type { Fault } from '../contract/problem.js'
 import { inputText } from '../tools/input.js'
@@ -59,8 +59,8 @@ export function assertWithinLimits({ text, params }: Turn, path: string): void {
     const { code, message } = error as Refusal
     throw error instanceof Refusal ? new Refusal(code, `In ${path}/params: ${message}`) : error
   }
-  if (AUDIO_DATA.test(json)) throw invalidInput([{ path: `${path}/params`, message: NO_AUDIO }])
-  if (FILE_DATA.test(json)) throw invalidInput([{ path: `${path}/params`, message: NO_DOCUMENT }])
+  if (AUDIO_DATA.test(json)) throw invalidField(`${path}/params`, NO_AUDIO)
+  if (FILE_DATA.test(json)) throw invalidField(`${path}/params`, NO_DOCUMENT)
   if (Buffer.byteLength(json) > MAX_PARAMS_BYTES)
     throw new Refusal('too_large', `${path}/params is larger than ${MAX_PARAMS_BYTES / 1024} KiB.`)
 }

@@ -4,12 +4,12 @@ import { dialogCutoff } from '../audit/cutoffs.js'
 import { mapPaced } from '../base/pacing.js'
 import { Refusal } from '../base/refusal.js'
 import { parseTime } from '../base/time.js'
-import { checkerFor, invalidInput } from '../base/validation.js'
+import { checkerFor, invalidField, invalidInput } from '../base/validation.js'
 import * as contract from '../contract/dialog.js'
 import { loadAsAgent } from '../identity/sessions.js'
 import type { Agent } from '../identity/tokens.js'
 import type { ChatMemory } from '../redact/index.js'
-import { type Snapshot, vaultOf } from '../state/snapshot.js'
+import type { Snapshot } from '../state/snapshot.js'
 import { admitAnonymous } from './anonymous-quota.js'
 import { untilSaved } from './chat-memories.js'
 import { assertWithinLimits, findAttachment } from './check-turn.js'
@@ -41,7 +41,7 @@ function checkTurns(body: unknown): contract.Turn[] {
 
 /** A turn is never dated ahead, which would prolong its retention, nor after the one that follows it unless it says so. */
 function timesOf(gate: DialogServices, turns: readonly contract.Turn[]): number[] {
-  const now = gate.store.clock.now()
+  const now = gate.now()
   const cutoff = dialogCutoff(gate)
   const times: number[] = []
   for (let index = turns.length - 1; index >= 0; index--) {
@@ -49,7 +49,7 @@ function timesOf(gate: DialogServices, turns: readonly contract.Turn[]): number[
     const time = ts === undefined ? (times[index + 1] ?? now) : Math.min(parseTime(ts), now)
     if (time < cutoff && ts !== undefined) {
       const message = `is past the dialog log’s retention of ${gate.settings.retention.dialogDays} days`
-      throw invalidInput([{ path: `/turns/${index}/ts`, message }])
+      throw invalidField(`/turns/${index}/ts`, message)
     }
     times[index] = time
   }
@@ -89,7 +89,7 @@ async function tryToStore(
 
   const scrubber = scrubberFor(gate, known, principal?.userId)
   const { id: actor, tenant } = snapshot.actor
-  const place = { session, tenant, actor, vault: vaultOf(gate.keys, snapshot) }
+  const place = { session, tenant, actor, vault: snapshot.vault }
   const isLive = snapshot.session?.state.handoffs !== undefined
   // As they were sent: of two with one id, the first is kept.
   const stepped = [...texts].sort(([a], [b]) => a.seq - b.seq)

@@ -6,9 +6,9 @@ import { countTurns } from '../../db/queries/turns.js'
 import { idOf } from '../../db/rows.js'
 import { dialogCutoff } from '../audit/cutoffs.js'
 import { personIn } from '../base/principal.js'
-import { Refusal } from '../base/refusal.js'
+import { forbidden } from '../base/refusal.js'
 import { iso, parseTime } from '../base/time.js'
-import { invalidInput } from '../base/validation.js'
+import { invalidField } from '../base/validation.js'
 import type { SessionSearch, SessionSummary } from '../contract/dialog.js'
 import type { Keyring } from '../crypto/keyring.js'
 import type { Staff } from '../identity/access.js'
@@ -63,13 +63,11 @@ export async function searchSessions(
   const { tenant } = staff
   const { userId, importedId, reason, cursor } = request
   if ((userId ?? importedId) !== undefined && !isSupport(staff)) {
-    throw new Refusal('forbidden', 'Searching by `userId` or `importedId` needs the role toolgate:support.', {
-      reason: 'role'
-    })
+    throw forbidden('role', 'Searching by `userId` or `importedId` needs the role toolgate:support.')
   }
   const [from, to] = [request.from, request.to].map((time) => (time === undefined ? undefined : parseTime(time)))
   if (from !== undefined && to !== undefined && to <= from)
-    throw invalidInput([{ path: '/to', message: 'must be after `from`; it is exclusive' }])
+    throw invalidField('/to', 'must be after `from`; it is exclusive')
   const actor = userId === undefined ? undefined : await gate.people.find(personIn(tenant, userId))
 
   // Before its login, a chat may have had no tenant.

@@ -24,11 +24,11 @@ export const isSupport = (staff: Staff): boolean => staff.roles.includes('toolga
 export const qualityCutoff = (gate: DialogServices, staff: Staff): number | undefined =>
   isSupport(staff)
     ? undefined
-    : Math.max(dialogCutoff(gate), Math.floor(gate.store.clock.now() - gate.settings.retention.qualityDays * DAY))
+    : Math.max(dialogCutoff(gate), Math.floor(gate.now() - gate.settings.retention.qualityDays * DAY))
 
 /** An action is served while any of its chat's turns is, because they may speak of it. */
 export function isServed(gate: DialogServices, chat: Chat | undefined, action: ActionRow): boolean {
-  const status = statusAt(action, gate.store.clock.now())
+  const status = statusAt(action, gate.now())
   const latest = Math.max(status === 'expired' ? action.created : action.changed, chat?.latest ?? 0)
   return chat?.held || holdsTargets(status) || isWaiting(status) || latest >= dialogCutoff(gate)
 }
@@ -74,5 +74,5 @@ export async function readTimeline(
   const rows = await listChatActions(gate.db, chat.actor, [id], mentioned)
   const served = rows.filter((row) => isServed(gate, chat, row) && row.created >= (since ?? 0))
   const actions = await withPreviews(gate, served, scrubber)
-  return mergeStory({ turns, decisions, actions }, gate.store.clock.now())
+  return mergeStory({ turns, decisions, actions }, gate.now())
 }

@@ -1,5 +1,5 @@
 import { type Principal, tenantOf, toPrincipal } from '../base/principal.js'
-import { Refusal, unavailable } from '../base/refusal.js'
+import { forbidden, unavailable } from '../base/refusal.js'
 import { ROLES } from '../contract/common.js'
 import { assertNotRevoked } from '../rules/standing.js'
 import { invoke } from '../tools/invoke.js'
@@ -34,7 +34,7 @@ export async function livePrincipal(gate: IdentityServices, principal: Principal
   }
   if (live?.userId === principal.userId && live.tenantId === principal.tenantId) return live
   if (live) gate.log.warn({}, '`auth.refresh` returned another `userId` or `tenantId` than the login has')
-  throw new Refusal('forbidden', 'This user no longer has access.', { reason: 'access_removed' })
+  throw forbidden('access_removed', 'This user no longer has access.')
 }
 
 /** A role counts only if both the credential and the live principal have it. */
@@ -46,7 +46,7 @@ export async function admitStaff(
   const assertRole = (roles: readonly string[]): void => {
     if (anyOf.some((role) => roles.includes(role))) return
     const needed = anyOf.length === ROLES.length ? 'a staff role' : `the role ${anyOf.join(' or ')}`
-    throw new Refusal('forbidden', `This needs ${needed}.`, { reason: 'role' })
+    throw forbidden('role', `This needs ${needed}.`)
   }
   assertRole(principal.roles ?? [])
   const live = await livePrincipal(gate, principal)
@@ -62,5 +62,5 @@ export const isAdmin = (staff: Staff): boolean => staff.roles.includes('toolgate
 /** The tenant that an operator's request is about. */
 export function tenantFor(staff: Staff, asked: string | undefined): string {
   if (asked === undefined || asked === staff.tenant || isAdmin(staff)) return asked ?? staff.tenant
-  throw new Refusal('forbidden', 'Acting in another tenant needs the role toolgate:admin.', { reason: 'role' })
+  throw forbidden('role', 'Acting in another tenant needs the role toolgate:admin.')
 }

@@ -116,9 +116,7 @@ export async function continueAnonymous(
   // First, so that a request which is refused makes no record of the user.
   requireSession(snapshot)
   const user = known ?? (await gate.people.load(principal))
-  const { result } = await gate.state.commit(snapshot, (edit) =>
-    adoptChat(edit, gate.keys, requireSession(edit), user.actor, principal)
-  )
+  const { result } = await gate.state.commit(snapshot, (edit) => adoptChat(edit, requireSession(edit), user, principal))
   return toAgent(result, principal)
 }
 
@@ -127,7 +125,7 @@ export async function closeSession(gate: IdentityServices, principal: Principal,
   if (!snapshot?.session) throw notFound('chat session')
   await gate.state.commit(snapshot, (edit) => {
     if (edit.session?.state.closed) return
-    for (const draft of openDrafts(edit, edit.now)) lapse(edit, draft, 'expired', 'session_closed')
+    for (const draft of openDrafts(edit)) lapse(edit, draft, 'expired', 'session_closed')
     edit.updateSession({ closed: true })
     edit.audit({ event: 'session_close', decision: 'allowed' })
   })

@@ -63,12 +63,12 @@ export class AgentTokens {
 
   /** `notAfter` is when the login behind it ends. */
   mint(agent: Agent, notAfter = Number.POSITIVE_INFINITY): SessionToken {
-    return this.#sign(agent, SALT, Math.min(this.storage.store.clock.now() + LIFETIME_MS, notAfter))
+    return this.#sign(agent, SALT, Math.min(this.storage.now() + LIFETIME_MS, notAfter))
   }
 
   /** Only for whoever has just opened the chat. */
   mintForVisitor(agent: Agent): string {
-    return VISITOR.prefix + this.#sign(agent, VISITOR.salt, this.storage.store.clock.now() + VISITOR.lifetimeMs).token
+    return VISITOR.prefix + this.#sign(agent, VISITOR.salt, this.storage.now() + VISITOR.lifetimeMs).token
   }
 
   verify(token: string | undefined): Agent {
@@ -109,7 +109,7 @@ export class AgentTokens {
   }
 
   #unexpired({ agent, expires }: Verified, detail: string): Agent {
-    if (this.storage.store.clock.now() < expires) return agent
+    if (this.storage.now() < expires) return agent
     throw new Refusal('token_expired', detail).audited({
       actor: agent.actor,
       session: agent.sessionId,

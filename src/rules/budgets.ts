@@ -13,15 +13,13 @@ export const dayOf = (now: number): number => Math.floor(now / DAY)
 /** How far two instances' readings of the database's clock may differ. What is dated further ahead, a fast clock wrote. */
 const SKEW_MS = 5 * SECOND
 
-function usageAt({ actor: { usage } }: Rows, now: number): DailyUsage {
+function today({ actor: { usage }, now }: Rows): DailyUsage {
   const isToday = usage.day === dayOf(now) || usage.day === dayOf(now + SKEW_MS)
   const shadowed = usage.shadowed?.filter(({ until }) => until > now)
   return { ...(isToday ? usage : { day: dayOf(now), counters: {} }), shadowed: shadowed?.length ? shadowed : undefined }
 }
 
-const today = (rows: Rows, now: number): Counters => usageAt(rows, now).counters
-
-function currentWindow({ session }: Rows, now: number): readonly [start: number, calls: number] {
+function currentWindow({ session, now }: Rows): readonly [start: number, calls: number] {
   const window = session?.state.window
   return window && now < window[0] + MINUTE && now > window[0] - SKEW_MS ? window : [now, 0]
 }
@@ -53,29 +51,29 @@ export interface Uncounted {
 
 export function assertCallAllowed(
   rows: Rows,
-  now: number,
   limits: Limits,
   tool: Tool,
   running: Uncounted = { session: 0, user: 0 }
 ): void {
-  const counters = rows.session?.state.counters ?? {}
-  const [start, calls] = currentWindow(rows, now)
+  const { now, session } = rows
+  const counters = session?.state.counters ?? {}
+  const [start, calls] = currentWindow(rows)
   if (calls + running.session >= limits.requestsPerMinute) {
     throw rateLimited('requestsPerMinute', limits.requestsPerMinute, secondsUntil(start + MINUTE, now))
   }
   // A chat that has used up its budget is the one that needs a person most.
   if (tool.name === REQUEST_HUMAN) return
   assertWithin('sessionCalls', limits.sessionCalls, counters.calls, running.session + 1)
-  assertWithin('userCallsPerDay', limits.userCallsPerDay, today(rows, now).calls, running.user + 1, now)
+  assertWithin('userCallsPerDay', limits.userCallsPerDay, today(rows).counters.calls, running.user + 1, now)
   if (tool.limits.sessionCalls === undefined) return
   assertWithin('tool.sessionCalls', tool.limits.sessionCalls, counters[`calls:${tool.name}`], 1)
 }
 
-export function assertWriteAllowed(rows: Rows, now: number, limits: Limits, account: Account = ''): void {
+export function assertWriteAllowed(rows: Rows, limits: Limits, account: Account = ''): void {
   const counter = `${account}writes`
   if (isAnonymous(rows)) assertWithin('guestWrites', limits.guestWrites, rows.session?.state.counters[counter], 1)
   assertWithin('sessionWrites', limits.sessionWrites, rows.session?.state.counters[counter], 1)
-  assertWithin('userWritesPerDay', limits.userWritesPerDay, today(rows, now)[counter], 1, now)
+  assertWithin('userWritesPerDay', limits.userWritesPerDay, today(rows).counters[counter], 1, rows.now)
 }
 
 export function assertDraftAllowed(open: number, limits: Limits): void {
@@ -85,7 +83,7 @@ export function assertDraftAllowed(open: number, limits: Limits): void {
 export function assertCostAllowed(edit: Edit, { name, limits }: Tool, cost: number, account: Account = ''): void {
   const counter = `cost:${account}${name}`
   assertWithin('tool.sessionCost', limits.sessionCost, edit.session?.state.counters[counter], cost)
-  assertWithin('tool.userCostPerDay', limits.userCostPerDay, today(edit, edit.now)[counter], cost, edit.now)
+  assertWithin('tool.userCostPerDay', limits.userCostPerDay, today(edit).counters[counter], cost, edit.now)
 }
 
 function plus(counters: Counters, amounts: Counters): Counters {
@@ -97,12 +95,12 @@ function plus(counters: Counters, amounts: Counters): Counters {
 /** Adds to the session's counters and the user's. A refund for another `day` leaves today's alone. */
 function add(edit: Edit, amounts: Counters, day = dayOf(edit.now)): void {
   edit.updateSession({ counters: plus(edit.session?.state.counters ?? {}, amounts) })
-  const usage = usageAt(edit, edit.now)
+  const usage = today(edit)
   if (day === dayOf(edit.now)) edit.updateActor({ usage: { ...usage, counters: plus(usage.counters, amounts) } })
 }
 
 export function chargeCall(edit: Edit, tool: Tool | undefined, writes = 0, account: Account = ''): void {
-  const [start, calls] = currentWindow(edit, edit.now)
+  const [start, calls] = currentWindow(edit)
   edit.updateSession({ window: [start, calls + 1] })
   add(edit, {
     calls: 1,

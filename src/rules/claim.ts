@@ -1,9 +1,9 @@
 import { type ActionStatus, hasSucceeded, holdsTargets } from '../../db/action-states.js'
-import type { ActionRow } from '../../db/rows.js'
+import { type ActionRow, targetsOf } from '../../db/rows.js'
 import { Refusal } from '../base/refusal.js'
 import { type AuditNote, aboutAction } from '../state/audit-row.js'
 import type { Edit } from '../state/edit.js'
-import { findAction, type Rows, targetsOf } from '../state/snapshot.js'
+import type { Rows } from '../state/snapshot.js'
 import type { Tool } from '../tools/tool.js'
 import { assertCostAllowed, chargeCost, dayOf } from './budgets.js'
 import { move } from './status.js'
@@ -60,7 +60,7 @@ export function restoreClaim(edit: Edit, claimed: ActionRow, cost: number, outco
   const { id, session, tool, facts } = claimed
   edit.emit({ type: 'alert', code: 'claim_lost', actionId: id, sessionId: session, tool })
   edit.audit({ ...aboutAction(claimed), event: 'claim_lost', decision: 'recorded', outcome })
-  const status = findAction(edit, id)?.status
+  const status = edit.find(id)?.status
   if (status && (holdsTargets(status) || hasSucceeded(status))) return
   // A retry may have taken the key and the targets meanwhile.
   const key = edit.actions.some((other) => other.id !== id && other.facts.key === facts.key) ? undefined : facts.key

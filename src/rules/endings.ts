@@ -1,14 +1,13 @@
-import { holdsTargets, isWaiting, statusAt } from '../../db/action-states.js'
+import { holdsTargets, isWaiting } from '../../db/action-states.js'
 import type { ActionRow } from '../../db/rows.js'
 import type { Refusal } from '../base/refusal.js'
 import { SECOND } from '../base/time.js'
 import type { Preview } from '../contract/actions.js'
-import { openBody, sealResult } from '../state/action-body.js'
+import { sealResult } from '../state/action-body.js'
 import type { AuditNote } from '../state/audit-row.js'
 import type { Edit } from '../state/edit.js'
 import type { AlertCode } from '../state/event.js'
 import { toolJob } from '../state/jobs.js'
-import { findAction } from '../state/snapshot.js'
 import type { Filtered } from '../tools/output.js'
 import { chargeCost, dayOf, refundCall } from './budgets.js'
 import { handOver, openHandoff } from './handoffs.js'
@@ -32,7 +31,7 @@ function succeed(edit: Edit, action: ActionRow, ending: Ending & { status: 'succ
   const late = !holdsTargets(action.status)
   if (late) {
     alert(edit, action, 'late_success')
-    if (action.facts.chargedOn) chargeCost(edit, action.tool, openBody(edit.vault, action).cost)
+    if (action.facts.chargedOn) chargeCost(edit, action.tool, edit.bodyOf(action).cost)
   }
   if (invalidOutput) alert(edit, action, 'invalid_output')
   if (result?.tainted) edit.updateSession({ tainted: true })
@@ -54,11 +53,11 @@ function succeed(edit: Edit, action: ActionRow, ending: Ending & { status: 'succ
   )
   // Only a late success can find a twin that is already confirmed: the replacement of what was thought to have failed.
   for (const other of edit.actions) {
-    if (other.fingerprint === action.fingerprint && isWaiting(statusAt(other, edit.now))) {
+    if (other.fingerprint === action.fingerprint && isWaiting(edit.statusOf(other))) {
       lapse(edit, other, 'stale', 'done_elsewhere')
     }
   }
-  const original = findAction(edit, action.undoes)
+  const original = edit.find(action.undoes)
   if (original?.status === 'succeeded') {
     const note = { event: 'undone', decision: 'recorded', operator: action.facts.operator } as const
     move(edit, original, 'undone', note, { facts: { undoneBy: action.id } })
@@ -76,12 +75,12 @@ function fail(
   const { chargedOn, confirm } = action.facts
   const { code } = refusal
   const { reason } = refusal.extras
-  if (chargedOn) chargeCost(edit, action.tool, -openBody(edit.vault, action).cost, chargedOn)
+  if (chargedOn) chargeCost(edit, action.tool, -edit.bodyOf(action).cost, chargedOn)
   if (refusal.isFree && !confirm && !action.undoes) refundCall(edit, action.tool, 1, dayOf(action.created))
   const result = sealResult(edit.vault, action, { detail: refusal.message })
   const decision = status === 'failed' ? 'recorded' : 'refused'
   const failed = move(edit, action, status, { ...source, decision, code, reason }, { result, facts: { code, reason } })
-  const original = findAction(edit, action.undoes)
+  const original = edit.find(action.undoes)
   // An undo that was only interrupted can be asked for again.
   if (original && status === 'failed' && reason !== 'rolled_back' && !original.facts.handoff) {
     alert(edit, action, 'undo_failed')
@@ -118,7 +117,7 @@ export function end(edit: Edit, action: ActionRow, ending: Ending, source: Sourc
   const { status } = action
   if (ending.status === 'unknown') {
     // A run's own doubt says nothing against a later outcome that is still within its time.
-    const isInDoubt = status === 'running' || (status === 'accepted' && statusAt(action, edit.now) === 'unknown')
+    const isInDoubt = status === 'running' || (status === 'accepted' && edit.statusOf(action) === 'unknown')
     return isInDoubt ? giveUp(edit, action, ending.reason, source) : action
   }
   if (ending.status === 'accepted')

@@ -14,8 +14,8 @@ interface Request {
 export const isConfirmedAndUnfinished = (action: ActionRow, now: number): boolean =>
   holdsTargets(action.status) || statusAt(action, now) === 'needs_approval'
 
-export const openDrafts = ({ actions, session }: Rows, now: number): ActionRow[] =>
-  actions.filter((action) => action.session === session?.id && statusAt(action, now) === 'needs_confirmation')
+export const openDrafts = (rows: Rows): ActionRow[] =>
+  rows.actions.filter((action) => action.session === rows.session?.id && rows.statusOf(action) === 'needs_confirmation')
 
 /** The same for identical calls of one person. */
 export const fingerprintOf = (keys: Keyring, actor: string, tool: string, input: unknown): string =>
@@ -35,23 +35,17 @@ export function findKnown(rows: Rows, { fingerprint, key }: Request): ActionRow 
 }
 
 /** An identical action that waits for a person. It answers a call only if it still shows what a new one would. */
-export const findWaiting = (rows: Rows, now: number, fingerprint: string | undefined): ActionRow | undefined =>
-  [...rows.actions.filter((action) => statusAt(action, now) === 'needs_approval'), ...openDrafts(rows, now)].find(
+export const findWaiting = (rows: Rows, fingerprint: string | undefined): ActionRow | undefined =>
+  [...rows.actions.filter((action) => rows.statusOf(action) === 'needs_approval'), ...openDrafts(rows)].find(
     (action) => action.fingerprint === fingerprint
   )
 
 /** The drafts that must not stay confirmable beside a new one, because the user has changed their mind. */
-export function supersededBy(
-  rows: Rows,
-  now: number,
-  tool: Tool,
-  target: string,
-  message: string | undefined
-): ActionRow[] {
+export function supersededBy(rows: Rows, tool: Tool, target: string, message: string | undefined): ActionRow[] {
   // Two calls on 'self', such as two callback requests, are about different things.
   const isReplaced = (draft: ActionRow): boolean =>
     tool.replaces === 'tool' || (draft.target === target && tool.target !== 'self')
-  return openDrafts(rows, now).filter(
+  return openDrafts(rows).filter(
     (draft) =>
       draft.tool === tool.name && isReplaced(draft) && (message === undefined || draft.facts.message !== message)
   )

@@ -35,7 +35,7 @@ export function predictWrite(
   const retried = key && earlier.find((write) => write.key === key)
   if (retried && retried.fingerprint !== fingerprint) throw keyReused()
   if (retried) return { decision: 'replayed' }
-  assertWriteAllowed(edit, edit.now, limits, 'shadow ')
+  assertWriteAllowed(edit, limits, 'shadow ')
   assertCostAllowed(edit, tool, cost, 'shadow ')
   assertFree(edit, trial.targets)
   chargeCall(edit, tool, 1, 'shadow ')

@@ -1,13 +1,12 @@
 import type { SessionRow } from '../../db/rows.js'
 import type { Principal } from '../base/principal.js'
-import { Refusal } from '../base/refusal.js'
+import { forbidden, Refusal } from '../base/refusal.js'
 import type { Mode } from '../contract/common.js'
 import type { Rows } from '../state/snapshot.js'
 import type { Tool } from '../tools/tool.js'
 
 export function assertNotRevoked({ actor }: Rows): void {
-  if (actor.revoked !== null)
-    throw new Refusal('forbidden', 'This user’s access has been revoked.', { reason: 'revoked' })
+  if (actor.revoked !== null) throw forbidden('revoked', 'This user’s access has been revoked.')
 }
 
 /** An agent token is worth nothing once its session is closed, bound to a user since, or its user revoked. */
@@ -43,8 +42,7 @@ export const hasToolRole = ({ roles }: Tool, principal: Principal | undefined): 
   !roles || roles.some((role) => principal?.roles?.includes(role))
 
 export function assertToolRole(tool: Tool, principal: Principal | undefined): void {
-  if (!hasToolRole(tool, principal))
-    throw new Refusal('forbidden', 'This user may not use this tool.', { reason: 'role' })
+  if (!hasToolRole(tool, principal)) throw forbidden('role', 'This user may not use this tool.')
 }
 
 export function assertModeAllows(mode: Mode, writes: boolean): void {

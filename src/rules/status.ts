@@ -1,9 +1,8 @@
 import { ACTION_STATES, type ActionStatus, holdsTargets, isFinal } from '../../db/action-states.js'
-import type { ActionRow } from '../../db/rows.js'
+import { type ActionRow, targetsOf } from '../../db/rows.js'
 import { type AuditNote, aboutAction } from '../state/audit-row.js'
 import type { Edit } from '../state/edit.js'
 import { toolJob } from '../state/jobs.js'
-import { findAction, targetsOf } from '../state/snapshot.js'
 import { closeSettled } from './handoffs.js'
 
 type Update = Partial<Pick<ActionRow, 'due' | 'result'>> & { facts?: Partial<ActionRow['facts']> }
@@ -16,7 +15,7 @@ export function move(
   note: AuditNote,
   update: Update = {}
 ): ActionRow {
-  const from = findAction(edit, action.id)?.status
+  const from = edit.find(action.id)?.status
   const isAllowed = from ? ACTION_STATES[from].next.includes(status) : ACTION_STATES[status].first
   if (!isAllowed) throw new Error(`an action cannot go from ${from ?? 'nothing'} to ${status}`)
   const holds = holdsTargets(status)

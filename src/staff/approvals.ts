@@ -5,28 +5,27 @@ import { buildProposal, loadOwnTarget, scopeOf } from '../actions/consult.js'
 import { loadActionAsStaff } from '../actions/load.js'
 import { toAction } from '../actions/present.js'
 import { assertAsShown } from '../actions/recheck.js'
+import type { ActionServices } from '../actions/services.js'
 import { endingSpoiled } from '../actions/spoiled.js'
 import { canonicalLocale } from '../base/principal.js'
 import { present, Refusal } from '../base/refusal.js'
 import { iso } from '../base/time.js'
-import { invalidInput } from '../base/validation.js'
+import { invalidField } from '../base/validation.js'
 import type { Approval, Preview } from '../contract/actions.js'
 import { recordWork } from '../dialog/access-log.js'
 import { readSpoken, toSpokenTurn } from '../dialog/live-chat.js'
 import { withPreviews } from '../dialog/previews.js'
 import { scrubberFor } from '../dialog/redaction.js'
 import type { Staff } from '../identity/access.js'
-import { type ActionBody, openBody } from '../state/action-body.js'
-import { requireAction, vaultOf } from '../state/snapshot.js'
+import type { ActionBody } from '../state/action-body.js'
 import { customerOf } from './customer.js'
-import type { StaffServices } from './services.js'
 
 const MAX_EARLIER = 20
 const MAX_TURNS = 20
 
 /** Nothing unless the tool still previews what the customer confirmed: a translation must be of that. */
 async function previewIn(
-  gate: StaffServices,
+  gate: ActionServices,
   action: ActionRow,
   body: ActionBody,
   locale: string | undefined
@@ -45,18 +44,17 @@ async function previewIn(
 }
 
 export async function readApproval(
-  gate: StaffServices,
+  gate: ActionServices,
   staff: Staff,
   id: string,
   language?: string
 ): Promise<Approval> {
   const locale = canonicalLocale(language)
-  if (language !== undefined && !locale)
-    throw invalidInput([{ path: '/locale', message: 'must be a language tag such as en or fi-FI' }])
-  const snapshot = await loadActionAsStaff(gate, staff, id)
-  const [action] = (await endingSpoiled(gate, [requireAction(snapshot, id)])) as [ActionRow]
+  if (language !== undefined && !locale) throw invalidField('/locale', 'must be a language tag such as en or fi-FI')
+  const snapshot = await loadActionAsStaff(gate, staff, id, 'approver')
+  const [action] = (await endingSpoiled(gate, [snapshot.action(id)])) as [ActionRow]
   const { actor, session, tenant } = action
-  const now = gate.store.clock.now()
+  const now = gate.now()
   const actionStatus = statusAt(action, now)
   const refused = actionStatus === 'needs_approval' ? undefined : 'not_pending'
   await recordWork(gate, staff, { access: 'approval', reason: `Approval ${id}`, refused, subject: actor, session })
@@ -66,12 +64,11 @@ export async function readApproval(
       actionStatus
     })
 
-  const vault = vaultOf(gate.keys, snapshot)
   const earlier = await withPreviews(gate, await listOnTarget(gate.db, action, MAX_EARLIER), scrubberFor(gate, []))
   return {
-    action: toAction(gate, vault, action, 'staff'),
+    action: toAction(gate, snapshot.vault, action, 'staff'),
     ...(await customerOf(gate, tenant, actor)),
-    ...present({ preview: await previewIn(gate, action, openBody(vault, action), locale) }),
+    ...present({ preview: await previewIn(gate, action, snapshot.bodyOf(action), locale) }),
     earlier: earlier.map(({ row, preview }) => ({
       actionId: row.id,
       tool: row.tool,

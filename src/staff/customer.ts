@@ -1,16 +1,16 @@
+import type { ActionServices } from '../actions/services.js'
 import { ensure } from '../base/checks.js'
 import { present } from '../base/refusal.js'
 import type { Customer } from '../contract/common.js'
 import { askHost } from '../identity/access.js'
 import { identityOf } from '../identity/subject.js'
-import type { StaffServices } from './services.js'
 
 /** The console makes a link of it. */
 const LINK = /^(?:https?:\/\/|\/(?![/\\]))\S*$/i
 
 /** Whose request it is, for the member of staff who works on it. Nothing for a visitor. */
 export async function customerOf(
-  gate: StaffServices,
+  gate: ActionServices,
   tenant: string,
   actor: string
 ): Promise<{ userId?: string; customer?: Customer }> {

@@ -1,13 +1,13 @@
 import { saveMode } from '../../db/queries/modes.js'
 import { listTenants } from '../../db/queries/tenants.js'
-import { present, Refusal } from '../base/refusal.js'
+import type { ActionServices } from '../actions/services.js'
+import { forbidden, present, Refusal } from '../base/refusal.js'
 import { MODES } from '../contract/common.js'
 import type { ModeChange, ModeSetting, Modes } from '../contract/operations.js'
 import { isAdmin, type Staff, tenantFor } from '../identity/access.js'
 import { signAudit } from '../state/audit-row.js'
 import { ALL, type ModeRule, tenantScope } from '../state/modes.js'
 import { REQUEST_HUMAN } from '../tools/request-human.js'
-import type { StaffServices } from './services.js'
 
 const toItem = ({ scope, tool, mode, source }: ModeRule): Modes['items'][number] => ({
   mode,
@@ -24,7 +24,7 @@ const folded = (name: string): string => name.trim().toLowerCase()
 
 /** A mode can be set before a tenant's first chat, but an unknown name is more often a slip. */
 async function doubtsAbout(
-  gate: StaffServices,
+  gate: ActionServices,
   tenant: string
 ): Promise<Pick<ModeChange, 'unknownTenant' | 'similarTenants'>> {
   const tenants = await listTenants(gate.db, 'sessions')
@@ -34,7 +34,7 @@ async function doubtsAbout(
 
 /** Without `tenant`, for every tenant. `by` is absent when the app itself does it. */
 export async function setMode(
-  gate: StaffServices,
+  gate: ActionServices,
   { mode, tool }: ModeSetting,
   tenant: string | undefined,
   by?: Staff
@@ -48,7 +48,7 @@ export async function setMode(
     tenant === undefined ? [by?.tenant ?? '', '', ...(await listTenants(gate.db, 'audit'))] : [tenant]
   )
   const doubts = tenant && tenant !== by?.tenant && (await doubtsAbout(gate, tenant))
-  const now = gate.store.clock.now()
+  const now = gate.now()
   const note = {
     event: 'mode',
     tool,
@@ -69,18 +69,18 @@ export async function setMode(
   return { changed, stricter: stricter.map(toItem), ...doubts }
 }
 
-export async function setModeAsStaff(gate: StaffServices, staff: Staff, setting: ModeSetting): Promise<ModeChange> {
+export async function setModeAsStaff(gate: ActionServices, staff: Staff, setting: ModeSetting): Promise<ModeChange> {
   const { allTenants, tenantId } = setting
   if (allTenants && tenantId !== undefined)
     throw new Refusal('invalid_input', 'Send `tenantId` or `allTenants`, not both.')
   if (allTenants && !isAdmin(staff)) {
-    throw new Refusal('forbidden', 'A mode for all tenants needs the role toolgate:admin.', { reason: 'role' })
+    throw forbidden('role', 'A mode for all tenants needs the role toolgate:admin.')
   }
   const change = await setMode(gate, setting, allTenants ? undefined : tenantFor(staff, tenantId), staff)
   return { ...listModes(gate, staff), ...change }
 }
 
-export function listModes(gate: StaffServices, staff: Staff): Modes {
+export function listModes(gate: ActionServices, staff: Staff): Modes {
   const visible = gate.modes.rules.filter(
     ({ scope }) => isAdmin(staff) || scope === ALL || scope === tenantScope(staff.tenant)
   )

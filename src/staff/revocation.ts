@@ -1,10 +1,10 @@
 import type { Page } from '../../db/paging.js'
+import type { ActionServices } from '../actions/services.js'
 import type { Person } from '../base/principal.js'
 import { iso } from '../base/time.js'
 import type { Revocation, RevocationChange } from '../contract/operations.js'
 import { type Staff, tenantFor } from '../identity/access.js'
 import { listPeople, type PeopleFilter } from './marked-people.js'
-import type { StaffServices } from './services.js'
 import { similarIds } from './similar-ids.js'
 
 const toRevocation = (pseudonym: string, { userId, tenantId }: Person, since: number | null): Revocation => ({
@@ -17,7 +17,7 @@ const toRevocation = (pseudonym: string, { userId, tenantId }: Person, since: nu
 
 /** It changes the actor's version, so no claim that was decided before it can commit after it, on any instance. */
 export async function setRevoked(
-  gate: StaffServices,
+  gate: ActionServices,
   person: Person,
   revoked: boolean,
   operator?: string
@@ -35,5 +35,5 @@ export async function setRevoked(
   return { ...result, known: known !== undefined, similar }
 }
 
-export const listRevocations = (gate: StaffServices, staff: Staff, filter: PeopleFilter): Promise<Page<Revocation>> =>
+export const listRevocations = (gate: ActionServices, staff: Staff, filter: PeopleFilter): Promise<Page<Revocation>> =>
   listPeople(gate, { ...staff, tenant: tenantFor(staff, filter.tenantId) }, 'revoked', filter, toRevocation)

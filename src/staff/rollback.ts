@@ -1,12 +1,13 @@
 import type { Page } from '../../db/paging.js'
 import { listNamed, listSucceeded } from '../../db/queries/actions.js'
 import { type ActionRow, idOf } from '../../db/rows.js'
-import { laterWrites } from '../actions/later-writes.js'
+import { laterWrites } from '../actions/recheck.js'
+import type { ActionServices } from '../actions/services.js'
 import { undoAsOperator } from '../actions/undo.js'
 import { appendAudit, recordRefusal } from '../audit/refusals.js'
 import { present, Refusal } from '../base/refusal.js'
 import { iso, parseTime } from '../base/time.js'
-import { invalidInput } from '../base/validation.js'
+import { invalidField } from '../base/validation.js'
 import type { RollbackItem, RollbackRequest } from '../contract/operations.js'
 import { Vault } from '../crypto/vault.js'
 import { scrubberFor } from '../dialog/redaction.js'
@@ -15,7 +16,6 @@ import { cannotUndo, undoObstacle } from '../rules/undo.js'
 import { openBody } from '../state/action-body.js'
 import { vaultsOf } from '../state/vaults.js'
 import type { Tool } from '../tools/tool.js'
-import type { StaffServices } from './services.js'
 
 type Verdict = Pick<RollbackItem, 'result' | 'reason' | 'detail'>
 
@@ -35,7 +35,7 @@ function toVerdict({ code, message: detail, extras }: Refusal): Verdict {
 }
 
 /** A later write is no obstacle if this same rollback would undo it first. */
-async function predict(gate: StaffServices, tool: Tool, { includes }: Selection, action: ActionRow): Promise<Verdict> {
+async function predict(gate: ActionServices, tool: Tool, { includes }: Selection, action: ActionRow): Promise<Verdict> {
   if (action.status === 'undone') return { result: 'already_undone' }
   const staysInPlace = (later: ActionRow): boolean => !includes(later) || undoObstacle(later, tool) !== undefined
   const later = await laterWrites(gate, tool, action, MAX_LATER_WRITES)
@@ -44,7 +44,7 @@ async function predict(gate: StaffServices, tool: Tool, { includes }: Selection,
   return obstacle ? toVerdict(cannotUndo(obstacle)) : { result: 'can_undo' }
 }
 
-async function attempt(gate: StaffServices, staff: Staff, action: ActionRow): Promise<Verdict> {
+async function attempt(gate: ActionServices, staff: Staff, action: ActionRow): Promise<Verdict> {
   try {
     const { replayed } = await undoAsOperator(gate, staff, action.id)
     return { result: replayed ? 'already_undone' : 'undone' }
@@ -53,27 +53,30 @@ async function attempt(gate: StaffServices, staff: Staff, action: ActionRow): Pr
   }
 }
 
-async function selectPeriod(gate: StaffServices, tenant: string, request: RollbackRequest): Promise<Selection> {
+async function selectPeriod(gate: ActionServices, tenant: string, request: RollbackRequest): Promise<Selection> {
   const { tool } = request
-  if (!request.from) throw invalidInput([{ path: '/from', message: 'is required, unless `actionIds` is given' }])
-  const to = request.to ? parseTime(request.to) : gate.store.clock.now() + 1
+  if (!request.from) throw invalidField('/from', 'is required, unless `actionIds` is given')
+  const to = request.to ? parseTime(request.to) : gate.now() + 1
   const scope = { tenant, tool, from: parseTime(request.from), to }
   if (scope.from >= to) throw new Refusal('invalid_input', '`from` must be before `to`, and in the past.')
   const page = await listSucceeded(gate.db, scope, request)
   return { page, includes: (later) => later.tool === tool && later.changed < to }
 }
 
-async function selectNamed(gate: StaffServices, tenant: string, tool: string, ids: string[]): Promise<Selection> {
+async function selectNamed(gate: ActionServices, tenant: string, tool: string, ids: string[]): Promise<Selection> {
   const items = await listNamed(gate.db, tenant, tool, ids)
   const found = new Set(items.map(idOf))
   const missing = ids.findIndex((id) => !found.has(id))
-  if (missing >= 0)
-    throw invalidInput([{ path: `/actionIds/${missing}`, message: `is no action of ${tool} in this tenant` }])
+  if (missing >= 0) throw invalidField(`/actionIds/${missing}`, `is no action of ${tool} in this tenant`)
   return { page: { items }, includes: ({ id }) => found.has(id) }
 }
 
 /** What an action changed, and when. */
-function describe(gate: StaffServices, action: ActionRow, vault: Vault | undefined): Omit<RollbackItem, keyof Verdict> {
+function describe(
+  gate: ActionServices,
+  action: ActionRow,
+  vault: Vault | undefined
+): Omit<RollbackItem, keyof Verdict> {
   const body = vault && openBody(vault, action)
   return {
     actionId: action.id,
@@ -88,7 +91,7 @@ function describe(gate: StaffServices, action: ActionRow, vault: Vault | undefin
 
 /** Newest first and one at a time, so that each undo finds the state that its write left. */
 export async function rollBack(
-  gate: StaffServices,
+  gate: ActionServices,
   staff: Staff,
   request: RollbackRequest
 ): Promise<Page<RollbackItem>> {
@@ -97,8 +100,7 @@ export async function rollBack(
   if (!tool) throw new Refusal('unknown_tool', `There is no tool named ${request.tool}.`)
   const tenant = tenantFor(staff, request.tenantId)
   // What a period holds can change between the review and the rollback.
-  if (!dryRun && !actionIds)
-    throw invalidInput([{ path: '/actionIds', message: 'must name the actions to undo, as a dry run listed them' }])
+  if (!dryRun && !actionIds) throw invalidField('/actionIds', 'must name the actions to undo, as a dry run listed them')
   const selection = await (actionIds
     ? selectNamed(gate, tenant, tool.name, actionIds)
     : selectPeriod(gate, tenant, request))

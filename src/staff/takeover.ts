@@ -1,10 +1,12 @@
 // What only the one who took a handoff may do.
+
 import { randomUUID } from 'node:crypto'
 import { findEntry } from '../../db/queries/handoffs.js'
 import type { HandoffRow, SessionRow } from '../../db/rows.js'
-import { present, Refusal } from '../base/refusal.js'
+import type { ActionServices } from '../actions/services.js'
+import { forbidden, present, Refusal } from '../base/refusal.js'
 import { iso } from '../base/time.js'
-import { invalidInput } from '../base/validation.js'
+import { invalidField } from '../base/validation.js'
 import { copiedNotes, noteReader } from '../calls/handoff.js'
 import type { HandoffCause, LiveChat, SentReply, StaffReply } from '../contract/handoffs.js'
 import { recordWork } from '../dialog/access-log.js'
@@ -19,16 +21,15 @@ import type { Rows } from '../state/snapshot.js'
 import { customerOf } from './customer.js'
 import { forgetContacts } from './handoff-jobs.js'
 import { alreadyClosed, loadHandoff, requireHandoff } from './handoffs.js'
-import type { StaffServices } from './services.js'
 
 function obstacleFor(staff: Staff, { status, taker }: HandoffRow): Refusal | undefined {
   if (status === 'closed') return alreadyClosed()
   if (taker === staff.actor) return undefined
   const detail = taker ? 'A colleague has taken this handoff.' : 'Take this handoff first.'
-  return new Refusal('forbidden', detail, { reason: 'not_taker' })
+  return forbidden('not_taker', detail)
 }
 
-export async function readHandoff(gate: StaffServices, staff: Staff, id: string): Promise<LiveChat> {
+export async function readHandoff(gate: ActionServices, staff: Staff, id: string): Promise<LiveChat> {
   const snapshot = await loadHandoff(gate, staff, id)
   const handoff = requireHandoff(snapshot, id)
   const { actor, tenant, session } = handoff
@@ -60,15 +61,15 @@ function assertMayReply(staff: Staff, rows: Rows, id: string): HandoffRow {
 }
 
 /** The customer gets it as it was written, which takes storing it so. */
-async function assertNoSecret(gate: StaffServices, session: string, text: string): Promise<void> {
+async function assertNoSecret(gate: ActionServices, session: string, text: string): Promise<void> {
   const { memory } = await recall(gate, await gate.chats.load(session))
   if (gate.chatRedactor.step(memory, { role: 'staff', text }, (type) => !isSecret(type)).text === text) return
   const message = 'seems to hold a card number, a password or another secret, which a chat never stores. Leave that out'
-  throw invalidInput([{ path: '/text', message }])
+  throw invalidField('/text', message)
 }
 
 export async function replyToHandoff(
-  gate: StaffServices,
+  gate: ActionServices,
   staff: Staff,
   id: string,
   { text, id: given = randomUUID() }: StaffReply
@@ -81,7 +82,7 @@ export async function replyToHandoff(
   if (sent) return { id: key, at: iso(sent.at), replayed: true }
   const { actor, tenant, session } = assertMayReply(staff, snapshot, id)
   await assertNoSecret(gate, session, text)
-  const at = gate.store.clock.now()
+  const at = gate.now()
   const principal = (await identityOf(gate, tenant, actor))?.principal
   // Logged first: a customer must never be told what the log lacks.
   const { stored } = await storeTurns(gate, { sessionId: session, principal, load: async () => snapshot }, [

@@ -3,7 +3,6 @@ import type { Principal } from '../base/principal.js'
 import type { Vault } from '../crypto/vault.js'
 import type { Shown } from '../tools/preview.js'
 import { REF } from './audit-row.js'
-import type { Edit } from './edit.js'
 
 /** The encrypted, unchanging part of an action: what was proposed and shown, and so what may run. */
 export interface ActionBody extends Shown {
@@ -40,21 +39,3 @@ export const sealBody = (vault: Vault, id: string, body: ActionBody): Pick<Actio
   ref: vault.seal(body.ref, REF),
   body: vault.seal(body, `body ${id}`)
 })
-
-type Identity = Pick<ActionRow, 'id' | 'session' | 'tool' | 'fingerprint' | 'target' | 'locks' | 'undoes' | 'facts'>
-
-/** An action that is not stored yet. `move` gives it its first status. */
-export function newAction({ actor, now, vault }: Edit, identity: Identity, body: ActionBody): ActionRow {
-  return {
-    actor: actor.id,
-    tenant: actor.tenant,
-    status: 'needs_confirmation',
-    created: now,
-    changed: now,
-    due: null,
-    revision: 0,
-    ...sealBody(vault, identity.id, body),
-    result: null,
-    ...identity
-  }
-}

@@ -1,47 +1,31 @@
 import { Changes } from '../../db/changes.js'
 import type { ActionRow, ActorRow, EntryRow, HandoffRow, JobRow, SessionRow, SessionState } from '../../db/rows.js'
-import type { Keyring } from '../crypto/keyring.js'
-import type { Vault } from '../crypto/vault.js'
+import { type ActionBody, sealBody } from './action-body.js'
 import { type AuditNote, signAudit } from './audit-row.js'
 import { type EventNote, eventJob } from './event.js'
 import { newJob } from './jobs.js'
-import { findAction, type Rows, vaultOf } from './snapshot.js'
+import { Rows } from './snapshot.js'
+
+type Identity = Pick<ActionRow, 'id' | 'session' | 'tool' | 'fingerprint' | 'target' | 'locks' | 'undoes' | 'facts'>
 
 /**
  * One decision in the making: the rows as they stand, and the changes decided so far. It touches nothing outside
  * itself, so a decision that loses a race is simply made again.
  */
-export class Edit implements Rows {
+export class Edit extends Rows {
   readonly changes: Changes
   /** Whether there is anything to commit. */
   touched = false
-  session: SessionRow | undefined
-  handoffs: readonly HandoffRow[]
-  actions: readonly ActionRow[]
 
-  constructor(
-    rows: Rows,
-    readonly now: number,
-    /** The actor's version once this has committed. */
-    version: number,
-    private readonly keys: Keyring
-  ) {
-    this.changes = new Changes(rows.actor, { ...rows.actor, version })
-    this.session = rows.session
-    this.handoffs = rows.handoffs
-    this.actions = rows.actions
-  }
-
-  get actor(): ActorRow {
-    return this.changes.actor
-  }
-
-  get vault(): Vault {
-    return vaultOf(this.keys, this)
+  /** `version` is the actor's once this has committed. */
+  constructor(rows: Rows, now: number, version: number) {
+    super(rows, now, rows.keys)
+    this.actor = { ...rows.actor, version }
+    this.changes = new Changes(rows.actor, this.actor)
   }
 
   updateActor(fields: Partial<Pick<ActorRow, 'usage' | 'revoked'>>): void {
-    this.#change().actor = { ...this.actor, ...fields }
+    this.actor = this.#change().actor = { ...this.actor, ...fields }
   }
 
   putSession(session: SessionRow): void {
@@ -55,8 +39,24 @@ export class Edit implements Rows {
     if (this.session) this.putSession({ ...this.session, state: { ...this.session.state, ...state } })
   }
 
+  /** An action that is not stored yet. `move` gives it its first status. */
+  newAction(identity: Identity, body: ActionBody): ActionRow {
+    return {
+      actor: this.actor.id,
+      tenant: this.actor.tenant,
+      status: 'needs_confirmation',
+      created: this.now,
+      changed: this.now,
+      due: null,
+      revision: 0,
+      ...sealBody(this.vault, identity.id, body),
+      result: null,
+      ...identity
+    }
+  }
+
   putAction(action: ActionRow): ActionRow {
-    if (!findAction(this, action.id)) this.changes.added.add(action.id)
+    if (!this.find(action.id)) this.changes.added.add(action.id)
     this.actions = [...this.actions.filter(({ id }) => id !== action.id), action]
     this.#change().actions.set(action.id, action)
     return action

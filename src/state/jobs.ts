@@ -7,6 +7,7 @@ import type { Storage } from './storage.js'
 // Durable jobs: do this at least once, on any instance that can, with growing pauses.
 
 export interface JobHandler {
+  kind: string
   /** Its name in `onError`. */
   source: string
   /** Longer than `run` may take, so that two instances do not run one job at the same time. */
@@ -27,22 +28,19 @@ export function newJob(kind: string, id: string, now: number): JobRow {
 }
 
 /** Runs one batch of the due jobs of these kinds. Other kinds wait for an instance that has them. True if more may be due. */
-export async function runJobs(
-  gate: Storage & { report: Report },
-  handlers: Record<string, JobHandler>
-): Promise<boolean> {
-  const { db, store } = gate
-  const now = store.clock.now()
-  const leases = Object.entries(handlers).map(([kind, { leaseMs }]) => [kind, iso(now + leaseMs)])
-  const jobs = leases.length > 0 ? await leaseJobs(db, now, Object.fromEntries(leases), BATCH) : []
+export async function runJobs(gate: Storage & { report: Report }, handlers: JobHandler[]): Promise<boolean> {
+  const { db } = gate
+  const now = gate.now()
+  const leases = handlers.map(({ kind, leaseMs }) => [kind, iso(now + leaseMs)])
+  const jobs = await leaseJobs(db, now, Object.fromEntries(leases), BATCH)
   const runOne = async (job: JobRow): Promise<void> => {
-    const handler = handlers[job.kind] as JobHandler
+    const handler = handlers.find(({ kind }) => kind === job.kind) as JobHandler
     const again = await handler.run(job).catch((error: unknown) => {
       gate.report(error, handler.source)
       return { retryBy: undefined }
     })
     if (!again) return deleteJob(db, job)
-    const ended = store.clock.now()
+    const ended = gate.now()
     const due = ended + Math.min(SECOND * 2 ** (job.attempts - 1), MAX_PAUSE_MS)
     await postponeJob(db, job, ended, Math.min(due, again.retryBy ?? due))
   }

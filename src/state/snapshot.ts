@@ -1,61 +1,87 @@
-import type { Changes, LoadRequest } from '../../db/changes.js'
+import { type ActionStatus, statusAt } from '../../db/action-states.js'
+import { Changes, type Loaded, type LoadRequest } from '../../db/changes.js'
 import type { ActionRow, ActorRow, HandoffRow, SessionRow } from '../../db/rows.js'
 import { notFound, Refusal } from '../base/refusal.js'
 import type { Keyring } from '../crypto/keyring.js'
 import type { Vault } from '../crypto/vault.js'
+import { type ActionBody, openBody } from './action-body.js'
 
-/** Some of one actor's rows, as of one version. There may be more actions than were asked for, and other people's. */
-export interface Rows {
-  readonly actor: ActorRow
-  readonly session: SessionRow | undefined
-  readonly handoffs: readonly HandoffRow[]
-  readonly actions: readonly ActionRow[]
+type Stored = Omit<Loaded, 'actor' | 'modes'> & { actor: ActorRow }
+
+/** Some of one actor's rows, as of one version and one time. There may be more actions than were asked for, and other people's. */
+export class Rows {
+  actor: ActorRow
+  session: SessionRow | undefined
+  handoffs: readonly HandoffRow[]
+  actions: readonly ActionRow[]
+
+  constructor(
+    rows: Stored,
+    readonly now: number,
+    readonly keys: Keyring
+  ) {
+    this.actor = rows.actor
+    this.session = rows.session
+    this.handoffs = rows.handoffs
+    this.actions = rows.actions
+  }
+
+  get vault(): Vault {
+    if (!this.actor.salt) throw new Refusal('unauthenticated', 'This person’s records have been erased.')
+    return this.keys.vault(this.actor.salt)
+  }
+
+  find(id: string | null): ActionRow | undefined {
+    return this.actions.find((action) => action.id === id)
+  }
+
+  /** One of the actor's own. */
+  action(id: string): ActionRow {
+    const action = this.find(id)
+    if (action?.actor !== this.actor.id) throw notFound('action')
+    return action
+  }
+
+  statusOf(action: ActionRow): ActionStatus {
+    return statusAt(action, this.now)
+  }
+
+  bodyOf(action: ActionRow): ActionBody {
+    return openBody(this.vault, action)
+  }
 }
-
-/** Rows as the database gave them, with the request that loads them again. It never changes. */
-export interface Snapshot extends Rows {
-  readonly request: LoadRequest
-}
-
-/** The same rows, but if they have to be loaded again, these come along. */
-export const widen = (snapshot: Snapshot, more: Partial<LoadRequest>): Snapshot => ({
-  ...snapshot,
-  request: { ...snapshot.request, ...more }
-})
 
 const withChanged = <Row extends { id: string }>(rows: readonly Row[], changed: Map<string, Row>): Row[] => [
   ...rows.filter(({ id }) => !changed.has(id)),
   ...changed.values()
 ]
 
-/** The rows after `changes`, without asking the database. */
-export function advance({ request, session, handoffs, actions }: Snapshot, changes: Changes): Snapshot {
-  const latest = session && (changes.sessions.get(session.id) ?? session)
-  return {
-    request,
-    actor: changes.actor,
-    // A login may have bound the session to another actor.
-    session: latest?.actor === changes.actor.id ? latest : undefined,
-    handoffs: withChanged(handoffs, changes.handoffs),
-    actions: withChanged(actions, changes.actions)
+/** Rows as the database gave them, with the request that loads them again. It never changes. */
+export class Snapshot extends Rows {
+  constructor(
+    readonly request: LoadRequest,
+    rows: Stored,
+    now: number,
+    keys: Keyring
+  ) {
+    super(rows, now, keys)
   }
-}
 
-export const findAction = (rows: Rows, id: string | null): ActionRow | undefined =>
-  rows.actions.find((action) => action.id === id)
+  /** The same rows, but if they have to be loaded again, these come along. */
+  widen(more: Partial<LoadRequest>): Snapshot {
+    return new Snapshot({ ...this.request, ...more }, this, this.now, this.keys)
+  }
 
-export function requireAction(rows: Rows, id: string): ActionRow {
-  const action = findAction(rows, id)
-  if (action?.actor !== rows.actor.id) throw notFound('action')
-  return action
-}
-
-export const targetsOf = ({ target, locks }: Pick<ActionRow, 'target' | 'locks'>): string[] => [
-  target,
-  ...(locks ?? [])
-]
-
-export function vaultOf(keys: Keyring, { actor: { salt } }: Pick<Rows, 'actor'>): Vault {
-  if (!salt) throw new Refusal('unauthenticated', 'This person’s records have been erased.')
-  return keys.vault(salt)
+  /** The rows after `changes`, without asking the database. */
+  after({ actor, sessions, handoffs, actions }: Changes, now: number): Snapshot {
+    const latest = this.session && (sessions.get(this.session.id) ?? this.session)
+    const rows = {
+      actor,
+      // A login may have bound the session to another actor.
+      session: latest?.actor === actor.id ? latest : undefined,
+      handoffs: withChanged(this.handoffs, handoffs),
+      actions: withChanged(this.actions, actions)
+    }
+    return new Snapshot(this.request, rows, now, this.keys)
+  }
 }

@@ -3,7 +3,7 @@ import type { Changes, LoadRequest } from '../../db/changes.js'
 import { Refusal, unavailable } from '../base/refusal.js'
 import { Edit } from './edit.js'
 import type { CurrentModes } from './modes.js'
-import { advance, type Snapshot } from './snapshot.js'
+import { Snapshot } from './snapshot.js'
 import type { Storage } from './storage.js'
 
 /** Does no I/O and sets nothing outside `edit`, because it runs again whenever a rival has committed first. */
@@ -46,7 +46,7 @@ export class State {
     const { actor, modes, ...rows } = await this.storage.store.load(request)
     if (!actor) throw new Refusal('unauthenticated', 'This chat session no longer exists.')
     await this.modes.follow(modes)
-    return { request, actor, ...rows }
+    return new Snapshot(request, { actor, ...rows }, this.storage.now(), this.storage.keys)
   }
 
   /** The rows as they are now. While the actor's version is the same, so are they. */
@@ -65,6 +65,10 @@ export class State {
     })
   }
 
+  async change<Result>(request: LoadRequest, decide: Decide<Result>): Promise<Result> {
+    return (await this.commit(await this.load(request), decide)).result
+  }
+
   async #drain(actor: string, queue: Waiting[]): Promise<void> {
     this.#queues.set(actor, queue)
     while (queue.length > 0) {
@@ -80,15 +84,14 @@ export class State {
 
   /** Decides in order, commits once and answers everybody. False if any of the rows were out of date. */
   async #attempt(group: Waiting[], behind: Waiting[]): Promise<boolean> {
-    const { store, keys } = this.storage
     const { version } = (group[0] as Waiting).snapshot.actor
     const isCurrent = ({ snapshot }: Waiting): boolean => snapshot.actor.version === version
     if (!group.every(isCurrent)) return false
-    const now = store.clock.now()
+    const now = this.storage.now()
     let changes: Changes | undefined
-    const changed = (snapshot: Snapshot): Snapshot => (changes ? advance(snapshot, changes) : snapshot)
+    const changed = (snapshot: Snapshot): Snapshot => (changes ? snapshot.after(changes, now) : snapshot)
     const answers = group.map(({ snapshot, decide, resolve, reject }) => {
-      const edit = new Edit(changed(snapshot), now, nextVersion(version, now), keys)
+      const edit = new Edit(changed(snapshot), now, nextVersion(version, now))
       try {
         const result = decide(edit)
         if (edit.touched && changes) changes.absorb(edit.changes)
@@ -99,7 +102,7 @@ export class State {
       }
     })
     if (changes) {
-      if (!(await store.commit(changes))) return false
+      if (!(await this.storage.store.commit(changes))) return false
       for (const waiting of behind.filter(isCurrent)) waiting.snapshot = changed(waiting.snapshot)
       this.onCommit(changes)
     }

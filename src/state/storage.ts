@@ -27,6 +27,8 @@ export interface Storage {
   db: Database
   store: Store
   keys: Keyring
+  /** The database's time. */
+  now: () => number
   /** The newest audit seal that this process has seen, which a database that has lost it cannot take back. */
   seen: { seal?: SealHeader }
 }
@@ -61,7 +63,7 @@ export async function openStorage(location: StorageLocation, log: Logger): Promi
         : log.error({ error: describeError(error) }, 'the database is unreachable')
     )
     await store.ping()
-    return { db, store, keys: new Keyring(dataKey), seen: {} }
+    return { db, store, keys: new Keyring(dataKey), now: () => store.clock.now(), seen: {} }
   } catch (thrown) {
     await db?.close()
     throw new Error(`${location.name}: cannot open its storage: ${explain(thrown)}`)

@@ -148,7 +148,9 @@ t.test('a booking is not released by a job that began just before its user was e
   const job = (await gate.db.orm.select().from(gate.db.tables.jobs)).find((row) => row.id === id)
   await who.confirm(id)
   await staff('privacy').post('/staff/subjects/erase', { userId: who.userId, reason: REASON })
-  await releaseHandlers(gate)[job.kind].run(job)
+  await releaseHandlers(gate)
+    .find(({ kind }) => kind === job.kind)
+    .run(job)
   t.same([slot.booked, slot.log], [true, []])
 })
 

@@ -2,7 +2,6 @@ import t from 'tap'
 import { Changes } from '#dist/db/changes'
 import { claim } from '#dist/src/rules/claim'
 import { end } from '#dist/src/rules/endings'
-import { requireAction } from '#dist/src/state/snapshot'
 import { startApp } from '../support/app.js'
 import { createStore } from '../support/store.js'
 
@@ -38,8 +37,8 @@ t.test('an action that is claimed and ended in one commit holds nothing', async 
   // The last two wait behind the first, and so commit as one.
   const decisions = [
     (edit) => edit.updateActor({}),
-    (edit) => claim(edit, requireAction(edit, actionId), gate.tools.get('setNote'), 0, 'token', note),
-    (edit) => end(edit, requireAction(edit, actionId), { status: 'succeeded' }, note)
+    (edit) => claim(edit, edit.action(actionId), gate.tools.get('setNote'), 0, 'token', note),
+    (edit) => end(edit, edit.action(actionId), { status: 'succeeded' }, note)
   ]
   await Promise.all(decisions.map((decide) => gate.state.commit(snapshot, decide)))
   t.same(await query('select status from toolgate.actions'), [{ status: 'succeeded' }])

@@ -8,12 +8,13 @@ import * as budgets from '#dist/src/rules/budgets'
 import { watchForRunaway } from '#dist/src/rules/halting'
 import { rightToTarget } from '#dist/src/rules/ownership'
 import { findKnown, findRecent, findWaiting } from '#dist/src/rules/repeats'
+import { Edit } from '#dist/src/state/edit'
 import { decide, eventsOf, limitsOf, NOON, refusalOf, SEEDED, snapshotOf, toolOf } from './rows.js'
 
 const tool = toolOf({ cost: () => 0, limits: { sessionCost: 0.3 } })
 const calling = (limits, writes) => (edit) => {
-  budgets.assertCallAllowed(edit, edit.now, limits, tool)
-  if (writes) budgets.assertWriteAllowed(edit, edit.now, limits)
+  budgets.assertCallAllowed(edit, limits, tool)
+  if (writes) budgets.assertWriteAllowed(edit, limits)
   budgets.chargeCall(edit, tool, writes)
 }
 
@@ -86,14 +87,14 @@ t.test('a key finds its action in any status, and without one only a write that 
     const rows = snapshotOf({ actions: [{ status, fingerprint: 'same', facts: { key: 'key' } }] })
     if (findKnown(rows, { fingerprint: 'same', key: 'key' })) found.byKey.push(status)
     if (findKnown(rows, { fingerprint: 'same', key: 'new' })) found.unfinished.push(status)
-    if (findWaiting(rows, NOON, 'same')) found.waiting.push(status)
+    if (findWaiting(rows, 'same')) found.waiting.push(status)
     if (findRecent(rows, 'succeeded', 'same', NOON - 1)) found.duplicate.push(status)
     assert.equal(
       refusalOf(() => findKnown(rows, { fingerprint: 'other', key: 'key' })),
       'idempotency_mismatch'
     )
     assert.equal(findKnown(rows, { fingerprint: 'other' }) ?? findRecent(rows, 'succeeded', 'same', NOON), undefined)
-    assert.equal(findWaiting(rows, NOON + HOUR, 'same'), undefined, 'one that has expired does not wait')
+    assert.equal(findWaiting(new Edit(rows, NOON + HOUR, 2), 'same'), undefined, 'one that has expired does not wait')
   }
   t.same(found.byKey, ACTION_STATUSES)
   t.same([found.waiting, found.duplicate], [['needs_confirmation', 'needs_approval'], ['succeeded']])
@@ -105,8 +106,8 @@ t.test('another user’s key and another chat’s draft answer nothing, but a wa
   t.notOk(
     findKnown(among({ status: 'succeeded', actor: 'other', facts: { key: 'key' } }), { fingerprint: 'x', key: 'key' })
   )
-  t.notOk(findWaiting(among({ status: 'needs_confirmation' }), NOON, 'same'))
-  t.ok(findWaiting(among({ status: 'needs_approval' }), NOON, 'same'))
+  t.notOk(findWaiting(among({ status: 'needs_confirmation' }), 'same'))
+  t.ok(findWaiting(among({ status: 'needs_approval' }), 'same'))
 })
 
 function watch(attempts, haltAfter, anonymous) {

@@ -3,9 +3,8 @@ import { randomUUID } from 'node:crypto'
 import { isTimed } from '#dist/db/action-states'
 import { DEFAULT_LIMITS } from '#dist/src/base/settings'
 import { Keyring } from '#dist/src/crypto/keyring'
-import { newAction } from '#dist/src/state/action-body'
 import { Edit } from '#dist/src/state/edit'
-import { advance } from '#dist/src/state/snapshot'
+import { Snapshot } from '#dist/src/state/snapshot'
 import { compileTool } from '#dist/src/tools/tool'
 import { createStore } from '../support/store.js'
 
@@ -18,6 +17,7 @@ export const toolOf = (changes) => compileTool(createStore().tool('setNote', cha
 
 /** So that a rule which writes to what it was given throws. */
 function frozen(value) {
+  if (value === keys) return value
   for (const part of Object.values(Object.freeze(value))) if (part && typeof part === 'object') frozen(part)
   return value
 }
@@ -33,22 +33,23 @@ export function snapshotOf({ actions = [], anonymous = false } = {}) {
     revoked: null
   }
   const session = { id: 'chat', actor: actor.id, visitor: anonymous ? actor.id : null, state: { counters: {} } }
-  const empty = { request: { actor: actor.id }, actor, session, handoffs: [], actions: [] }
-  return frozen({ ...empty, actions: actions.map((fields) => actionOf(new Edit(empty, NOON, 1, keys), fields)) })
+  const having = (rows) =>
+    new Snapshot({ actor: actor.id }, { actor, session, handoffs: [], actions: rows }, NOON, keys)
+  return frozen(having(actions.map((fields) => actionOf(new Edit(having([]), NOON, 1), fields))))
 }
 
 /** Without a `status`, one that is not stored yet. */
 export function actionOf(edit, { id = randomUUID(), cost = 0, facts, ...fields } = {}) {
   const identity = { id, session: 'chat', tool: 'setNote', fingerprint: id, target: id, locks: null, undoes: null }
-  const action = newAction(edit, { ...identity, facts: { risk: 'reversible', ...facts } }, { ref: 'order:1', cost })
+  const action = edit.newAction({ ...identity, facts: { risk: 'reversible', ...facts } }, { ref: 'order:1', cost })
   return { ...action, due: fields.status && isTimed(fields.status) ? NOON + 60_000 : null, ...fields }
 }
 
 /** Makes one decision. Gives its result, its changes, and the rows as a commit would leave them. */
 export function decide(snapshot, decision, now = NOON) {
-  const edit = new Edit(snapshot, now, snapshot.actor.version + 1, keys)
+  const edit = new Edit(snapshot, now, snapshot.actor.version + 1)
   const result = decision(edit)
-  return { result, changes: edit.changes, touched: edit.touched, after: frozen(advance(snapshot, edit.changes)) }
+  return { result, changes: edit.changes, touched: edit.touched, after: frozen(snapshot.after(edit.changes, now)) }
 }
 
 /** The reason or code of the refusal that `work` throws, if it does. */

@@ -10,7 +10,6 @@ import { end } from '#dist/src/rules/endings'
 import { moveHandoff, openHandoff } from '#dist/src/rules/handoffs'
 import { move } from '#dist/src/rules/status'
 import { undoObstacle } from '#dist/src/rules/undo'
-import { findAction } from '#dist/src/state/snapshot'
 import { actionOf, decide, eventsOf, NOON, refusalOf, SEEDED, snapshotOf, toolOf } from './rows.js'
 
 const NOTE = { event: 'call', decision: 'allowed' }
@@ -24,7 +23,7 @@ const ENDINGS = {
   unknown: { status: 'unknown', reason: 'timeout' }
 }
 const claiming = (fields) => (edit) => claim(edit, actionOf(edit, fields), tool, fields.cost ?? 0, 'token', NOTE)
-const ending = (id, how) => (edit) => end(edit, findAction(edit, id), ENDINGS[how], { event: 'result' })
+const ending = (id, how) => (edit) => end(edit, edit.find(id), ENDINGS[how], { event: 'result' })
 const statusesOf = ({ actions }) => Object.fromEntries(actions.map(({ id, status }) => [id, status]))
 
 t.test(
@@ -36,9 +35,7 @@ t.test(
       const reached = ACTION_STATUSES.filter((to) => {
         let changes
         try {
-          changes = decide(snapshot, (edit) =>
-            move(edit, findAction(edit, 'a') ?? actionOf(edit, fields), to, NOTE)
-          ).changes
+          changes = decide(snapshot, (edit) => move(edit, edit.find('a') ?? actionOf(edit, fields), to, NOTE)).changes
         } catch (error) {
           assert.match(error.message, /cannot go from/)
           return false
@@ -136,7 +133,7 @@ t.test('whatever endings arrive, in whatever order, a success is never hidden an
     const status = certain.includes('succeeded')
       ? 'succeeded'
       : (certain[0] ?? (hows.includes('accepted') ? 'accepted' : 'unknown'))
-    assert.equal(findAction(after, 'a').status, status)
+    assert.equal(after.find('a').status, status)
 
     const charged = status === 'succeeded' || !isFinal(status) ? cost : 0
     assert.equal(after.session.state.counters['cost:setNote'], charged)
@@ -149,8 +146,7 @@ t.test('whatever endings arrive, in whatever order, a success is never hidden an
       events.includes('late_failure'),
       status === 'succeeded' && certain.slice(certain.indexOf(status)).some((how) => how !== status)
     )
-    if (status === 'succeeded')
-      assert.equal(undoObstacle(findAction(after, 'a'), tool), isLate ? 'order_unknown' : undefined)
+    if (status === 'succeeded') assert.equal(undoObstacle(after.find('a'), tool), isLate ? 'order_unknown' : undefined)
   })
   t.doesNotThrow(() => fc.assert(property, SEEDED))
 })
@@ -179,7 +175,7 @@ t.test('deciding again on the same rows gives the same changes, and leaves the r
   const property = fc.property(fc.array(step, { maxLength: 12 }), (steps) => {
     let snapshot = snapshotOf()
     for (const { how, ...fields } of steps) {
-      const status = findAction(snapshot, fields.id)?.status
+      const status = snapshot.find(fields.id)?.status
       if (Boolean(how) !== Boolean(status) || (status === 'accepted' && ['denied', 'stale'].includes(how))) continue
       const [decision, before] = [how ? ending(fields.id, how) : claiming(fields), structuredClone(snapshot)]
       const refusal = refusalOf(() => decide(snapshot, decision))
@@ -188,7 +184,7 @@ t.test('deciding again on the same rows gives the same changes, and leaves the r
         refusal
       )
       if (!refusal) assert.deepEqual(essence(decide(snapshot, decision)), essence(decide(snapshot, decision)))
-      assert.deepEqual(snapshot, before)
+      assert.deepEqual(structuredClone(snapshot), before)
       if (!refusal) snapshot = decide(snapshot, decision).after
     }
   })
@@ -201,7 +197,9 @@ t.test('settling an action leaves a chat with staff, although their handoff was 
     moveHandoff(edit, openHandoff(edit, { cause: 'requested', session: 'chat' }), 'taken', { operator: 'agent' })
   )
   // Rows that were loaded while it ran come without handoffs, and a decision that waits behind another keeps its rows.
-  const unknown = decide({ ...taken.after, handoffs: [] }, (edit) => end(edit, action, ENDINGS.unknown, NOTE))
+  const unknown = decide(Object.assign(taken.after.widen({}), { handoffs: [] }), (edit) =>
+    end(edit, action, ENDINGS.unknown, NOTE)
+  )
   const { after, changes } = decide(unknown.after, (edit) => end(edit, unknown.result, ENDINGS.succeeded, NOTE))
   t.match(after.handoffs, [{ cause: 'outcome_unknown', status: 'closed' }])
   t.equal(after.session.state.withStaff, true)

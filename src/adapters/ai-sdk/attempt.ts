@@ -33,7 +33,7 @@ export class Attempt {
   /** `history` is what the model had read when it made the call. */
   async keyFor({ gate, agent, tool, fingerprint }: Call, history: ModelMessage[]): Promise<string> {
     const { rows, show } = await sessionActions(gate, agent)
-    const now = gate.store.clock.now()
+    const now = gate.now()
     const keyAt = (index: number): string => gate.keys.hash('reply', agent.actor, this.messageId, tool.name, index)
     const byKey = new Map(rows.map((row) => [row.facts.key, row]))
     const taken: ActionRow[] = []

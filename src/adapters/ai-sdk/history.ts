@@ -9,7 +9,6 @@ import type { CallServices } from '../../calls/services.js'
 import type { Action } from '../../contract/actions.js'
 import { loadAsAgent } from '../../identity/sessions.js'
 import type { Agent } from '../../identity/tokens.js'
-import { vaultOf } from '../../state/snapshot.js'
 import { isTakeoverNews, toTakeoverUpdates } from '../providers/staff-news.js'
 import { type TakeoverUpdate, toModelUpdate, UPDATE_MARK, updateText } from '../providers/wording.js'
 
@@ -85,7 +84,7 @@ export async function sessionActions(
   return {
     staffNews: snapshot.session?.state.staffNews,
     rows: changed.map(({ action }) => action),
-    show: (row) => toAction(gate, vaultOf(gate.keys, snapshot), row, 'agent')
+    show: (row) => toAction(gate, snapshot.vault, row, 'agent')
   }
 }
 

@@ -6,13 +6,13 @@ import type { Outcome } from '../../contract/outcome.js'
 import { countRequest } from '../../identity/limiter.js'
 import { loadAsAgent } from '../../identity/sessions.js'
 import type { Agent } from '../../identity/tokens.js'
-import { requireAction, type Snapshot, vaultOf } from '../../state/snapshot.js'
+import type { Snapshot } from '../../state/snapshot.js'
 import { type Reading, readUntil, type Wait } from '../providers/watch.js'
 import type { AdapterServices } from '../services.js'
 
 async function readDraft(gate: AdapterServices, agent: Agent, id: string): Promise<Reading & { snapshot: Snapshot }> {
   const snapshot = await loadAsAgent(gate, agent, id)
-  const status = statusAt(requireAction(snapshot, id), gate.store.clock.now())
+  const status = statusAt(snapshot.action(id), gate.now())
   return { snapshot, seen: snapshot.actor.version, isEnough: status !== 'needs_confirmation' && status !== 'running' }
 }
 
@@ -22,7 +22,7 @@ export async function followDraft(gate: AdapterServices, agent: Agent, id: strin
     await countRequest(gate, agent)
     const decided = readUntil(gate, agent.sessionId, wait, () => readDraft(gate, agent, id))
     const { snapshot } = await gate.tasks.track(decided)
-    return toAnswer(vaultOf(gate.keys, snapshot), requireAction(snapshot, id), gate.store.clock.now())
+    return toAnswer(snapshot.vault, snapshot.action(id), gate.now())
   } catch (error) {
     const refusal = await recordRefusal(gate, { agent }, 'mcp', error)
     if (refusal.extras.actionStatus) return refusal.toOutcome()

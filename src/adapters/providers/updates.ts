@@ -6,7 +6,7 @@ import type { Format } from '../../contract/common.js'
 import type { ChatEvent } from '../../contract/handoffs.js'
 import { loadAsAgent } from '../../identity/sessions.js'
 import type { Agent } from '../../identity/tokens.js'
-import { type Rows, type Snapshot, vaultOf } from '../../state/snapshot.js'
+import type { Rows, Snapshot } from '../../state/snapshot.js'
 import type { AdapterServices } from '../services.js'
 import { dialectOf } from './formats/index.js'
 import type { Updates } from './shapes.js'
@@ -67,9 +67,7 @@ async function readNews(gate: AdapterServices, agent: Agent, { after, signal }: 
   const next = Math.max(from, staffNews, changed.at(-1)?.action.revision ?? 0)
   const mayHaveEntries = next > from && (staffNews > from || next > snapshot.actor.version)
   const entries = mayHaveEntries ? await listStaffNews(gate.db, agent.sessionId, from, next) : []
-  const actions = changed
-    .filter(isNews)
-    .map(({ action }) => toAction(gate, vaultOf(gate.keys, snapshot), action, 'agent'))
+  const actions = changed.filter(isNews).map(({ action }) => toAction(gate, snapshot.vault, action, 'agent'))
   const records = [...actions.map(toModelUpdate), ...(await toTakeoverUpdates(gate, agent, entries))]
   const events = await toEvents(gate, agent, entries)
   // Somebody who has left would never pass the news on.

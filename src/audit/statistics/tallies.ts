@@ -22,7 +22,7 @@ export const rollUpAudit = ({ db }: Storage): Promise<boolean> => rollUp(db, ROW
 
 /** The asked period, without what lies in the future or past retention. */
 function resolvePeriod(gate: AuditServices, asked: AskedPeriod, usualLength: number): Period & { bucket: Span } {
-  const now = gate.store.clock.now() + 1
+  const now = gate.now() + 1
   const end = asked.to ? parseTime(asked.to) : Number.POSITIVE_INFINITY
   const start = asked.from ? parseTime(asked.from) : Math.min(end, now) - usualLength
   if (start >= end) throw new Refusal('invalid_input', '`from` must be earlier than `to`.')

@@ -1,3 +1,0 @@
-import type { ActionServices } from '../actions/services.js'
-
-export type StaffServices = ActionServices
