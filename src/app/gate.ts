@@ -23,7 +23,6 @@ import type { Storage } from '../state/storage.js'
 import { Breaker } from '../tools/breaker.js'
 import { buildCatalogue, type Catalogue } from '../tools/catalogue.js'
 import { InvalidOutput } from '../tools/output.js'
-import { mayBePersonal } from '../tools/personal.js'
 import { REQUEST_HUMAN } from '../tools/request-human.js'
 import type { Settings } from './settings.js'
 
@@ -112,9 +111,6 @@ export function assembleGate(blueprint: Blueprint, storage: Storage, { limiter, 
     verifying: new Set(),
     chatRedactor: chatRedactorFor(storage.keys, settings.dialog),
     chats: new ChatMemories(storage),
-    personalSchemas: new Set(
-      [...blueprint.tools.values()].flatMap(({ input, output }) => [input, output]).filter(mayBePersonal)
-    ),
     breaker: new Breaker(settings.breaker, ({ tenant, tool }) => alert({ code: 'breaker_open', tool }, tenant)),
     teamDatabases: new Map(
       [...blueprint.tools.values()].flatMap(({ name, transaction }) =>

@@ -42,7 +42,7 @@ export async function learnFields(
   part: 'input' | 'output',
   value: unknown
 ): Promise<void> {
-  if (value === undefined || !gate.personalSchemas.has(tool[part])) return
+  if (value === undefined || !tool.personal[part]) return
   await learn(gate, session, () => ({ fields: value, known: markedValues(tool[part], value) }))
 }
 

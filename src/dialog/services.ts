@@ -1,5 +1,4 @@
 import type { AuditServices } from '../audit/services.js'
-import type { Schema } from '../base/schema.js'
 import type { ChatRedactor, Redactor } from '../redact/index.js'
 import type { ChatMemories } from './chat-memories.js'
 import type { DialogOptions } from './options.js'
@@ -9,6 +8,4 @@ export type DialogServices = AuditServices & {
   redact: Redactor
   chatRedactor: ChatRedactor
   chats: ChatMemories
-  /** The tools' inputs and outputs that can have a personal field. */
-  personalSchemas: ReadonlySet<Schema>
 }

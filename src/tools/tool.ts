@@ -6,6 +6,7 @@ import { checkDefinition } from './check-definition.js'
 import { type ToolDefinition, type ToolFields, type ToolLimits, UNTRUSTED } from './define.js'
 import { canonical } from './input.js'
 import { OutputFilter } from './output.js'
+import { mayBePersonal } from './personal.js'
 import { inputReader, type ReadInput } from './read-input.js'
 import { prepareInput, prepareOutput } from './schemas.js'
 
@@ -30,6 +31,8 @@ export interface Tool extends Definition {
   writes: boolean
   /** Its output schema marks something `untrusted`. */
   taints: boolean
+  /** Whether each can have a personal field. */
+  personal: Record<'input' | 'output', boolean>
   readInput: ReadInput
   filter: OutputFilter
 }
@@ -64,6 +67,7 @@ export function compileTool(given: ToolDefinition, shared: SharedSchemas = {}): 
       undoWindowSeconds: definition.undoWindowSeconds ?? 86_400,
       writes: isWrite(definition),
       taints: subschemas(output.told).some((schema) => schema[UNTRUSTED]),
+      personal: { input: mayBePersonal(input.told), output: mayBePersonal(output.told) },
       readInput: inputReader(input, timeoutMs),
       filter: new OutputFilter(output)
     }
