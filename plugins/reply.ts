@@ -31,3 +31,11 @@ export function sendProblem(reply: FastifyReply, refusal: Refusal): FastifyReply
   if (problem.retryAfterSeconds) reply.header('retry-after', problem.retryAfterSeconds)
   return sendJson(reply, problem.status, problem, 'application/problem+json')
 }
+
+/** Aborts if the client goes away before it is answered. */
+export function whileConnected({ raw }: FastifyReply): AbortSignal {
+  const connection = new AbortController()
+  if (raw.destroyed) connection.abort()
+  raw.once('close', () => raw.writableEnded || connection.abort())
+  return connection.signal
+}

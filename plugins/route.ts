@@ -4,10 +4,10 @@ import type { Owner } from '../src/actions/load.js'
 import type { Reader } from '../src/actions/read.js'
 import type { Gate } from '../src/app/gate.js'
 import { asRefusal } from '../src/audit/refusals.js'
+import { asUuid } from '../src/base/ids.js'
 import type { Principal } from '../src/base/principal.js'
-import { notFound } from '../src/base/refusal.js'
 import { checkerFor } from '../src/base/validation.js'
-import type { Answer, Endpoint, Part } from '../src/contract/endpoint.js'
+import { type Answer, type Endpoint, type Operation, operationsOf, type Part } from '../src/contract/endpoint.js'
 import type { Staff } from '../src/identity/access.js'
 import type { Agent } from '../src/identity/tokens.js'
 import { MAX_INPUT_BYTES } from '../src/tools/input.js'
@@ -27,7 +27,8 @@ interface Credentials {
 }
 
 type Context<E extends Endpoint> = (E['who'] extends keyof Credentials ? Credentials[E['who']] : { staff: Staff }) & {
-  params: Part<E, 'params'>
+  /** From a path that has one. */
+  id: string
   query: Part<E, 'query'>
   body: Part<E, 'body'>
   request: FastifyRequest
@@ -73,48 +74,26 @@ function queryReader(schema: TObject): (query: object) => unknown {
   }
 }
 
-/** Only the endpoint's own: the host's prefix may have parameters too. */
-function paramsReader(schema: TObject): (params: Record<string, unknown>) => unknown {
-  const check = checkerFor(schema)
-  return (params) => {
-    try {
-      return check(Object.fromEntries(Object.keys(schema.properties).map((name) => [name, params[name]])))
-    } catch {
-      throw notFound('id')
-    }
-  }
+type Handle<E extends Endpoint> = (context: Context<E>) => Promise<Answer<E> | FastifyReply> | Answer<E>
+type Handlers<Module> = {
+  [Id in keyof Module as Module[Id] extends Endpoint ? Id : never]: Handle<Extract<Module[Id], Endpoint>>
 }
 
-/**
- * Serves one endpoint of the contract: authenticated, rate-limited and strictly validated. The handler's value is sent
- * with the endpoint's first status, unless it has set another or returns the reply itself.
- */
-export function route<E extends Endpoint>(
-  mount: Mount,
-  endpoint: E,
-  handle: (context: Context<E>) => Promise<Answer<E> | FastifyReply> | Answer<E>
-): void {
+function route(mount: Mount, endpoint: Operation, handle: (context: object) => unknown): void {
   const { scope, gate } = mount
-  const readParams = endpoint.params && paramsReader(endpoint.params)
   const readQuery = endpoint.query && queryReader(endpoint.query)
-  const readBody = endpoint.body && checkerFor(endpoint.body)
+  const readBody = endpoint.body && !endpoint.checksBody ? checkerFor(endpoint.body) : undefined
   const usualStatus = Number(Object.keys(endpoint.responses)[0])
   const event = EVENTS[endpoint.id] ?? endpoint.id.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`)
   const refuse = (error: unknown): never => {
     throw asRefusal(gate, error)
   }
   const answer = async (request: FastifyRequest, reply: FastifyReply): Promise<void> => {
-    const params = readParams?.(request.params as Record<string, unknown>)
+    // The host's prefix may have parameters too.
+    const id = endpoint.path.includes(':id') ? asUuid((request.params as { id: string }).id) : undefined
     const query = readQuery?.(request.query as object)
     const body = readBody?.(request.body === undefined ? {} : request.body)
-    const result = await handle({
-      params,
-      query,
-      body,
-      request,
-      reply,
-      ...exchangeOf(request)
-    } as unknown as Context<E>)
+    const result = await handle({ id, query, body, request, reply, ...exchangeOf(request) })
     if (result === undefined || result === reply) return
     sendJson(reply, reply.statusCode === 200 ? usualStatus : reply.statusCode, result)
   }
@@ -135,4 +114,12 @@ export function route<E extends Endpoint>(
     ...hooks,
     handler: answering(gate, answer)
   })
+}
+
+/**
+ * Serves each endpoint of a module of the contract: authenticated, rate-limited and strictly validated. A handler's value
+ * is sent with the endpoint's first status, unless it has set another or returns the reply itself.
+ */
+export function serve<Module extends object>(mount: Mount, module: Module, handlers: Handlers<Module>): void {
+  for (const endpoint of operationsOf(module)) route(mount, endpoint, Reflect.get(handlers, endpoint.id) as never)
 }

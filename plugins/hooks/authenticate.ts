@@ -2,7 +2,6 @@ import type { FastifyReply, FastifyRequest } from 'fastify'
 import { tenantOf, toPrincipal } from '../../src/base/principal.js'
 import { forbidden, Refusal, unavailable } from '../../src/base/refusal.js'
 import type { Endpoint } from '../../src/contract/endpoint.js'
-import { openSession, renewToken } from '../../src/contract/sessions.js'
 import { admitStaff, askHost } from '../../src/identity/access.js'
 import { countRequest, takeAllowance } from '../../src/identity/limiter.js'
 import { personKey } from '../../src/identity/people.js'
@@ -13,8 +12,6 @@ import { exchangeOf } from '../exchange.js'
 import type { Mount } from '../mount.js'
 import { reportAllowance } from './rate-limit.js'
 import { assertSameOrigin } from './same-origin.js'
-
-const OPEN_TO_SERVICES: string[] = [openSession.id, renewToken.id]
 
 export async function visitorTenant({ auth, gate }: Mount, request: FastifyRequest): Promise<string> {
   try {
@@ -45,7 +42,7 @@ export const authenticationHook = ({ auth }: Mount, { who }: Pick<Endpoint, 'who
 /** Establishes who is asking, refuses anybody that `who` does not include, and counts the request. */
 export async function authenticate(
   mount: Mount,
-  { id, who, guests, countsCalls }: Endpoint,
+  { who, guests, services, countsCalls }: Endpoint,
   request: FastifyRequest,
   reply: FastifyReply
 ): Promise<void> {
@@ -76,7 +73,7 @@ export async function authenticate(
   // Before the count, so that another site cannot use up a user's allowance.
   assertSameOrigin(request, gate.settings.allowedOrigins)
   // It counts for the user whom it names.
-  if (isService(login.principal) && OPEN_TO_SERVICES.includes(id)) return
+  if (isService(login.principal) && services) return
   reportAllowance(reply, await takeAllowance(gate, 'requestsPerMinute', personKey(login.principal)))
   if (isService(login.principal)) {
     throw forbidden('service_login', 'A service only opens and renews chat sessions. This needs a person’s own login.')

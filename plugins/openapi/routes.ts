@@ -1,8 +1,8 @@
 import { Type } from '@sinclair/typebox'
 import type { FastifyInstance, FastifySchema } from 'fastify'
 import { MAX_KEY_LENGTH } from '../../src/calls/admit.js'
-import type { Audience, Endpoint } from '../../src/contract/endpoint.js'
-import { mcp } from '../../src/contract/providers.js'
+import { Id } from '../../src/contract/common.js'
+import type { Audience, Operation } from '../../src/contract/endpoint.js'
 import { answerSchema, requestSchema } from './schemas.js'
 
 const STATUS_TEXT: Record<string, string> = {
@@ -37,8 +37,8 @@ function protocolAnswers(app: FastifyInstance): object {
   }
 }
 
-export function routeSchema(app: FastifyInstance, endpoint: Endpoint): FastifySchema {
-  const { id, who, params, query, body, produces } = endpoint
+export function routeSchema(app: FastifyInstance, endpoint: Operation): FastifySchema {
+  const { id, who, path, query, body, produces } = endpoint
   const name = id.replace(/^./, (letter) => letter.toUpperCase())
   const roles = typeof who === 'string' ? undefined : `Needs the role ${who.map((role) => `\`${role}\``).join(' or ')}.`
   const answers = Object.entries(endpoint.responses).map(([status, given]) => {
@@ -52,11 +52,11 @@ export function routeSchema(app: FastifyInstance, endpoint: Endpoint): FastifySc
     summary: endpoint.summary,
     description: [endpoint.description, roles].filter(Boolean).join(' '),
     security: security(who),
-    ...(params && { params: requestSchema(app, params) }),
+    ...(path.includes(':id') && { params: requestSchema(app, Type.Object({ id: Id })) }),
     ...(query && { querystring: requestSchema(app, query) }),
     ...(body && { body: requestSchema(app, body, `${name}Request`) }),
     ...(endpoint.takesIdempotencyKey && { headers: KEY_HEADER }),
     ...endpoint.extensions,
-    response: { ...Object.fromEntries(answers), ...(id === mcp.id && protocolAnswers(app)) }
+    response: { ...Object.fromEntries(answers), ...(id === 'mcp' && protocolAnswers(app)) }
   }
 }

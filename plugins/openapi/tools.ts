@@ -1,7 +1,7 @@
 import { Type } from '@sinclair/typebox'
 import { mapSubschemas, type Schema } from '../../src/base/schema.js'
 import { RUN_REFUSALS } from '../../src/contract/actions.js'
-import type { Endpoint } from '../../src/contract/endpoint.js'
+import type { Operation } from '../../src/contract/endpoint.js'
 import { ENDPOINTS } from '../../src/contract/index.js'
 import { Pending, Shadowed, Succeeded, Underway } from '../../src/contract/outcome.js'
 import type { ProblemCode } from '../../src/contract/problem.js'
@@ -31,7 +31,7 @@ function refusalsOf({ risk, writes }: Tool): ProblemCode[] {
  * Each tool as an endpoint that only refers to its schemas. @fastify/swagger must not see those: it drops
  * `patternProperties` and whatever stands beside a `$ref`, and takes a field named `$ref` for a reference.
  */
-export function describeTools(tools: readonly Tool[]): { endpoints: Endpoint[]; schemas: Record<string, Schema> } {
+export function describeTools(tools: readonly Tool[]): { endpoints: Operation[]; schemas: Record<string, Schema> } {
   const schemas: Record<string, Schema> = {}
   const add = (name: string, { $defs = {}, ...schema }: Schema) => {
     const repoint = (node: Schema): Schema => ({
@@ -43,7 +43,7 @@ export function describeTools(tools: readonly Tool[]): { endpoints: Endpoint[]; 
     return Type.Unsafe({ $ref: `#/definitions/${name}` })
   }
   const taken = new Set(ENDPOINTS.map(({ id }) => methodName(id)))
-  const endpoints = tools.map((tool): Endpoint => {
+  const endpoints = tools.map((tool): Operation => {
     const { name, risk, writes } = tool
     let id = name
     while (taken.has(methodName(id))) id += 'Tool'

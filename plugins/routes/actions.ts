@@ -7,7 +7,7 @@ import { undoOwnAction } from '../../src/actions/undo.js'
 import * as contract from '../../src/contract/actions.js'
 import { readApproval } from '../../src/staff/approvals.js'
 import type { Mount } from '../mount.js'
-import { route } from '../route.js'
+import { serve } from '../route.js'
 
 /** 202 while it has not taken effect yet. */
 function answer(reply: FastifyReply, action: contract.Action): contract.Action {
@@ -17,17 +17,17 @@ function answer(reply: FastifyReply, action: contract.Action): contract.Action {
 
 export function actionRoutes(mount: Mount): void {
   const { gate } = mount
-  route(mount, contract.listActions, (asked) => listActions(gate, asked, asked.query))
-  route(mount, contract.getAction, (asked) => getAction(gate, asked, asked.params.id))
-  route(mount, contract.confirmAction, async ({ owner, params, body, reply }) =>
-    answer(reply, await confirmAction(gate, owner, params.id, body.digest))
-  )
-  route(mount, contract.declineAction, ({ owner, params }) => declineAction(gate, owner, params.id))
-  route(mount, contract.undoAction, ({ owner, params }) => undoOwnAction(gate, owner, params.id))
-  route(mount, contract.approveAction, async ({ staff, params, body, reply }) =>
-    answer(reply, await approveAction(gate, staff, params.id, body.digest))
-  )
-  route(mount, contract.rejectAction, ({ staff, params, body }) => rejectAction(gate, staff, params.id, body.reason))
-  route(mount, contract.readApproval, ({ staff, params, body }) => readApproval(gate, staff, params.id, body.locale))
-  route(mount, contract.listApprovals, ({ staff, query }) => readQueue(gate, staff.tenant, 'needs_approval', query))
+  serve(mount, contract, {
+    listActions: (asked) => listActions(gate, asked, asked.query),
+    getAction: (asked) => getAction(gate, asked, asked.id),
+    confirmAction: async ({ owner, id, body, reply }) =>
+      answer(reply, await confirmAction(gate, owner, id, body.digest)),
+    declineAction: ({ owner, id }) => declineAction(gate, owner, id),
+    undoAction: ({ owner, id }) => undoOwnAction(gate, owner, id),
+    approveAction: async ({ staff, id, body, reply }) =>
+      answer(reply, await approveAction(gate, staff, id, body.digest)),
+    rejectAction: ({ staff, id, body }) => rejectAction(gate, staff, id, body.reason),
+    readApproval: ({ staff, id, body }) => readApproval(gate, staff, id, body.locale),
+    listApprovals: ({ staff, query }) => readQueue(gate, staff.tenant, 'needs_approval', query)
+  })
 }

@@ -6,14 +6,12 @@ import type { Mount } from '../mount.js'
 import { hideUnmatchedUrls } from '../unmatched.js'
 import { actionRoutes } from './actions.js'
 import { auditRoutes } from './audit.js'
-import { confirmPage } from './confirm-page.js'
-import { consolePage } from './console.js'
 import { dialogRoutes } from './dialog.js'
 import { docsRoutes } from './docs.js'
 import { handoffRoutes } from './handoffs.js'
 import { healthRoute } from './health.js'
-import { mcpRoutes } from './mcp.js'
 import { operationRoutes } from './operations.js'
+import { pageRoutes } from './pages.js'
 import { privacyRoutes } from './privacy.js'
 import { providerRoutes } from './providers.js'
 import { sessionRoutes } from './sessions.js'
@@ -30,7 +28,6 @@ export async function mountRoutes(mount: Mount): Promise<void> {
   sessionRoutes(mount)
   toolRoutes(mount)
   providerRoutes(mount)
-  mcpRoutes(mount)
   actionRoutes(mount)
   handoffRoutes(mount)
   dialogRoutes(mount)
@@ -39,7 +36,6 @@ export async function mountRoutes(mount: Mount): Promise<void> {
   privacyRoutes(mount)
 
   healthRoute(mount)
-  confirmPage(mount)
-  consolePage(mount)
+  pageRoutes(mount)
   if (gate.settings.docs !== false) docsRoutes(mount)
 }

@@ -1,11 +1,10 @@
-import type { FastifyRequest } from 'fastify'
+import type { FastifyReply, FastifyRequest } from 'fastify'
 import { serveMcp } from '../../src/adapters/mcp/serve.js'
 import type { Settings } from '../../src/app/settings.js'
 import { forbidden } from '../../src/base/refusal.js'
-import * as contract from '../../src/contract/providers.js'
+import type { Agent } from '../../src/identity/tokens.js'
 import type { Mount } from '../mount.js'
-import { APART_FROM_HOST, route } from '../route.js'
-import { whileConnected } from './providers.js'
+import { whileConnected } from '../reply.js'
 import { idempotencyKeyOf } from './tools.js'
 
 const LOOPBACK = /^https?:\/\/(localhost|127\.0\.0\.1|\[::1\])(:\d+)?$/
@@ -26,27 +25,23 @@ function toWebRequest(request: FastifyRequest, signal: AbortSignal): Request {
   return new Request('http://localhost/mcp', { method: 'POST', headers, signal })
 }
 
-export function mcpRoutes(mount: Mount): void {
-  const { gate, scope } = mount
-  route(mount, contract.mcp, async ({ agent, body, request, reply }) => {
-    assertKnownOrigin(request, gate.settings)
-    const address = gate.settings.publicUrl ?? `${request.protocol}://${request.host}${scope.prefix}`
-    const caller = { gate, agent, publicUrl: address.replace(/\/$/, ''), key: idempotencyKeyOf(request) }
-    const response = await serveMcp(caller, toWebRequest(request, whileConnected(reply)), body)
-    // The server sends nothing ahead of a result, so every answer is complete before it is sent.
-    const text = await response.text()
-    const type = response.headers.get('content-type')
-    if (type) reply.header('content-type', type)
-    return reply
-      .code(response.status)
-      .header('cache-control', 'no-store')
-      .send(text || undefined)
-  })
-  // This is how a client of the previous revision learns that there is no stream to open and no session to end.
-  scope.route({
-    ...APART_FROM_HOST,
-    method: ['GET', 'DELETE'],
-    url: contract.mcp.path,
-    handler: (_request, reply) => reply.code(405).header('allow', 'POST').send()
-  })
+export async function answerMcp(
+  { gate, scope }: Mount,
+  agent: Agent,
+  body: unknown,
+  reply: FastifyReply
+): Promise<FastifyReply> {
+  const { request } = reply
+  assertKnownOrigin(request, gate.settings)
+  const address = gate.settings.publicUrl ?? `${request.protocol}://${request.host}${scope.prefix}`
+  const caller = { gate, agent, publicUrl: address.replace(/\/$/, ''), key: idempotencyKeyOf(request) }
+  const response = await serveMcp(caller, toWebRequest(request, whileConnected(reply)), body)
+  // The server sends nothing ahead of a result, so every answer is complete before it is sent.
+  const text = await response.text()
+  const type = response.headers.get('content-type')
+  if (type) reply.header('content-type', type)
+  return reply
+    .code(response.status)
+    .header('cache-control', 'no-store')
+    .send(text || undefined)
 }

@@ -1,30 +1,32 @@
-import type { FastifyReply } from 'fastify'
 import { runMessage } from '../../src/adapters/providers/run.js'
 import { listTools } from '../../src/adapters/providers/tools.js'
 import { readUpdates } from '../../src/adapters/providers/updates.js'
 import * as contract from '../../src/contract/providers.js'
 import type { Mount } from '../mount.js'
-import { route } from '../route.js'
+import { whileConnected } from '../reply.js'
+import { APART_FROM_HOST, serve } from '../route.js'
+import { answerMcp } from './mcp.js'
 import { idempotencyKeyOf } from './tools.js'
-
-/** Aborts if the client goes away before it is answered. */
-export function whileConnected({ raw }: FastifyReply): AbortSignal {
-  const connection = new AbortController()
-  if (raw.destroyed) connection.abort()
-  raw.once('close', () => raw.writableEnded || connection.abort())
-  return connection.signal
-}
 
 export function providerRoutes(mount: Mount): void {
   const { gate } = mount
-  route(mount, contract.listTools, async ({ agent, query }) => ({ tools: await listTools(gate, agent, query.format) }))
-  route(mount, contract.runCalls, async ({ agent, body, request }) => {
-    const result = await runMessage(gate, agent, body.format, body.message, idempotencyKeyOf(request))
-    // No call has counted this request. It did no work either, so it is answered even past the limit.
-    if (result.outcomes.length === 0) await gate.limiter.take('requestsPerMinute', agent.sessionId)
-    return result
+  serve(mount, contract, {
+    listTools: async ({ agent, query }) => ({ tools: await listTools(gate, agent, query.format) }),
+    runCalls: async ({ agent, body, request }) => {
+      const result = await runMessage(gate, agent, body.format, body.message, idempotencyKeyOf(request))
+      // No call has counted this request. It did no work either, so it is answered even past the limit.
+      if (result.outcomes.length === 0) await gate.limiter.take('requestsPerMinute', agent.sessionId)
+      return result
+    },
+    readUpdates: ({ agent, query: { format, after = '0', wait }, reply }) =>
+      readUpdates(gate, agent, format, { after, wait, signal: wait ? whileConnected(reply) : undefined }),
+    mcp: ({ agent, body, reply }) => answerMcp(mount, agent, body, reply)
   })
-  route(mount, contract.readUpdates, ({ agent, query: { format, after = '0', wait }, reply }) =>
-    readUpdates(gate, agent, format, { after, wait, signal: wait ? whileConnected(reply) : undefined })
-  )
+  // This is how an MCP client of the previous revision learns that there is no stream to open and no session to end.
+  mount.scope.route({
+    ...APART_FROM_HOST,
+    method: ['GET', 'DELETE'],
+    url: contract.mcp.path,
+    handler: (_request, reply) => reply.code(405).header('allow', 'POST').send()
+  })
 }

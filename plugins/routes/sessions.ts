@@ -9,7 +9,7 @@ import { closeSession, openSession, resumeSession } from '../../src/identity/ses
 import { visitorTenant } from '../hooks/authenticate.js'
 import { addressOf } from '../hooks/rate-limit.js'
 import type { Mount } from '../mount.js'
-import { route } from '../route.js'
+import { serve } from '../route.js'
 
 export function sessionRoutes(mount: Mount): void {
   const { gate } = mount
@@ -28,32 +28,32 @@ export function sessionRoutes(mount: Mount): void {
     return admitService(gate, login, userId)
   }
 
-  route(mount, contract.openSession, async ({ principal, loginExpires, body, request }) => {
-    if (body.anonymous && body.userId) throw invalidField('/userId', 'cannot go with `anonymous`')
-    const { user, service } = await ownerOf(principal, body.userId)
-    if (body.anonymous) {
-      const visitor = { tenant: await visitorTenant(mount, request), address: addressOf(request) }
-      const agent = await openSession(gate, visitor, body)
-      return { ...gate.tokens.mint(agent), visitorToken: gate.tokens.mintForVisitor(agent) }
+  serve(mount, contract, {
+    openSession: async ({ principal, loginExpires, body, request }) => {
+      if (body.anonymous && body.userId) throw invalidField('/userId', 'cannot go with `anonymous`')
+      const { user, service } = await ownerOf(principal, body.userId)
+      if (body.anonymous) {
+        const visitor = { tenant: await visitorTenant(mount, request), address: addressOf(request) }
+        const agent = await openSession(gate, visitor, body)
+        return { ...gate.tokens.mint(agent), visitorToken: gate.tokens.mintForVisitor(agent) }
+      }
+      if (!user) throw new Refusal('unauthenticated', 'This needs a login, or `anonymous: true`.')
+      return gate.tokens.mint(await openSession(gate, user, body, service), loginExpires)
+    },
+    renewToken: async ({ principal, loginExpires, id, body }) => {
+      const { user } = await ownerOf(principal, body.userId)
+      if (body.token === undefined) {
+        if (!user) throw new Refusal('unauthenticated', 'This needs a login, or an anonymous chat session’s `token`.')
+        return gate.tokens.mint(await resumeSession(gate, user, id), loginExpires)
+      }
+      const anonymous = gate.tokens.verify(body.token)
+      if (anonymous.sessionId !== id) throw notFound('open chat session')
+      await countRequest(gate, anonymous)
+      return gate.tokens.mint(await continueChat(gate, anonymous, user), loginExpires)
+    },
+    closeSession: async ({ principal, id }) => {
+      await closeSession(gate, principal, id)
+      return { sessionId: id, status: 'closed' as const }
     }
-    if (!user) throw new Refusal('unauthenticated', 'This needs a login, or `anonymous: true`.')
-    return gate.tokens.mint(await openSession(gate, user, body, service), loginExpires)
-  })
-
-  route(mount, contract.renewToken, async ({ principal, loginExpires, params, body }) => {
-    const { user } = await ownerOf(principal, body.userId)
-    if (body.token === undefined) {
-      if (!user) throw new Refusal('unauthenticated', 'This needs a login, or an anonymous chat session’s `token`.')
-      return gate.tokens.mint(await resumeSession(gate, user, params.id), loginExpires)
-    }
-    const anonymous = gate.tokens.verify(body.token)
-    if (anonymous.sessionId !== params.id) throw notFound('open chat session')
-    await countRequest(gate, anonymous)
-    return gate.tokens.mint(await continueChat(gate, anonymous, user), loginExpires)
-  })
-
-  route(mount, contract.closeSession, async ({ principal, params }) => {
-    await closeSession(gate, principal, params.id)
-    return { sessionId: params.id, status: 'closed' as const }
   })
 }

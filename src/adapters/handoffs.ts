@@ -1,4 +1,5 @@
 import { recordRefusal } from '../audit/refusals.js'
+import { asUuid } from '../base/ids.js'
 import type { Principal } from '../base/principal.js'
 import { checkerFor } from '../base/validation.js'
 import {
@@ -13,7 +14,7 @@ import {
 import { admitStaff, type Staff } from '../identity/access.js'
 import { closeHandoff, takeHandoff } from '../staff/handoffs.js'
 import { readHandoff, replyToHandoff } from '../staff/takeover.js'
-import { asUuid, principalFrom } from './arguments.js'
+import { principalFrom } from './arguments.js'
 import type { AdapterServices } from './services.js'
 
 const checkTake = checkerFor(TakeRequest)

@@ -1,19 +1,6 @@
 import { type Static, Type } from '@sinclair/typebox'
 import { ActionStatus } from './action-status.js'
-import {
-  ById,
-  Customer,
-  Id,
-  idPaging,
-  oneOf,
-  Pseudonym,
-  page,
-  RISKS,
-  SpokenTurn,
-  TenantId,
-  Time,
-  UserId
-} from './common.js'
+import { Customer, Id, idPaging, oneOf, Pseudonym, page, RISKS, SpokenTurn, TenantId, Time, UserId } from './common.js'
 import { endpoint } from './endpoint.js'
 import { ProblemCode } from './problem.js'
 
@@ -118,38 +105,29 @@ export const RUN_REFUSALS = [
   'outcome_unknown',
   'tool_error'
 ] as const
-const tag = 'Actions'
-const onAction = { method: 'POST', tag, params: ById, responses: { 200: Action } } as const
+const onAction = { method: 'POST', tag: 'Actions', responses: { 200: Action } } as const
+const byOwner = { ...onAction, who: 'user', guests: true } as const
+const byReader = { ...byOwner, method: 'GET', who: 'agent-or-user' } as const
+const byApprover = { ...onAction, who: ['toolgate:approver'] } as const
 
 export const listActions = endpoint({
-  id: 'listActions',
-  method: 'GET',
+  ...byReader,
   path: '/actions',
-  who: 'agent-or-user',
-  guests: true,
-  tag,
   summary: 'List the user’s actions, or the agent’s own, newest first',
   query: ActionFilter,
   responses: { 200: ActionPage }
 })
 
 export const getAction = endpoint({
-  ...onAction,
-  id: 'getAction',
-  method: 'GET',
+  ...byReader,
   path: '/actions/:id',
-  who: 'agent-or-user',
-  guests: true,
   summary: 'Read an action',
   refusals: ['not_found']
 })
 
 export const confirmAction = endpoint({
-  ...onAction,
-  id: 'confirmAction',
+  ...byOwner,
   path: '/actions/:id/confirm',
-  who: 'user',
-  guests: true,
   summary: 'Confirm a draft, and run it',
   description:
     'Answers 202 while it needs approval, or its outcome is still to come. Confirming again returns the known answer.',
@@ -159,31 +137,23 @@ export const confirmAction = endpoint({
 })
 
 export const declineAction = endpoint({
-  ...onAction,
-  id: 'declineAction',
+  ...byOwner,
   path: '/actions/:id/decline',
-  who: 'user',
-  guests: true,
   summary: 'Decline a draft, or withdraw one that awaits approval',
   refusals: ['not_found', 'not_pending', 'expired']
 })
 
 export const undoAction = endpoint({
-  ...onAction,
-  id: 'undoAction',
+  ...byOwner,
   path: '/actions/:id/undo',
-  who: 'user',
-  guests: true,
   summary: 'Undo an action',
   description: 'Answers with the original action, now `undone`; `undoneBy` names the undo.',
   refusals: [...RUN_REFUSALS, 'cannot_undo']
 })
 
 export const approveAction = endpoint({
-  ...onAction,
-  id: 'approveAction',
+  ...byApprover,
   path: '/actions/:id/approve',
-  who: ['toolgate:approver'],
   summary: 'Approve somebody else’s confirmed action, and run it',
   body: Digest,
   responses: { 200: Action, 202: Action },
@@ -191,10 +161,8 @@ export const approveAction = endpoint({
 })
 
 export const rejectAction = endpoint({
-  ...onAction,
-  id: 'rejectAction',
+  ...byApprover,
   path: '/actions/:id/reject',
-  who: ['toolgate:approver'],
   summary: 'Reject an action that awaits approval',
   body: Type.Object(
     { reason: Type.Optional(Type.String({ maxLength: 500, description: 'The customer and the model read it.' })) },
@@ -204,25 +172,19 @@ export const rejectAction = endpoint({
 })
 
 export const listApprovals = endpoint({
-  id: 'listApprovals',
+  ...byApprover,
   method: 'GET',
   path: '/staff/approvals',
-  who: ['toolgate:approver'],
-  tag,
   summary: 'List the actions that await approval, oldest first',
   query: Type.Object(idPaging),
   responses: { 200: ActionPage }
 })
 
 export const readApproval = endpoint({
-  id: 'readApproval',
-  method: 'POST',
+  ...byApprover,
   path: '/staff/approvals/:id/read',
-  who: ['toolgate:approver'],
-  tag,
   summary: 'Learn whose an action that awaits approval is, and what came before it',
   description: 'Each read is in the access log.',
-  params: ById,
   body: Type.Object({ locale: Type.Optional(Type.String({ maxLength: 35 })) }, { examples: [{ locale: 'en' }] }),
   responses: { 200: Approval },
   refusals: ['not_found', 'not_pending']

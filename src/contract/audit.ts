@@ -94,7 +94,6 @@ const byAuditor = { method: 'GET', who: ['toolgate:auditor'], tag: 'Audit' } as 
 
 export const listAudit = endpoint({
   ...byAuditor,
-  id: 'listAudit',
   path: '/staff/audit',
   summary: 'Read the audit log, newest first',
   query: AuditFilter,
@@ -103,7 +102,6 @@ export const listAudit = endpoint({
 
 export const findStaff = endpoint({
   ...byAuditor,
-  id: 'findStaff',
   method: 'POST',
   path: '/staff/members/search',
   summary: 'Find a staff member of the audit or the access log, for their `staff` filter',
@@ -116,7 +114,6 @@ export const findStaff = endpoint({
 
 export const verifyAudit = endpoint({
   ...byAuditor,
-  id: 'verifyAudit',
   method: 'POST',
   path: '/staff/audit/verify',
   summary: 'Check that the audit log has not been altered',
@@ -132,7 +129,6 @@ export const verifyAudit = endpoint({
 
 export const exportAudit = endpoint({
   ...byAuditor,
-  id: 'exportAudit',
   path: '/staff/audit/export',
   summary: 'Download the audit log, oldest first',
   query: Type.Object({ ...filters, format: Type.Optional(oneOf(['jsonl', 'csv'])) }),

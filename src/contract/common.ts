@@ -53,7 +53,6 @@ export const inTenant = {
     Type.String({ ...TenantId, description: 'Your own by default. Another needs `toolgate:admin`.' })
   )
 }
-export const ById = Type.Object({ id: Id })
 
 export const Customer = Type.Object(
   { name: Type.Optional(Type.String()), url: Type.Optional(Type.String({ description: 'Their page in the host.' })) },

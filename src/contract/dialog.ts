@@ -3,7 +3,6 @@ import { ActionStatus } from './action-status.js'
 import { Preview } from './actions.js'
 import { Decision } from './audit.js'
 import {
-  ById,
   Count,
   Id,
   idPaging,
@@ -177,7 +176,6 @@ const tag = 'Dialog log'
 const who = ['toolgate:support', 'toolgate:quality'] as const
 
 export const logTurns = endpoint({
-  id: 'logTurns',
   method: 'POST',
   path: '/dialog/turns',
   who: 'agent',
@@ -185,13 +183,14 @@ export const logTurns = endpoint({
   summary: 'Append turns to the dialog log; they are redacted before they are stored',
   description: 'All are stored or none is. Document bodies and audio are refused: send references in `sources`.',
   body: Type.Object({ turns: Type.Array(Turn, { minItems: 1, maxItems: MAX_TURNS_AT_ONCE }) }),
+  // So that audio or a document is refused as such, and not as an unknown field.
+  checksBody: true,
   bodyLimit: MAX_BYTES_AT_ONCE,
   responses: { 201: LoggedTurns },
   refusals: ['budget_exceeded']
 })
 
 export const searchSessions = endpoint({
-  id: 'searchSessions',
   method: 'POST',
   path: '/staff/sessions/search',
   who,
@@ -202,20 +201,17 @@ export const searchSessions = endpoint({
 })
 
 export const getTimeline = endpoint({
-  id: 'getTimeline',
   method: 'POST',
   path: '/staff/sessions/:id/timeline',
   who,
   tag,
   summary: 'Read a chat: turns, decisions and outcomes, in order',
-  params: ById,
   body: Type.Object({ reason: Reason }, { examples: [{ reason: 'Ticket 5821: refund dispute' }] }),
   responses: { 200: Type.Object({ items: Type.Array(TimelineItem) }, { $id: 'Timeline' }) },
   refusals: ['not_found']
 })
 
 export const listAccess = endpoint({
-  id: 'listAccess',
   method: 'GET',
   path: '/staff/access',
   who: ['toolgate:auditor'],

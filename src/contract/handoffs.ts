@@ -1,7 +1,6 @@
 import { type Static, Type } from '@sinclair/typebox'
 import { ActionStatus } from './action-status.js'
 import {
-  ById,
   Changed,
   Count,
   Customer,
@@ -121,10 +120,9 @@ export const ChatEvent = Type.Union(
 export type ChatEvent = Static<typeof ChatEvent>
 
 const tag = 'Handoffs'
-const bySupport = { method: 'POST', who: ['toolgate:support'], tag, params: ById } as const
+const bySupport = { method: 'POST', who: ['toolgate:support'], tag } as const
 
 export const requestHandoff = endpoint({
-  id: 'requestHandoff',
   method: 'POST',
   path: '/handoffs',
   who: 'agent-or-user',
@@ -138,7 +136,6 @@ export const requestHandoff = endpoint({
 })
 
 export const listHandoffs = endpoint({
-  id: 'listHandoffs',
   method: 'GET',
   path: '/staff/handoffs',
   who: ['toolgate:support'],
@@ -150,7 +147,6 @@ export const listHandoffs = endpoint({
 
 export const getHandoff = endpoint({
   ...bySupport,
-  id: 'getHandoff',
   method: 'GET',
   path: '/staff/handoffs/:id',
   summary: 'See how a handoff and its chat stand, without reading the chat',
@@ -160,7 +156,6 @@ export const getHandoff = endpoint({
 
 export const takeHandoff = endpoint({
   ...bySupport,
-  id: 'takeHandoff',
   path: '/staff/handoffs/:id/take',
   summary: 'Take a handoff; the chat’s tool calls are refused until it is closed',
   body: TakeRequest,
@@ -170,7 +165,6 @@ export const takeHandoff = endpoint({
 
 export const readHandoff = endpoint({
   ...bySupport,
-  id: 'readHandoff',
   path: '/staff/handoffs/:id/read',
   summary: 'Read the customer, the notes and the live chat of a handoff that you have taken',
   description: 'Each read is in the access log.',
@@ -180,7 +174,6 @@ export const readHandoff = endpoint({
 
 export const replyToHandoff = endpoint({
   ...bySupport,
-  id: 'replyToHandoff',
   path: '/staff/handoffs/:id/reply',
   summary: 'Write to the customer of a handoff that you have taken',
   description: 'A text that holds a card number or a secret is refused.',
@@ -191,7 +184,6 @@ export const replyToHandoff = endpoint({
 
 export const closeHandoff = endpoint({
   ...bySupport,
-  id: 'closeHandoff',
   path: '/staff/handoffs/:id/close',
   summary: 'Close a handoff, and hand its chat back to the model',
   body: CloseRequest,
@@ -201,7 +193,6 @@ export const closeHandoff = endpoint({
 
 export const resumeSession = endpoint({
   ...bySupport,
-  id: 'resumeSession',
   path: '/staff/sessions/:id/resume',
   summary: 'Resume a halted chat session',
   responses: {

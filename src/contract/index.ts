@@ -1,7 +1,7 @@
 import * as actions from './actions.js'
 import * as audit from './audit.js'
 import * as dialog from './dialog.js'
-import type { Endpoint } from './endpoint.js'
+import { type Operation, operationsOf } from './endpoint.js'
 import * as handoffs from './handoffs.js'
 import * as operations from './operations.js'
 import * as privacy from './privacy.js'
@@ -9,19 +9,7 @@ import * as providers from './providers.js'
 import * as sessions from './sessions.js'
 import * as statistics from './statistics.js'
 
-const isEndpoint = (value: unknown): value is Endpoint => typeof value === 'object' && value !== null && 'who' in value
+const MODULES = [sessions, providers, actions, handoffs, dialog, audit, statistics, operations, privacy]
 
 /** Every route but the tools' own. */
-export const ENDPOINTS: readonly Endpoint[] = [
-  sessions,
-  providers,
-  actions,
-  handoffs,
-  dialog,
-  audit,
-  statistics,
-  operations,
-  privacy
-]
-  .flatMap((group): unknown[] => Object.values(group))
-  .filter(isEndpoint)
+export const ENDPOINTS: readonly Operation[] = MODULES.flatMap(operationsOf)

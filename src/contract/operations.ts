@@ -1,7 +1,6 @@
 import { type Static, Type } from '@sinclair/typebox'
 import { Action, ActionPage, RUN_REFUSALS } from './actions.js'
 import {
-  ById,
   Changed,
   Id,
   idPaging,
@@ -162,7 +161,6 @@ const tag = 'Operations'
 const byOperator = { who: OPERATORS, tag } as const
 
 export const whoAmI = endpoint({
-  id: 'whoAmI',
   method: 'GET',
   path: '/staff/me',
   who: ROLES,
@@ -177,7 +175,6 @@ export const whoAmI = endpoint({
 })
 
 export const listCatalogue = endpoint({
-  id: 'listCatalogue',
   method: 'GET',
   path: '/staff/tools',
   who: ROLES,
@@ -188,7 +185,6 @@ export const listCatalogue = endpoint({
 
 export const listModes = endpoint({
   ...byOperator,
-  id: 'listModes',
   method: 'GET',
   path: '/staff/modes',
   summary: 'List the modes that are not `live`',
@@ -197,7 +193,6 @@ export const listModes = endpoint({
 
 export const setMode = endpoint({
   ...byOperator,
-  id: 'setMode',
   method: 'PUT',
   path: '/staff/modes',
   summary: 'Set a mode for a tool or all tools, in a tenant or all tenants',
@@ -208,7 +203,6 @@ export const setMode = endpoint({
 
 export const listRevocations = endpoint({
   ...byOperator,
-  id: 'listRevocations',
   method: 'GET',
   path: '/staff/revocations',
   summary: 'List who is revoked',
@@ -218,7 +212,6 @@ export const listRevocations = endpoint({
 
 export const searchRevocations = endpoint({
   ...byOperator,
-  id: 'searchRevocations',
   method: 'POST',
   path: '/staff/revocations/search',
   summary: 'Find one person among those who are revoked',
@@ -228,7 +221,6 @@ export const searchRevocations = endpoint({
 
 export const setRevocation = endpoint({
   ...byOperator,
-  id: 'setRevocation',
   method: 'POST',
   path: '/staff/revocations',
   summary: 'Revoke a user or a staff member, or restore one with `revoked: false`',
@@ -239,7 +231,6 @@ export const setRevocation = endpoint({
 
 export const listUnknown = endpoint({
   ...byOperator,
-  id: 'listUnknown',
   method: 'GET',
   path: '/staff/unknown',
   summary: 'List the actions whose outcome is unknown, oldest first',
@@ -262,7 +253,6 @@ export type Alerts = Static<typeof Alerts>
 
 export const listAlerts = endpoint({
   ...byOperator,
-  id: 'listAlerts',
   method: 'GET',
   path: '/staff/alerts',
   summary: 'List the alerts that no queue shows: lost claims, and a wrong clock',
@@ -271,11 +261,9 @@ export const listAlerts = endpoint({
 
 export const settleAction = endpoint({
   ...byOperator,
-  id: 'settleAction',
   method: 'POST',
   path: '/staff/actions/:id/settle',
   summary: 'Settle an unknown outcome',
-  params: ById,
   body: Settlement,
   bodyLimit: 300 * 1024,
   responses: { 200: Action },
@@ -284,18 +272,15 @@ export const settleAction = endpoint({
 
 export const undoAsOperator = endpoint({
   ...byOperator,
-  id: 'undoAsOperator',
   method: 'POST',
   path: '/staff/actions/:id/undo',
   summary: 'Undo a user’s action, in any mode',
-  params: ById,
   responses: { 200: Action },
   refusals: [...RUN_REFUSALS, 'cannot_undo']
 })
 
 export const rollBack = endpoint({
   ...byOperator,
-  id: 'rollBack',
   method: 'POST',
   path: '/staff/rollback',
   summary: 'List a tool’s actions of a period in a dry run, then undo the reviewed ones, newest first',

@@ -43,7 +43,6 @@ const byPrivacy = { method: 'POST', who: ['toolgate:privacy'], tag: 'Privacy', r
 
 export const identifySubject = endpoint({
   ...byPrivacy,
-  id: 'identifySubject',
   path: '/staff/subjects/identify',
   summary: 'Learn who is behind a pseudonym',
   body: Type.Object({ pseudonym: Pseudonym, reason: Reason }),
@@ -52,7 +51,6 @@ export const identifySubject = endpoint({
 
 export const exportSubject = endpoint({
   ...byPrivacy,
-  id: 'exportSubject',
   path: '/staff/subjects/export',
   summary: 'Export what is stored about one person',
   description: 'It is streamed. If it fails midway, the connection is cut and the JSON is left unclosed.',
@@ -62,7 +60,6 @@ export const exportSubject = endpoint({
 
 export const eraseSubject = endpoint({
   ...byPrivacy,
-  id: 'eraseSubject',
   path: '/staff/subjects/erase',
   summary: 'Erase one person; the audit keeps rows that no longer lead to them',
   description: 'Refused as `denied` under a legal hold, while a write of theirs is running or unknown, or for oneself.',
@@ -73,7 +70,6 @@ export const eraseSubject = endpoint({
 
 export const setHold = endpoint({
   ...byPrivacy,
-  id: 'setHold',
   path: '/staff/holds',
   summary: 'Put one person’s records under legal hold, or release them with `held: false`',
   body: Type.Object({ ...Subject.properties, held: Type.Optional(Type.Boolean()) }),
@@ -82,7 +78,6 @@ export const setHold = endpoint({
 
 export const listHolds = endpoint({
   ...byPrivacy,
-  id: 'listHolds',
   method: 'GET',
   path: '/staff/holds',
   summary: 'List the legal holds',
@@ -92,7 +87,6 @@ export const listHolds = endpoint({
 
 export const searchHolds = endpoint({
   ...byPrivacy,
-  id: 'searchHolds',
   path: '/staff/holds/search',
   summary: 'Find one person’s legal hold',
   body: Type.Object({ userId: UserId }),

@@ -25,7 +25,6 @@ export const UpdateRequest = Type.Object({
 
 export const listTools = endpoint({
   ...forAgent,
-  id: 'listTools',
   method: 'GET',
   path: '/tools',
   summary: 'List the tools of this chat session',
@@ -38,7 +37,6 @@ export const listTools = endpoint({
 
 export const runCalls = endpoint({
   ...forAgent,
-  id: 'runCalls',
   method: 'POST',
   path: '/calls',
   summary: 'Answer every tool call in a model’s reply',
@@ -79,7 +77,6 @@ export const runCalls = endpoint({
 
 export const readUpdates = endpoint({
   ...forAgent,
-  id: 'readUpdates',
   method: 'GET',
   path: '/updates',
   summary: 'Tell the model what became of its actions, and the chat what staff do',
@@ -100,7 +97,6 @@ const jsonRpc = Type.Unknown({ description: 'One JSON-RPC message.' })
 
 export const mcp = endpoint({
   ...forAgent,
-  id: 'mcp',
   method: 'POST',
   path: '/mcp',
   summary: 'Speak the Model Context Protocol',

@@ -1,5 +1,5 @@
 import { type Static, Type } from '@sinclair/typebox'
-import { ById, Id, oneOf, Time, ToolName, UserId } from './common.js'
+import { Id, oneOf, Time, ToolName, UserId } from './common.js'
 import { endpoint } from './endpoint.js'
 
 /** A login with this role opens and renews its users' chat sessions, and can do nothing else. */
@@ -31,42 +31,34 @@ export const SessionToken = Type.Object(
 export type SessionToken = Static<typeof SessionToken>
 
 const tag = 'Chat sessions'
+const forVisitor = { method: 'POST', who: 'visitor', services: true, tag } as const
 
 export const openSession = endpoint({
-  id: 'openSession',
-  method: 'POST',
+  ...forVisitor,
   path: '/sessions',
-  who: 'visitor',
-  tag,
   summary: 'Open a chat session',
   body: Type.Object({ ...SessionRequest.properties, userId }, { $id: 'SessionRequest', examples: [{ locale: 'en' }] }),
   responses: { 201: SessionToken }
 })
 
 export const renewToken = endpoint({
-  id: 'renewToken',
-  method: 'POST',
+  ...forVisitor,
   path: '/sessions/:id/token',
-  who: 'visitor',
-  tag,
   summary: 'Renew the agent token, or bind an anonymous chat session',
   description:
     'Send an anonymous chat session’s current `token` with a login to bind it to that user, which voids its earlier ' +
     'tokens, or without a login to renew it.',
-  params: ById,
   body: Type.Object({ token: Type.Optional(Type.String({ maxLength: 16_384 })), userId }, { examples: [{}] }),
   responses: { 200: SessionToken },
   refusals: ['not_found', 'login_required', 'in_progress']
 })
 
 export const closeSession = endpoint({
-  id: 'closeSession',
   method: 'DELETE',
   path: '/sessions/:id',
   who: 'user',
   tag,
   summary: 'Close a chat session; its unconfirmed drafts lapse',
-  params: ById,
   responses: { 200: Type.Object({ sessionId: Id, status: oneOf(['closed']) }, { $id: 'ClosedSession' }) },
   refusals: ['not_found']
 })

@@ -45,7 +45,6 @@ const aggregate = { method: 'GET', who: ['toolgate:analyst', ...OPERATORS], tag:
 
 export const getStatistics = endpoint({
   ...aggregate,
-  id: 'getStatistics',
   path: '/staff/statistics',
   summary: 'Calls, refusals, confirmations and latency; by default over the last 24 hours',
   query: Type.Object({ ...period, ...inTenant }),
@@ -54,7 +53,6 @@ export const getStatistics = endpoint({
 
 export const getShadowReport = endpoint({
   ...aggregate,
-  id: 'getShadowReport',
   path: '/staff/shadow',
   summary: 'What writes in shadow mode would have led to; by default over the last 7 days',
   query: Type.Object({ ...period, ...inTenant }),

@@ -7,7 +7,7 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { json } from 'node:stream/consumers'
 import Fastify from 'fastify'
-import { whileConnected } from '#dist/plugins/routes/providers'
+import { whileConnected } from '#dist/plugins/reply'
 import { eventually } from '../support/app.js'
 
 const MAX_TOKENS = 100
