@@ -6,7 +6,7 @@ import type { Database } from './database.js'
 import { isConflict, LocalCommit, sqlState } from './errors.js'
 import { COMMIT_TYPES, fromLoad, LOAD_TYPES, toCommit, toLoad } from './hot-statements.js'
 import type { StatementOptions } from './pool.js'
-import { appendAudit } from './queries/append-audit.js'
+import { appendAudit } from './queries/audit.js'
 import { withPartitions } from './queries/partitions.js'
 import type { NewAuditRow } from './rows.js'
 

@@ -1,8 +1,7 @@
 import type { FastifyReply, FastifyRequest } from 'fastify'
 import type { GateOptions } from '../src/app/options.js'
 import type { Principal } from '../src/base/principal.js'
-
-type Awaitable<T> = T | Promise<T>
+import type { Awaitable } from '../src/base/settings.js'
 
 interface Expected {
   issuer?: string | string[]

@@ -1,7 +1,7 @@
 import { and, asc, eq, isNotNull, sql } from 'drizzle-orm'
 import type { Database } from '../database.js'
 import type { Page, PageRequest } from '../paging.js'
-import type { ActorRow } from '../rows.js'
+import type { ActorRow, SessionRow } from '../rows.js'
 import { isOneOf, matching } from './conditions.js'
 import { pageOf, rowsOf } from './select.js'
 
@@ -50,4 +50,13 @@ export function listMarked(
   const { actors } = db.tables
   const where = and(isNotNull(actors[mark]), eq(actors.tenant, tenant), matching(actors.id, only))
   return pageOf(db, actors, where, ['id', asc], request)
+}
+
+type Owned = Pick<SessionRow, 'actor' | 'tenant'>
+
+/** Staff name a row by its id alone; changing it goes through its actor. */
+export async function findOwner(db: Database, kind: 'actions' | 'sessions', id: string): Promise<Owned | undefined> {
+  const table = db.tables[kind]
+  const [row] = await db.orm.select({ actor: table.actor, tenant: table.tenant }).from(table).where(eq(table.id, id))
+  return row
 }

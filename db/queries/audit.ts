@@ -1,9 +1,14 @@
 import { and, between, desc, eq, gte, inArray, or, type SQL, sql } from 'drizzle-orm'
 import type { Database } from '../database.js'
 import type { Page, PageRequest } from '../paging.js'
-import type { AuditRow } from '../rows.js'
+import type { AuditRow, NewAuditRow } from '../rows.js'
 import { hasId, isOneOf, isWholeId, matching, type OpenPeriod, within } from './conditions.js'
-import { pageOf } from './select.js'
+import { callFunction, pageOf } from './select.js'
+
+/** For a change that is made outside a decision: call it in that change's transaction, last. */
+export async function appendAudit(db: Database, rows: readonly NewAuditRow[]): Promise<void> {
+  await callFunction(db, 'append_audit', sql`${JSON.stringify(rows)}::text::json`)
+}
 
 type Optional = string | undefined
 

@@ -1,9 +1,22 @@
 import { inArray, sql } from 'drizzle-orm'
 import { type Database, inTransaction } from '../database.js'
+import { sqlState } from '../errors.js'
 
 export interface KeyWrap {
   generation: number
   wrapped: string
+}
+
+const UNDEFINED_TABLE = '42P01'
+
+/** Takes no lock and changes nothing. Empty if the schema has not been made. */
+export async function storedKeyWraps(db: Database): Promise<KeyWrap[]> {
+  try {
+    return await db.orm.select().from(db.tables.keyWraps)
+  } catch (error) {
+    if (sqlState(error) === UNDEFINED_TABLE) return []
+    throw error
+  }
 }
 
 /** Replaces the stored wraps with what `revise` makes of them, one instance at a time. */

@@ -1,7 +1,7 @@
 import { and, eq, sql } from 'drizzle-orm'
 import { type Database, inTransaction } from '../database.js'
 import type { NewAuditRow } from '../rows.js'
-import { appendAudit } from './append-audit.js'
+import { appendAudit } from './audit.js'
 
 export interface ModeRow {
   scope: string

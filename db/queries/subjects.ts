@@ -5,7 +5,7 @@ import { idOf, type NewAuditRow } from '../rows.js'
 import type { Tables } from '../schema/index.js'
 import { addAccess, type NewAccess } from './access-log.js'
 import type { NewActor } from './actors.js'
-import { appendAudit } from './append-audit.js'
+import { appendAudit } from './audit.js'
 import { isOneOf, uuids } from './conditions.js'
 import { callFunction } from './select.js'
 

@@ -11,3 +11,13 @@ export async function runHook(request: FastifyRequest, hook: Stage['hook']): Pro
   await runStages(call, hook).catch((error: unknown) => Promise.reject(asRefusal(call.gate, error)))
   return call
 }
+
+/** Before the body is read: whether this chat has the tool at all. */
+export async function admit(request: FastifyRequest): Promise<void> {
+  await runHook(request, 'admit')
+}
+
+/** In place of Fastify's validation, which would coerce values and drop unknown fields. */
+export async function validate(request: FastifyRequest): Promise<void> {
+  await runHook(request, 'validate')
+}

@@ -1,6 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs'
 import { dirname } from 'node:path'
-import { CONFIG_FLAG, type Command, loadConfig } from '../../src/cli/command.js'
+import type { Command } from '../../src/cli/command.js'
+import { CONFIG_FLAG, loadConfig } from '../../src/cli/command-config.js'
 import { buildCatalogue } from '../../src/tools/catalogue.js'
 import { buildDocument } from './document.js'
 

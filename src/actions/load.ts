@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { isWaiting, statusAt } from '../../db/action-states.js'
-import { findOwner } from '../../db/queries/owners.js'
+import { findOwner } from '../../db/queries/actors.js'
 import type { ActionFacts, ActionRow } from '../../db/rows.js'
 import type { Principal } from '../base/principal.js'
 import { forbidden, notFound, Refusal } from '../base/refusal.js'

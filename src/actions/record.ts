@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import { findOwner } from '../../db/queries/owners.js'
+import { findOwner } from '../../db/queries/actors.js'
 import type { ActionRow } from '../../db/rows.js'
 import { appendAudit, asRefusal } from '../audit/refusals.js'
 import { Refusal, unavailable } from '../base/refusal.js'

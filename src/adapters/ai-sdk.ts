@@ -1,4 +1,5 @@
 // `fastify-toolgate/ai-sdk`: a chat session in the Vercel AI SDK.
+
 import {
   convertToModelMessages,
   type JSONSchema7,
@@ -9,6 +10,7 @@ import {
   type ToolSet,
   type UIMessage
 } from 'ai'
+import { audited } from '../audit/refusals.js'
 import { ensure } from '../base/checks.js'
 import type { Turn } from '../contract/dialog.js'
 import type { ChatEvent } from '../contract/handoffs.js'
@@ -16,7 +18,6 @@ import type { Outcome } from '../contract/outcome.js'
 import { Attempt } from './ai-sdk/attempt.js'
 import { type ActionUpdate, updateFor } from './ai-sdk/history.js'
 import { splitAtUpdates, UPDATE_PART, type UpdateWriter } from './ai-sdk/ui-messages.js'
-import { audited } from './audited.js'
 import { ChatSession } from './chat-session.js'
 import { MAX_OPENAI_TOOLS } from './providers/formats/openai.js'
 import { MessageRun } from './providers/message.js'

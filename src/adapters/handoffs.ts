@@ -1,6 +1,6 @@
 import { recordRefusal } from '../audit/refusals.js'
 import { asUuid } from '../base/ids.js'
-import type { Principal } from '../base/principal.js'
+import { type Principal, principalFrom } from '../base/principal.js'
 import { checkerFor } from '../base/validation.js'
 import {
   type ClosedHandoff,
@@ -14,7 +14,6 @@ import {
 import { admitStaff, type Staff } from '../identity/access.js'
 import { closeHandoff, takeHandoff } from '../staff/handoffs.js'
 import { readHandoff, replyToHandoff } from '../staff/takeover.js'
-import { principalFrom } from './arguments.js'
 import type { AdapterServices } from './services.js'
 
 const checkTake = checkerFor(TakeRequest)

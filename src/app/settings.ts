@@ -1,6 +1,7 @@
 import { ensure, ensureFunctions, ensureKnown, ensurePositive, isTextList } from '../base/checks.js'
 import { DEFAULT_BREAKER, DEFAULT_LIMITS, DEFAULT_PERIODS, DEFAULT_RETENTION } from '../base/settings.js'
 import { MODES } from '../contract/common.js'
+import { checkDialogOptions } from '../dialog/options.js'
 import type { StorageLocation } from '../state/storage.js'
 import type { GateOptions } from './options.js'
 
@@ -103,8 +104,7 @@ function checkAddresses({ allowedOrigins = [], loginUrl, publicUrl }: GateOption
 export function resolveSettings(options: GateOptions): Settings {
   ensureKnown(options, OPTION_NAMES)
   ensureFunctions(options, ['customer', 'onEvent', 'onError'])
-  ensureKnown(options.dialog ?? {}, ['known', 'redact', 'patterns', 'keep'], 'dialog.')
-  ensureFunctions(options.dialog ?? {}, ['known', 'redact'], 'dialog.')
+  checkDialogOptions(options.dialog ?? {})
   for (const name of ['docs', 'anonymous'] as const)
     ensure(typeof (options[name] ?? true) === 'boolean', `\`${name}\` must be true or false.`)
   checkModes(options)

@@ -17,9 +17,10 @@ export function timeOrderedId(now: number): string {
 }
 
 const ID = new RegExp(UUID)
+export const isUuid = (id: unknown): id is string => typeof id === 'string' && ID.test(id)
 
 /** What cannot be an id is answered like one that is unknown. */
 export function asUuid(id: unknown): string {
-  if (typeof id === 'string' && ID.test(id)) return id
+  if (isUuid(id)) return id
   throw notFound('id')
 }

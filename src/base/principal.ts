@@ -1,3 +1,5 @@
+import { explaining } from './checks.js'
+
 /** Who is acting. It always comes from a credential, never from a tool's arguments. */
 export interface Principal {
   userId: string
@@ -102,3 +104,7 @@ export function toPrincipal(given: Partial<Record<keyof Principal, unknown>>): P
     ...(given.data !== undefined && { data: toData(given.data) })
   })
 }
+
+/** For what a host's own code passes in. */
+export const principalFrom = (given: Principal): Principal =>
+  explaining('the principal', () => toPrincipal(given ?? {}))

@@ -1,7 +1,8 @@
 // What a closed schema says about its values.
+
 import { isRecord } from './checks.js'
 import { toRegExp } from './formats.js'
-import { mapSubschemas, type Schema } from './schema.js'
+import { childrenOf, type Schema } from './schema.js'
 
 /** `integer` counts as `number`. */
 const JSON_TYPES = ['null', 'boolean', 'number', 'string', 'array', 'object']
@@ -98,9 +99,8 @@ export function checkFields(schema: Schema, visit: (node: Schema) => void, path 
   } catch (error) {
     throw new TypeError(`${path && `field \`${path}\`: `}${(error as Error).message}`)
   }
-  mapSubschemas(schema, (child, keyword, name) => {
+  for (const { child, keyword, name } of childrenOf(schema)) {
     const step = keyword === 'properties' ? `${path && '.'}${name}` : /items$/i.test(keyword) ? '[]' : ''
     checkFields(child, visit, path + step)
-    return child
-  })
+  }
 }

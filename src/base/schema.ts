@@ -43,12 +43,21 @@ export function mapSubschemas(
   return copy
 }
 
-/** `schema` and everything below it. */
-export function subschemas(schema: Schema, found: Schema[] = []): Schema[] {
-  found.push(schema)
-  mapSubschemas(schema, (child) => subschemas(child, found) && child)
-  return found
+/** The direct subschemas, each with its keyword and, under `properties` or the like, its name. */
+export function childrenOf(schema: Schema): { child: Schema; keyword: string; name: string }[] {
+  const children: ReturnType<typeof childrenOf> = []
+  mapSubschemas(schema, (child, keyword, name = '') => {
+    children.push({ child, keyword, name })
+    return child
+  })
+  return children
 }
+
+/** `schema` and everything below it. */
+export const subschemas = (schema: Schema): Schema[] => [
+  schema,
+  ...childrenOf(schema).flatMap(({ child }) => subschemas(child))
+]
 
 /** Rewrites draft-07 tuples, which TypeBox emits, and OpenAPI 3.0's `nullable`. */
 function modernize({ $id, $schema, $defs, definitions, additionalItems, nullable, ...schema }: Schema): Schema {
@@ -114,12 +123,8 @@ function inline(root: Schema, loadShared: (id: string) => Schema | undefined): S
   return inlined
 }
 
-function branchesOf(schema: Schema): Schema[] {
-  const found: Schema[] = []
-  mapSubschemas(schema, (child, keyword) => (BRANCHES.includes(keyword) && found.push(child) ? child : child))
-  return found
-}
-
+const branchesOf = (schema: Schema): Schema[] =>
+  childrenOf(schema).flatMap(({ child, keyword }) => (BRANCHES.includes(keyword) ? [child] : []))
 const listsFields = (schema: Schema): boolean => 'properties' in schema || 'patternProperties' in schema
 const hasFields = (schema: Schema): boolean => listsFields(schema) || branchesOf(schema).some(hasFields)
 

@@ -2,9 +2,10 @@ import { pipeline } from 'node:stream/promises'
 import { EXPORT_TYPES, type ExportFormat, exportAudit } from '../audit/export-audit.js'
 import { verifyAudit } from '../audit/verify-audit.js'
 import { ensure } from '../base/checks.js'
+import { isUuid } from '../base/ids.js'
 import { Decision, HEAD, type Verification } from '../contract/audit.js'
-import { UUID } from '../contract/common.js'
-import { type Command, EXIT, type Invocation, STORAGE_FLAGS, withStorage } from './command.js'
+import { type Command, EXIT, type Invocation } from './command.js'
+import { STORAGE_FLAGS, withStorage } from './command-storage.js'
 import { PERIOD_FLAGS, readPeriod } from './period.js'
 
 const MAX_FAULTS = 100_000
@@ -50,7 +51,7 @@ export const auditVerify: Command = {
 
 function readId({ flags }: Invocation, name: string): string | undefined {
   const id = flags[name]?.toLowerCase()
-  ensure(id === undefined || new RegExp(UUID).test(id), `--${name} must be a UUID.`)
+  ensure(id === undefined || isUuid(id), `--${name} must be a UUID.`)
   return id
 }
 

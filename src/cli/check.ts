@@ -2,7 +2,8 @@ import { ensure } from '../base/checks.js'
 import type { CatalogueEntry } from '../contract/operations.js'
 import { buildCatalogue, type Catalogue, describeTool } from '../tools/catalogue.js'
 import { type Finding, findFaults, RULES } from './checks/findings.js'
-import { CONFIG_FLAG, type Command, EXIT, loadConfig } from './command.js'
+import { type Command, EXIT } from './command.js'
+import { CONFIG_FLAG, loadConfig } from './command-config.js'
 import { table } from './table.js'
 
 const HEADINGS = ['TOOL', 'RISK', 'CONFIRMATION', 'LIMITS', 'RECOVERY', 'ACCESS']

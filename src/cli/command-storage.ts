@@ -1,17 +1,24 @@
-import { existsSync, readFileSync } from 'node:fs'
+import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Database } from '../../db/database.js'
 import { explain } from '../../db/errors.js'
 import { migrate } from '../../db/migrate.js'
+import { type KeyWrap, storedKeyWraps } from '../../db/queries/key-wraps.js'
 import { addPartitionsAhead } from '../../db/queries/partitions.js'
-import { storedKeyWraps } from '../../db/queries/stored-key-wraps.js'
-import { Store } from '../../db/store.js'
 import type { GateOptions } from '../app/options.js'
 import { MIN_SECRET_LENGTH, resolveLocation } from '../app/settings.js'
 import { ensure } from '../base/checks.js'
-import { Keyring } from '../crypto/keyring.js'
+import type { Logger } from '../base/log.js'
 import { openDataKey } from '../crypto/wrapping.js'
-import { closeStorage, openDatabase, openStorage, type Storage, type StorageLocation } from '../state/storage.js'
+import {
+  closeStorage,
+  openDatabase,
+  openStorage,
+  type Storage,
+  type StorageLocation,
+  secretsOf,
+  startStorage
+} from '../state/storage.js'
 import type { Flag, Invocation } from './command.js'
 import { CONFIG_FLAG, loadConfig } from './command-config.js'
 
@@ -23,7 +30,7 @@ export const STORAGE_FLAGS = {
 } satisfies Record<string, Flag>
 
 type Given = Pick<GateOptions, 'name' | 'database' | 'dataDir' | 'secret'>
-const quiet = (): void => {}
+const SILENT: Logger = { info() {}, warn() {}, error() {} }
 
 /** Flags win over `--config`, which wins over the environment. */
 async function gather({ flags, env }: Invocation): Promise<Given> {
@@ -64,22 +71,18 @@ async function openExisting(location: StorageLocation, access: 'read' | 'write')
   try {
     const wraps = await storedKeyWraps(db)
     if (wraps.length === 0) return await db.close().then(() => undefined)
-    const file = join(location.dataDir, 'secret')
-    const secrets = [...location.secrets, ...(db.embedded && existsSync(file) ? [readFileSync(file, 'utf8')] : [])]
-    const keys = openKeys(secrets, wraps)
+    const dataKey = openKey(secretsOf(location), wraps)
     if (access === 'write') await migrate(db).then(() => addPartitionsAhead(db))
-    const store = new Store(db, quiet)
-    await store.ping()
-    return { db, store, keys, now: () => store.clock.now(), seen: {} }
+    return await startStorage(db, dataKey, SILENT)
   } catch (error) {
     await db.close()
     throw error
   }
 }
 
-function openKeys(...[secrets, wraps]: Parameters<typeof openDataKey>): Keyring {
+function openKey(secrets: readonly string[], wraps: KeyWrap[]): Buffer {
   try {
-    return new Keyring(openDataKey(secrets, wraps).dataKey)
+    return openDataKey(secrets, wraps).dataKey
   } catch {
     throw new Error('the secret does not open this database. Set TOOLGATE_SECRET to the app’s `secret`.')
   }
@@ -101,11 +104,7 @@ export async function withStorage<T>(
   if (!storage) {
     const place = location.database ? `the schema "${location.name}" of this database` : location.dataDir
     ensure(access === 'write', `no app has stored anything in ${place}. Check DATABASE_URL, --data-dir and --name.`)
-    storage = await openStorage(location, { info: quiet, warn: quiet, error: quiet })
+    storage = await openStorage(location, SILENT)
   }
-  try {
-    return await work(storage)
-  } finally {
-    await closeStorage(storage)
-  }
+  return work(storage).finally(() => closeStorage(storage))
 }

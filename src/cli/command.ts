@@ -1,8 +1,5 @@
 import type { Writable } from 'node:stream'
 
-export { CONFIG_FLAG, type Config, loadConfig } from './command-config.js'
-export { STORAGE_FLAGS, withStorage } from './command-storage.js'
-
 export interface Flag {
   /** What the value is called in the help, such as `file`. Absent: the flag takes none. */
   value?: string

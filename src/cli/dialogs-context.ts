@@ -1,15 +1,17 @@
 import { hasTenants } from '../../db/queries/imports.js'
 import { readRetention } from '../../db/queries/retention.js'
-import { ensure, ensureFunctions, ensureKnown, ensurePositive } from '../base/checks.js'
+import { ensure, ensurePositive } from '../base/checks.js'
 import { describeError } from '../base/log.js'
 import { toPrincipal } from '../base/principal.js'
 import { DEFAULT_RETENTION } from '../base/settings.js'
 import { chatRedactorFor } from '../dialog/chat-memories.js'
 import type { Importer } from '../dialog/import/store.js'
+import { checkDialogOptions } from '../dialog/options.js'
 import { Pseudonyms } from '../identity/people.js'
 import { createRedactor } from '../redact/index.js'
 import type { Storage } from '../state/storage.js'
-import { type Flag, type Invocation, loadConfig } from './command.js'
+import type { Flag, Invocation } from './command.js'
+import { loadConfig } from './command-config.js'
 
 export const TENANT_FLAGS = {
   tenant: { value: 'id', help: 'Whose dialogs they are. Required if the app has tenants' },
@@ -31,8 +33,7 @@ export async function openContext(
 ): Promise<Importer & { lacksRules: boolean }> {
   const config = invocation.flags.config ? await loadConfig(invocation) : undefined
   const { dialog = {}, retention: given = {} } = config ?? {}
-  ensureKnown(dialog, ['known', 'redact', 'patterns', 'keep'], 'dialog.')
-  ensureFunctions(dialog, ['known', 'redact'], 'dialog.')
+  checkDialogOptions(dialog)
   const { turns, audit } = await readRetention(storage.db)
   const retention = {
     ...DEFAULT_RETENTION,

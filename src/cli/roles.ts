@@ -2,7 +2,8 @@ import { readRetention } from '../../db/queries/retention.js'
 import { ANALYTICS_VIEWS, applyRoles, listTables, roleStatements } from '../../db/queries/roles.js'
 import { ensure, ensurePositive } from '../base/checks.js'
 import { DEFAULT_RETENTION } from '../base/settings.js'
-import { type Command, loadConfig } from './command.js'
+import type { Command } from './command.js'
+import { loadConfig } from './command-config.js'
 import { STORAGE_FLAGS, withDatabase } from './command-storage.js'
 
 const MAX_ROLE_BYTES = 63

@@ -173,7 +173,7 @@ export const MAX_TURNS_AT_ONCE = 100
 export const MAX_BYTES_AT_ONCE = 2 * 1024 * 1024
 
 const tag = 'Dialog log'
-const who = ['toolgate:support', 'toolgate:quality'] as const
+const byReader = { method: 'POST', who: ['toolgate:support', 'toolgate:quality'], tag } as const
 
 export const logTurns = endpoint({
   method: 'POST',
@@ -191,20 +191,16 @@ export const logTurns = endpoint({
 })
 
 export const searchSessions = endpoint({
-  method: 'POST',
+  ...byReader,
   path: '/staff/sessions/search',
-  who,
-  tag,
   summary: 'Find chats, newest first: support by user id, quality by model, prompt hash or document',
   body: SessionSearch,
   responses: { 200: page('SessionPage', SessionSummary) }
 })
 
 export const getTimeline = endpoint({
-  method: 'POST',
+  ...byReader,
   path: '/staff/sessions/:id/timeline',
-  who,
-  tag,
   summary: 'Read a chat: turns, decisions and outcomes, in order',
   body: Type.Object({ reason: Reason }, { examples: [{ reason: 'Ticket 5821: refund dispute' }] }),
   responses: { 200: Type.Object({ items: Type.Array(TimelineItem) }, { $id: 'Timeline' }) },

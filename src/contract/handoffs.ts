@@ -136,10 +136,9 @@ export const requestHandoff = endpoint({
 })
 
 export const listHandoffs = endpoint({
+  ...bySupport,
   method: 'GET',
   path: '/staff/handoffs',
-  who: ['toolgate:support'],
-  tag,
   summary: 'List handoffs, oldest first; by default the open and taken ones',
   query: HandoffFilter,
   responses: { 200: page('HandoffPage', Handoff) }

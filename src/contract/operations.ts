@@ -157,14 +157,12 @@ export const CatalogueEntry = Type.Object(
 )
 export type CatalogueEntry = Static<typeof CatalogueEntry>
 
-const tag = 'Operations'
-const byOperator = { who: OPERATORS, tag } as const
+const byOperator = { who: OPERATORS, tag: 'Operations' } as const
+const forAnyStaff = { ...byOperator, method: 'GET', who: ROLES } as const
 
 export const whoAmI = endpoint({
-  method: 'GET',
+  ...forAnyStaff,
   path: '/staff/me',
-  who: ROLES,
-  tag,
   summary: 'The caller’s pseudonym, tenant and staff roles',
   responses: {
     200: Type.Object(
@@ -175,10 +173,8 @@ export const whoAmI = endpoint({
 })
 
 export const listCatalogue = endpoint({
-  method: 'GET',
+  ...forAnyStaff,
   path: '/staff/tools',
-  who: ROLES,
-  tag,
   summary: 'List every tool with its policy and its mode in your tenant',
   responses: { 200: Type.Object({ items: Type.Array(CatalogueEntry) }, { $id: 'Catalogue' }) }
 })

@@ -1,4 +1,4 @@
-import { findOwner } from '../../db/queries/owners.js'
+import { findOwner } from '../../db/queries/actors.js'
 import { asRefusal } from '../audit/refusals.js'
 import type { Principal } from '../base/principal.js'
 import { continueAnonymous } from '../identity/sessions.js'

@@ -1,3 +1,4 @@
+import { ensureFunctions, ensureKnown } from '../base/checks.js'
 import type { Principal } from '../base/principal.js'
 import type { Awaitable } from '../base/settings.js'
 import type { KnownValue, RedactorOptions } from '../redact/index.js'
@@ -7,4 +8,9 @@ export interface DialogOptions extends RedactorOptions {
   known?: (principal: Principal) => Awaitable<readonly KnownValue[]>
   /** A classifier that runs after the built-in redactor. If it fails, nothing is stored. */
   redact?: (text: string, context: { role: string; signal: AbortSignal }) => Awaitable<string>
+}
+
+export function checkDialogOptions(dialog: DialogOptions): void {
+  ensureKnown(dialog, ['known', 'redact', 'patterns', 'keep'], 'dialog.')
+  ensureFunctions(dialog, ['known', 'redact'], 'dialog.')
 }

@@ -39,14 +39,22 @@ export async function openDatabase({ name, database, dataDir }: Omit<StorageLoca
   return openEmbedded(name, dataDir)
 }
 
-/** The embedded database's own secret. It stays listed beside given ones, so that setting `secret` later rotates. */
-function embeddedSecrets({ dataDir, secrets }: StorageLocation): readonly string[] {
-  const file = join(dataDir, 'secret')
-  if (existsSync(file)) return [...secrets, readFileSync(file, 'utf8')]
-  if (secrets.length > 0) return secrets
-  const secret = randomBytes(32).toString('base64url')
-  writeFileSync(file, secret, { mode: 0o600, flush: true })
-  return [secret]
+const secretFile = ({ dataDir }: StorageLocation): string => join(dataDir, 'secret')
+
+/** The embedded database's own secret stays listed beside given ones, so that setting `secret` later rotates. */
+export function secretsOf(location: StorageLocation): readonly string[] {
+  const file = secretFile(location)
+  return !location.database && existsSync(file) ? [...location.secrets, readFileSync(file, 'utf8')] : location.secrets
+}
+
+export async function startStorage(db: Database, dataKey: Buffer, log: Logger): Promise<Storage> {
+  const store = new Store(db, (up, error) =>
+    up
+      ? log.info({}, 'the database is back')
+      : log.error({ error: describeError(error) }, 'the database is unreachable')
+  )
+  await store.ping()
+  return { db, store, keys: new Keyring(dataKey), now: () => store.clock.now(), seen: {} }
 }
 
 export async function openStorage(location: StorageLocation, log: Logger): Promise<Storage> {
@@ -54,16 +62,11 @@ export async function openStorage(location: StorageLocation, log: Logger): Promi
   try {
     db = await openDatabase(location)
     await migrate(db)
-    const secrets = db.embedded ? embeddedSecrets(location) : location.secrets
-    const { dataKey } = await reviseKeyWraps(db, (stored) => openDataKey(secrets, stored))
+    if (secretsOf(location).length === 0)
+      writeFileSync(secretFile(location), randomBytes(32).toString('base64url'), { mode: 0o600, flush: true })
+    const { dataKey } = await reviseKeyWraps(db, (stored) => openDataKey(secretsOf(location), stored))
     await addPartitionsAhead(db)
-    const store = new Store(db, (up, error) =>
-      up
-        ? log.info({}, 'the database is back')
-        : log.error({ error: describeError(error) }, 'the database is unreachable')
-    )
-    await store.ping()
-    return { db, store, keys: new Keyring(dataKey), now: () => store.clock.now(), seen: {} }
+    return await startStorage(db, dataKey, log)
   } catch (thrown) {
     await db?.close()
     throw new Error(`${location.name}: cannot open its storage: ${explain(thrown)}`)

@@ -1,6 +1,6 @@
 // An audit log that a test fills, seals and tampers with by hand, with no background work.
 import { randomBytes, randomUUID } from 'node:crypto'
-import { appendAudit } from '#dist/db/queries/append-audit'
+import { appendAudit } from '#dist/db/queries/audit'
 import { resolveLocation } from '#dist/src/app/settings'
 import { sealAudit } from '#dist/src/audit/seals'
 import { verifyAudit } from '#dist/src/audit/verify-audit'

@@ -2,7 +2,7 @@
 // Usage: node test/bench/audit.js [--rows 100000] [--days 90]
 import { randomUUID } from 'node:crypto'
 import { parseArgs } from 'node:util'
-import { appendAudit } from '../../dist/db/queries/append-audit.js'
+import { appendAudit } from '../../dist/db/queries/audit.js'
 import { exportAudit } from '../../dist/src/audit/export-audit.js'
 import { sealAudit } from '../../dist/src/audit/seals.js'
 import { readShadowReport, readStatistics } from '../../dist/src/audit/statistics/reports.js'

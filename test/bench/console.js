@@ -3,7 +3,7 @@
 import { randomUUID } from 'node:crypto'
 import { parseArgs } from 'node:util'
 import { gzipSync } from 'node:zlib'
-import { appendAudit } from '../../dist/db/queries/append-audit.js'
+import { appendAudit } from '../../dist/db/queries/audit.js'
 import { Toolgate } from '../../dist/src/adapters/in-process.js'
 import { sealAudit } from '../../dist/src/audit/seals.js'
 import { rollUpAudit } from '../../dist/src/audit/statistics/tallies.js'

@@ -2,7 +2,7 @@ import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import t from 'tap'
 import { auditExport, auditVerify } from '#dist/src/cli/audit'
-import { loadConfig } from '#dist/src/cli/command'
+import { loadConfig } from '#dist/src/cli/command-config'
 import { runCommandLine } from '#dist/src/cli/command-line'
 import { toolgate } from './command.js'
 

@@ -1,6 +1,7 @@
 // OpenAI's strict mode requires every field. An optional one is therefore offered as nullable, and its null means absent.
+
 import { isRecord } from '../../base/checks.js'
-import { mapSubschemas, type Schema, subschemas } from '../../base/schema.js'
+import { childrenOf, mapSubschemas, type Schema, subschemas } from '../../base/schema.js'
 import { hasType, takes } from '../../base/schema-facts.js'
 import type { Tool } from '../../tools/tool.js'
 import { portableInput } from './portable-schema.js'
@@ -47,11 +48,7 @@ function fitsStrictMode(node: Schema, root: Schema): boolean {
 }
 
 function depthOf(schema: Schema): number {
-  let deepest = 0
-  mapSubschemas(schema, (child) => {
-    deepest = Math.max(deepest, depthOf(child))
-    return child
-  })
+  const deepest = childrenOf(schema).reduce((most, { child }) => Math.max(most, depthOf(child)), 0)
   return deepest + (schema.properties || schema.items ? 1 : 0)
 }
 

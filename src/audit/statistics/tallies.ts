@@ -5,6 +5,7 @@ import { readTallies, type Sources, type Tallies } from '../../../db/queries/tal
 import { Refusal } from '../../base/refusal.js'
 import { DAY, HOUR, parseTime } from '../../base/time.js'
 import type { Storage } from '../../state/storage.js'
+import { auditCutoff } from '../cutoffs.js'
 import type { AuditServices } from '../services.js'
 
 export const SPAN_MS = { hour: HOUR, day: DAY } as const
@@ -26,7 +27,7 @@ function resolvePeriod(gate: AuditServices, asked: AskedPeriod, usualLength: num
   const end = asked.to ? parseTime(asked.to) : Number.POSITIVE_INFINITY
   const start = asked.from ? parseTime(asked.from) : Math.min(end, now) - usualLength
   if (start >= end) throw new Refusal('invalid_input', '`from` must be earlier than `to`.')
-  const from = Math.max(start, now - gate.settings.retention.auditDays * DAY)
+  const from = Math.max(start, auditCutoff(gate) + 1)
   const to = Math.max(from, Math.min(end, now))
   return { from, to, bucket: to - from > LONGEST_HOURLY_PERIOD ? 'day' : 'hour' }
 }

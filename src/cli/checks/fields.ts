@@ -1,4 +1,4 @@
-import { mapSubschemas, type Schema } from '../../base/schema.js'
+import { childrenOf, type Schema } from '../../base/schema.js'
 import { hasType } from '../../base/schema-facts.js'
 
 /** A value that a schema describes. */
@@ -31,14 +31,11 @@ function alternativesOf({ anyOf, oneOf, allOf = [], ...own }: Schema): Schema[] 
 export function fieldsOf(schema: Schema, path = '', name = ''): Field[] {
   const alternatives = alternativesOf(schema)
   const fields = [{ path, name, schema, alternatives }]
-  for (const alternative of alternatives) {
-    mapSubschemas(alternative, (child, keyword, key = '') => {
-      const below = (step: string): string => (path ? `${path}.${step}` : step)
-      if (keyword === 'properties' || keyword === '$defs') fields.push(...fieldsOf(child, below(key), key))
-      else if (keyword === 'items' || keyword === 'prefixItems') fields.push(...fieldsOf(child, `${path}[]`, name))
-      else if (keyword.endsWith('Properties')) fields.push(...fieldsOf(child, below('*'), name))
-      return child
-    })
+  const below = (step: string): string => (path ? `${path}.${step}` : step)
+  for (const { child, keyword, name: key } of alternatives.flatMap(childrenOf)) {
+    if (keyword === 'properties' || keyword === '$defs') fields.push(...fieldsOf(child, below(key), key))
+    else if (keyword === 'items' || keyword === 'prefixItems') fields.push(...fieldsOf(child, `${path}[]`, name))
+    else if (keyword.endsWith('Properties')) fields.push(...fieldsOf(child, below('*'), name))
   }
   return fields
 }

@@ -2,6 +2,7 @@ import { replaceTurns } from '../../../db/queries/chat-memories.js'
 import type { ImportedChat } from '../../../db/queries/imports.js'
 import type { NewTurn } from '../../../db/queries/turns.js'
 import type { Logs } from '../../audit/cutoffs.js'
+import { personIn } from '../../base/principal.js'
 import { Refusal } from '../../base/refusal.js'
 import { inOrder, rewriteStored, type Spoken, type Stored } from '../read-turns.js'
 import { knownValues, loginFacts, type Redaction, scrubberFor } from '../redaction.js'
@@ -45,7 +46,7 @@ export async function redactRecords(
   const { keys, chatRedactor } = importer
   const { id: session, visitor: actor } = chat
   const userId = records.find((record) => record.userId !== undefined)?.userId
-  const principal = userId === undefined ? undefined : { userId, tenantId: tenant || undefined }
+  const principal = userId === undefined ? undefined : personIn(tenant, userId)
   const profile = await knownValues(importer, principal).catch(asSkipped)
   if (!Array.isArray(profile)) {
     for (const { place } of records) report(place, profile)

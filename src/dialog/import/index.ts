@@ -24,7 +24,7 @@ function toRecord(importer: Importer, message: Message, place: Place, options: R
   try {
     const record = readRecord(message, place, options)
     if ('omitted' in record) return record
-    const now = importer.store.clock.now()
+    const now = importer.now()
     if (record.at > now + CLOCK_SLACK_MS)
       return { skipped: `ts ${iso(record.at)} is in the future. Check its time zone` }
     if (record.at < dialogCutoff(importer))

@@ -8,8 +8,8 @@ import {
 import { appendTurns, listTurns } from '../../../db/queries/turns.js'
 import type { Logs } from '../../audit/cutoffs.js'
 import { groupBy } from '../../base/groups.js'
-import { timeOrderedId } from '../../base/ids.js'
-import { UUID } from '../../contract/common.js'
+import { isUuid, timeOrderedId } from '../../base/ids.js'
+import { personIn } from '../../base/principal.js'
 import { newActor, type Pseudonyms } from '../../identity/people.js'
 import { fitting, openTurns } from '../read-turns.js'
 import type { Redaction } from '../redaction.js'
@@ -24,7 +24,6 @@ export type Importer = Logs & Redaction & { people: Pseudonyms }
 export type Batch = Map<string, DialogRecord[]>
 
 const TURNS_AT_ONCE = 1000
-const IS_UUID = new RegExp(UUID)
 const SKIPPED = {
   ours: { skipped: 'its session_id is that of a chat which this log already has' },
   stranger: { skipped: 'an earlier line gives its session_id another user_id' },
@@ -67,7 +66,7 @@ async function bindUsers(
       report(place, SKIPPED.gone)
       continue
     }
-    const actor = userId === undefined ? chat.actor : await people.actorOf({ userId, tenantId: tenant || undefined })
+    const actor = userId === undefined ? chat.actor : await people.actorOf(personIn(tenant, userId))
     if (actor !== chat.actor && chat.actor === chat.visitor) {
       chat.actor = actor
       owners.push({ id: chat.id, actor })
@@ -96,7 +95,7 @@ async function append({ db }: Importer, pending: Pending[], report: Report): Pro
 export async function storeChats(importer: Importer, tenant: string, batch: Batch, report: Report): Promise<void> {
   const { db } = importer
   // An export names chats by this log's own ids.
-  const likeOurs = [...batch.keys()].filter((sessionId) => IS_UUID.test(sessionId))
+  const likeOurs = [...batch.keys()].filter(isUuid)
   for (const sessionId of likeOurs.length > 0 ? await findSessionIds(db, tenant, likeOurs) : []) {
     for (const { place } of batch.get(sessionId) ?? []) report(place, SKIPPED.ours)
     batch.delete(sessionId)

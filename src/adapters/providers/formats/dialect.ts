@@ -1,6 +1,6 @@
 import { isRecord } from '../../../base/checks.js'
 import type { Refusal } from '../../../base/refusal.js'
-import { invalidInput } from '../../../base/validation.js'
+import { invalidField } from '../../../base/validation.js'
 import type { Format } from '../../../contract/common.js'
 import type { Outcome } from '../../../contract/outcome.js'
 import type { Tool } from '../../../tools/tool.js'
@@ -39,7 +39,7 @@ export function abnormal(reasons: unknown[], normal: readonly unknown[]): string
 export const userText = (content: string): UserText => ({ role: 'user', content })
 
 export const misshapen = (path: string, expected: string): Refusal =>
-  invalidInput([{ path: `/message${path}`, message: `must be ${expected}` }])
+  invalidField(`/message${path}`, `must be ${expected}`)
 
 export function objectsAt(path: string, list: unknown): Fields[] {
   if (Array.isArray(list) && list.every(isRecord)) return list

@@ -1,4 +1,4 @@
-import { invalidInput } from '../../../base/validation.js'
+import { invalidField } from '../../../base/validation.js'
 import { FORMATS, type Format } from '../../../contract/common.js'
 import { anthropic } from './anthropic.js'
 import type { Dialect } from './dialect.js'
@@ -14,5 +14,5 @@ const DIALECTS: { [F in Format]: Dialect<F> } = {
 
 export function dialectOf<F extends Format>(format: F): Dialect<F> {
   if (FORMATS.includes(format)) return DIALECTS[format]
-  throw invalidInput([{ path: '/format', message: `must be one of ${JSON.stringify(FORMATS)}` }])
+  throw invalidField('/format', `must be one of ${JSON.stringify(FORMATS)}`)
 }
