@@ -1,5 +1,6 @@
 import {
   and,
+  type Column,
   eq,
   exists,
   gt,
@@ -135,6 +136,17 @@ export async function purgeActors(db: Database, before: number, limit: number): 
   const isLoose = and(lt(created, before), isNull(held), isNull(revoked), ...links.map(not))
   const loose = db.orm.select({ id }).from(actors).where(isLoose).limit(limit).for('update', { skipLocked: true })
   return (await db.orm.delete(actors).where(isAmong(id, loose))).count
+}
+
+/** The contact details of handoffs that nobody has closed. */
+export async function purgeCopies(db: Database, before: number, limit: number): Promise<number> {
+  const { handoffs, handoffEntries: entries } = db.tables
+  const clear = async (table: typeof handoffs | typeof entries, time: Column): Promise<number> => {
+    const isOld = and(isNotNull(table.copy), lt(time, before))
+    const old = db.orm.select({ ctid: sql`ctid` }).from(table).where(isOld).limit(limit)
+    return (await db.orm.update(table).set({ copy: null }).where(isAmong(sql`ctid`, old))).count
+  }
+  return Math.max(await clear(handoffs, handoffs.changed), await clear(entries, entries.at))
 }
 
 /** Turns that were kept for a hold which has been released. */

@@ -1,6 +1,7 @@
 import { ACTION_STATES } from '../../db/action-states.js'
 import { Refusal } from '../base/refusal.js'
 import type { Action } from '../contract/actions.js'
+import { assertNoSecret } from '../dialog/live-chat.js'
 import type { Staff } from '../identity/access.js'
 import type { IdentityServices } from '../identity/services.js'
 import { move } from '../rules/status.js'
@@ -10,6 +11,7 @@ import type { Snapshot } from '../state/snapshot.js'
 import { stripHidden } from '../tools/hidden-text.js'
 import { asOwner, asStaff, type Owner, type Who } from './load.js'
 import { refusalFor, toAction } from './present.js'
+import type { ActionServices } from './services.js'
 
 const DECLINING = { event: 'decline', to: 'declined', reader: 'user' } as const
 const REJECTING = { event: 'reject', to: 'rejected', reader: 'staff' } as const
@@ -48,5 +50,9 @@ async function turnDown(
 export const declineAction = (gate: IdentityServices, owner: Owner, id: string): Promise<Action> =>
   asOwner(gate, owner, id, (loaded, who) => turnDown(gate, loaded, id, who))
 
-export const rejectAction = (gate: IdentityServices, staff: Staff, id: string, reason = ''): Promise<Action> =>
-  asStaff(gate, staff, id, 'approver', (loaded, who) => turnDown(gate, loaded, id, who, stripHidden(reason).trim()))
+export const rejectAction = (gate: ActionServices, staff: Staff, id: string, reason = ''): Promise<Action> =>
+  asStaff(gate, staff, id, 'approver', async (loaded, who) => {
+    const rejection = stripHidden(reason).trim()
+    if (rejection) await assertNoSecret(gate, loaded.action(id).session, rejection, '/reason')
+    return turnDown(gate, loaded, id, who, rejection)
+  })

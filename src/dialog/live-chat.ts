@@ -1,15 +1,20 @@
 // The copy of a chat that keeps contact details while a person is helping.
+
 import { findChat } from '../../db/queries/chats.js'
 import { listCopies } from '../../db/queries/handoffs.js'
 import type { EntryRow, HandoffRow } from '../../db/rows.js'
 import { iso } from '../base/time.js'
+import { invalidField } from '../base/validation.js'
 import type { SpokenTurn } from '../contract/common.js'
+import type { LiveChat } from '../contract/handoffs.js'
 import type { Keyring } from '../crypto/keyring.js'
 import type { ChatMemory, ChatTurn } from '../redact/index.js'
+import { isSecret } from '../redact/values/value.js'
 import type { Snapshot } from '../state/snapshot.js'
 import { chatVault, openMemory } from './chat-memories.js'
 import { readTurns, type Spoken } from './read-turns.js'
 import type { DialogServices } from './services.js'
+import { recall } from './step-turns.js'
 
 const CONTACT_TYPES = new Set(['PERSON', 'EMAIL', 'PHONE', 'ADDRESS', 'USERNAME', 'USER_ID'])
 const isContact = (type: string): boolean => CONTACT_TYPES.has(type)
@@ -17,6 +22,14 @@ const isContact = (type: string): boolean => CONTACT_TYPES.has(type)
 /** Redacts all but contact details. */
 export const withContacts = ({ chatRedactor }: DialogServices, memory: ChatMemory, turn: ChatTurn): string =>
   chatRedactor.step(memory, turn, isContact).text
+
+/** The customer gets what staff write as it was written, which takes storing it so. `path` is its field. */
+export async function assertNoSecret(gate: DialogServices, session: string, text: string, path: string): Promise<void> {
+  const { memory } = await recall(gate, await gate.chats.load(session))
+  if (gate.chatRedactor.step(memory, { role: 'staff', text }, (type) => !isSecret(type)).text === text) return
+  const message = 'seems to hold a card number, a password or another secret, which a chat never stores. Leave that out'
+  throw invalidField(path, message)
+}
 
 type Said = Pick<EntryRow, 'session' | 'key'>
 
@@ -53,17 +66,22 @@ export const toSpokenTurn = ({ at, turn }: Spoken, text = turn.text): SpokenTurn
   at: iso(at)
 })
 
-/** The whole chat, with contact details in what was said during the handoff. */
-export async function readLiveChat(gate: DialogServices, { id, tenant, session }: HandoffRow): Promise<SpokenTurn[]> {
+/** A handoff's notes and its whole chat, with contact details in what was said during the handoff. */
+export async function readLiveChat(
+  gate: DialogServices,
+  { id, tenant, session }: HandoffRow,
+  notes: string[]
+): Promise<Pick<LiveChat, 'notes' | 'turns'>> {
   const spoken = await readSpoken(gate, tenant, session)
   const copies = new Map((await listCopies(gate.db, id)).map((entry) => [entry.key, entry]))
   // A later turn can show that something in a copy was part of a card number or a secret.
   const { values = [] } = openMemory(gate.keys, await gate.chats.load(session))?.memory ?? {}
   const others = { revision: 0, values: values.filter(({ type }) => !isContact(type)) }
-  return spoken.map((said) => {
+  const turns = spoken.map((said) => {
     const entry = copies.get(said.key ?? '')
     const copy = entry && openCopy(gate.keys, entry)
     const { role } = said.turn
     return toSpokenTurn(said, copy && role !== 'staff' ? gate.chatRedactor.rewrite(others, copy, role) : copy)
   })
+  return { notes: notes.map((note) => gate.chatRedactor.rewrite(others, note)), turns }
 }

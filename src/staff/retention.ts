@@ -76,6 +76,7 @@ function stepsOf(gate: ActionServices): Step[] {
     () => dropOldest(gate, 'turns', dialog),
     () => dropOldest(gate, 'audit', audit),
     rows(purge.purgeReleasedTurns, dialog),
+    rows(purge.purgeCopies, dialog),
     rows(purge.purgeRecords, audit),
     rows(purge.purgeKeys, now - KEY_LIFETIME_MS),
     rows(purge.purgeJobs, now - JOB_LIFETIME_MS),

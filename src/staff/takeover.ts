@@ -6,16 +6,13 @@ import type { HandoffRow, SessionRow } from '../../db/rows.js'
 import type { ActionServices } from '../actions/services.js'
 import { forbidden, present, Refusal } from '../base/refusal.js'
 import { iso } from '../base/time.js'
-import { invalidField } from '../base/validation.js'
 import { copiedNotes, noteReader } from '../calls/handoff.js'
 import type { HandoffCause, LiveChat, SentReply, StaffReply } from '../contract/handoffs.js'
 import { recordWork } from '../dialog/access-log.js'
-import { openCopy, readLiveChat, sealCopy } from '../dialog/live-chat.js'
+import { assertNoSecret, openCopy, readLiveChat, sealCopy } from '../dialog/live-chat.js'
 import { storeTurns } from '../dialog/log-turns.js'
-import { recall } from '../dialog/step-turns.js'
 import type { Staff } from '../identity/access.js'
 import { identityOf } from '../identity/subject.js'
-import { isSecret } from '../redact/values/value.js'
 import { tellChat } from '../rules/handoffs.js'
 import type { Rows } from '../state/snapshot.js'
 import { customerOf } from './customer.js'
@@ -37,6 +34,7 @@ export async function readHandoff(gate: ActionServices, staff: Staff, id: string
   const refused = obstacle?.extras.reason
   await recordWork(gate, staff, { access: 'handoff', reason: `Handoff ${id}`, refused, subject: actor, session })
   if (obstacle) throw obstacle
+  const notes = copiedNotes(gate.keys, handoff) ?? (await noteReader(gate, [handoff]))(handoff)
   return {
     handoffId: id,
     ...(await customerOf(gate, tenant, actor)),
@@ -44,8 +42,7 @@ export async function readHandoff(gate: ActionServices, staff: Staff, id: string
     sessionId: session,
     locale: (snapshot.session as SessionRow).locale,
     cause: handoff.cause as HandoffCause,
-    notes: copiedNotes(gate.keys, handoff) ?? (await noteReader(gate, [handoff]))(handoff),
-    turns: await readLiveChat(gate, handoff)
+    ...(await readLiveChat(gate, handoff, notes))
   }
 }
 
@@ -58,14 +55,6 @@ function assertMayReply(staff: Staff, rows: Rows, id: string): HandoffRow {
       reason: 'chat_closed'
     })
   return handoff
-}
-
-/** The customer gets it as it was written, which takes storing it so. */
-async function assertNoSecret(gate: ActionServices, session: string, text: string): Promise<void> {
-  const { memory } = await recall(gate, await gate.chats.load(session))
-  if (gate.chatRedactor.step(memory, { role: 'staff', text }, (type) => !isSecret(type)).text === text) return
-  const message = 'seems to hold a card number, a password or another secret, which a chat never stores. Leave that out'
-  throw invalidField('/text', message)
 }
 
 export async function replyToHandoff(
@@ -81,7 +70,7 @@ export async function replyToHandoff(
     throw new Refusal('idempotency_mismatch', 'Another reply was already sent with this `id`.')
   if (sent) return { id: key, at: iso(sent.at), replayed: true }
   const { actor, tenant, session } = assertMayReply(staff, snapshot, id)
-  await assertNoSecret(gate, session, text)
+  await assertNoSecret(gate, session, text, '/text')
   const at = gate.now()
   const principal = (await identityOf(gate, tenant, actor))?.principal
   // Logged first: a customer must never be told what the log lacks.

@@ -196,6 +196,14 @@ t.test('lapsing and erasure delete the copy too', async (t) => {
   t.same(await query(`select from toolgate.handoff_entries where session = '${one.chat.id}'`), [])
 })
 
+t.test('a note loses what its chat shows only later to be a secret', async (t) => {
+  const { ask, say, support } = await scene()
+  const path = await ask('Ring me on +358 40 1234567 about zebra-lamp7')
+  await say('my password is zebra-lamp7')
+  await support.post(`${path}/take`)
+  t.same((await support.post(`${path}/read`)).body.notes, ['Ring me on +358 40 1234567 about [REDACTED:SECRET]'])
+})
+
 t.test('a visitor’s handoff follows them into their tenant at login, with its notes', async (t) => {
   const { user, support, tenantId } = await scene()
   const { chat, ask } = await visitorOf(undefined)

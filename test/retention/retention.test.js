@@ -106,6 +106,23 @@ t.test('keeps an action that is unknown, can be undone, or is spoken of; open ha
   t.equal(await count(world, 'jobs', `kind = 'event' and scheduled < now() - interval '30 days'`), 0)
 })
 
+t.test('a handoff that stays open loses its contact details with its turns', async (t) => {
+  const asked = (days) =>
+    ago(days, async () => {
+      const chat = await user().chat()
+      await chat.post('/handoffs', { reason: 'Write to kim@example.com' })
+      await say(chat, 'Or ring +358 40 1234567')
+      return chat
+    })
+  const copiesOf = ({ id }) =>
+    Promise.all(['handoffs', 'handoff_entries'].map((table) => count(world, table, `session = '${id}' and copy <> ''`)))
+  const [old, recent] = [await asked(31), await asked(29)]
+  t.same(await copiesOf(old), [1, 1])
+  await runRetention(world)
+  t.same([await copiesOf(old), await inChat('handoffs', old)], [[0, 0], 1])
+  t.same(await copiesOf(recent), [1, 1])
+})
+
 t.test('the release of a tool that is gone is kept for 30 days after its action', async (t) => {
   await query(`insert into toolgate.jobs (id, kind, payload, scheduled, due, attempts)
     select gen_random_uuid(), 'release gone', '{}', at, at, 0 from (values (29), (31)) days (n),
