@@ -1,8 +1,8 @@
-import { and, eq, gt, lt, sql } from 'drizzle-orm'
+import { and, desc, eq, gt, lt, sql } from 'drizzle-orm'
 import { Batcher } from '../batcher.js'
 import { type Database, inTransaction, named } from '../database.js'
 import { idOf } from '../rows.js'
-import { asJsonb, isOneOf, timestamp, uuids } from './conditions.js'
+import { asJsonb, isAmong, isOneOf, timestamp, uuids } from './conditions.js'
 import { rowsOf } from './select.js'
 import { listTurns, type Span, type TurnRow } from './turns.js'
 
@@ -106,4 +106,17 @@ export function retireMemory(
         .onConflictDoUpdate({ target: previewCopies.action, set: { body: sql`excluded.body` } })
     return true
   })
+}
+
+/** The memories of those of a person's chats that are in use, the latest first. */
+export function listMemoriesOf(
+  db: Database,
+  actor: string,
+  limit: number
+): Promise<Pick<MemoryRow, 'session' | 'body'>[]> {
+  const { chatMemories, sessions } = db.tables
+  const theirs = db.orm.select({ id: sessions.id }).from(sessions).where(eq(sessions.actor, actor))
+  return rowsOf(db, chatMemories, isAmong(chatMemories.session, theirs))
+    .orderBy(desc(chatMemories.touched))
+    .limit(limit)
 }

@@ -1,5 +1,6 @@
 import type { Page } from '../../db/paging.js'
 import { type AccessRow, addAccess, listAccess, type NewAccess, UNCHANGED } from '../../db/queries/access-log.js'
+import { listMemoriesOf } from '../../db/queries/chat-memories.js'
 import { type Logs, servedPeriod } from '../audit/cutoffs.js'
 import { toIdEnd } from '../audit/filters.js'
 import { personIn } from '../base/principal.js'
@@ -7,6 +8,7 @@ import { present } from '../base/refusal.js'
 import { iso } from '../base/time.js'
 import type { ACCESSES, AccessEntry, AccessFilter } from '../contract/dialog.js'
 import { userIdsOf } from '../identity/subject.js'
+import { openMemory, type Remembered } from './chat-memories.js'
 import { peopleNamedIn } from './named-people.js'
 import { knownValues, type Redaction, scrubberFor } from './redaction.js'
 
@@ -15,6 +17,7 @@ const SALT = 'access log'
 const NOT_KEPT = '[not kept: the request found nothing]'
 /** Of the people whom a reason names, the host is asked about this many. */
 const MAX_PROFILES = 5
+const MAX_CHATS = 10
 
 export interface Access {
   access: (typeof ACCESSES)[number]
@@ -37,14 +40,21 @@ const placeOf = ({ at, tenant, staff, access }: Pick<AccessRow, 'at' | 'tenant' 
   JSON.stringify(['reason', at, tenant, staff, access])
 
 /** A reason outlives an erasure, so it is cleared of its subject and of anybody else whose id it holds. */
-async function redactReason(gate: Logs & Redaction, tenant: string, { reason, userId }: Access): Promise<string> {
+async function redactReason(
+  gate: Logs & Redaction,
+  tenant: string,
+  { reason, subject, userId }: Access
+): Promise<string> {
   const named = await peopleNamedIn(gate, tenant, reason)
   const ids = [...new Set([userId ?? [], named.map((person) => person.userId)].flat())]
   const profiles = await Promise.all(
     // The host may have deleted the account already, which must not stand in the way of its erasure.
     ids.slice(0, MAX_PROFILES).map((id) => knownValues(gate, personIn(tenant, id)).catch(() => []))
   )
-  return scrubberFor(gate, profiles.flat(), ...ids).text(reason, 'user')
+  let redacted = await scrubberFor(gate, profiles.flat(), ...ids).text(reason, 'user')
+  for (const chat of subject ? await listMemoriesOf(gate.db, subject, MAX_CHATS) : [])
+    redacted = gate.chatRedactor.rewrite((openMemory(gate.keys, chat) as Remembered).memory, redacted)
+  return redacted
 }
 
 /** The row for an access, made while the people whom its reason names can still be recognized. */

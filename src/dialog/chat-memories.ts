@@ -5,7 +5,7 @@ import { unavailable } from '../base/refusal.js'
 import type { Keyring } from '../crypto/keyring.js'
 import type { Vault } from '../crypto/vault.js'
 import { type ChatMemory, type ChatRedactor, createChatRedactor, type RedactorOptions } from '../redact/index.js'
-import { hashed } from '../redact/values/value.js'
+import { hashed, type Value } from '../redact/values/value.js'
 import type { Storage } from '../state/storage.js'
 import { CHAT_LIMITS } from './stored-turn.js'
 
@@ -22,23 +22,29 @@ export interface Remembered {
 /** The same before and after a login. What it seals is deleted with the chat. */
 export const chatVault = (keys: Keyring, session: string): Vault => keys.vault(`chat ${session}`)
 
-export const openMemory = (keys: Keyring, { session, body }: MemoryRow): Remembered | undefined =>
-  body === null ? undefined : chatVault(keys, session).open<Remembered>(body, PLACE)
+export const openMemory = (
+  keys: Keyring,
+  { session, body }: Pick<MemoryRow, 'session' | 'body'>
+): Remembered | undefined => (body === null ? undefined : chatVault(keys, session).open<Remembered>(body, PLACE))
 
 export const sealMemory = (keys: Keyring, session: string, remembered: Remembered): string =>
   chatVault(keys, session).seal(remembered, PLACE)
 
-const MAX_HASHED = 128
+const MAX_VALUES = 128
 const hashFor =
   (keys: Keyring) =>
   (text: string): string =>
     keys.hash('remembered', text)
 
-/** A memory that still knows its values when they are written the same way, but from which none can be read. */
-export function withValuesHashed(keys: Keyring, { revision, values, question }: ChatMemory): ChatMemory {
-  const all = values.map((value) => ('hash' in value ? value : hashed(value.type, value.key, hashFor(keys))))
-  const distinct = [...new Map(all.map((value) => [value.hash, value])).values()]
-  return { revision, values: distinct.slice(0, MAX_HASHED), ...(question && { question }) }
+const CONTACT_TYPES = new Set(['PERSON', 'EMAIL', 'PHONE', 'ADDRESS', 'USERNAME', 'USER_ID'])
+export const isContact = (type: string): boolean => CONTACT_TYPES.has(type)
+
+/** A memory that still knows its contact details when they are written the same way, but from which none can be read. */
+export function withContactsHashed(keys: Keyring, { revision, values, question }: ChatMemory): ChatMemory {
+  const hide = (value: Value): Value =>
+    'key' in value && isContact(value.type) ? hashed(value.type, value.key, hashFor(keys)) : value
+  const distinct = new Map(values.map(hide).map((value) => ['hash' in value ? value.hash : value.key, value]))
+  return { revision, values: [...distinct.values()].slice(0, MAX_VALUES), ...(question && { question }) }
 }
 
 export const chatRedactorFor = (keys: Keyring, { patterns, keep }: RedactorOptions = {}): ChatRedactor =>

@@ -4,11 +4,10 @@ import type { Principal } from '../base/principal.js'
 import { continueAnonymous } from '../identity/sessions.js'
 import type { Agent } from '../identity/tokens.js'
 import type { ChatFacts } from '../redact/index.js'
-import { markedValues } from '../tools/personal.js'
 import type { Tool } from '../tools/tool.js'
 import { untilSaved } from './chat-memories.js'
 import { withContacts } from './live-chat.js'
-import { knownValues, loginFacts, scrubberFor } from './redaction.js'
+import { fieldFacts, knownValues, loginFacts, scrubberFor } from './redaction.js'
 import type { DialogServices } from './services.js'
 import { recall } from './step-turns.js'
 
@@ -43,7 +42,7 @@ export async function learnFields(
   value: unknown
 ): Promise<void> {
   if (value === undefined || !tool.personal[part]) return
-  await learn(gate, session, () => ({ fields: value, known: markedValues(tool[part], value) }))
+  await learn(gate, session, () => fieldFacts(tool, part, value))
 }
 
 /** As `continueAnonymous`. After a login, what was said before it is redacted with who the user is. */

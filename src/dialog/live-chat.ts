@@ -11,13 +11,10 @@ import type { Keyring } from '../crypto/keyring.js'
 import type { ChatMemory, ChatTurn } from '../redact/index.js'
 import { isSecret } from '../redact/values/value.js'
 import type { Snapshot } from '../state/snapshot.js'
-import { chatVault, openMemory } from './chat-memories.js'
+import { chatVault, isContact, openMemory } from './chat-memories.js'
 import { readTurns, type Spoken } from './read-turns.js'
 import type { DialogServices } from './services.js'
 import { recall } from './step-turns.js'
-
-const CONTACT_TYPES = new Set(['PERSON', 'EMAIL', 'PHONE', 'ADDRESS', 'USERNAME', 'USER_ID'])
-const isContact = (type: string): boolean => CONTACT_TYPES.has(type)
 
 /** Redacts all but contact details. */
 export const withContacts = ({ chatRedactor }: DialogServices, memory: ChatMemory, turn: ChatTurn): string =>

@@ -18,7 +18,7 @@ import { inOrder, type Spoken } from './read-turns.js'
 import { knownValues, loginFacts, scrubberFor } from './redaction.js'
 import type { DialogServices } from './services.js'
 import { recall, stepTurns } from './step-turns.js'
-import { CHAT_IS_FULL, redactTurn, sealTurn } from './stored-turn.js'
+import { CHAT_IS_FULL, redactTurn, rewriteLabels, sealTurn } from './stored-turn.js'
 
 const checkLogRequest = checkerFor(contract.logTurns.body)
 
@@ -94,7 +94,7 @@ async function tryToStore(
   // As they were sent: of two with one id, the first is kept.
   const stepped = [...texts].sort(([a], [b]) => a.seq - b.seq)
   const rows = await mapPaced(stepped, async ([{ seq, key, turn }, text]) =>
-    sealTurn(gate.keys, await redactTurn(scrubber, turn, text), {
+    sealTurn(gate.keys, rewriteLabels(gate, memory, await redactTurn(scrubber, turn, text)), {
       ...place,
       // A copy finds its turn by the key.
       key: key ?? (isLive ? randomUUID() : null),

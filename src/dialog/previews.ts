@@ -1,20 +1,25 @@
 import { findMemories, listPreviewCopies, type PreviewCopy } from '../../db/queries/chat-memories.js'
-import { type ActionRow, idOf } from '../../db/rows.js'
-import type { Logs } from '../audit/cutoffs.js'
+import type { ActionRow } from '../../db/rows.js'
 import type { Preview } from '../contract/actions.js'
+import type { ChatMemory } from '../redact/index.js'
 import { openBody } from '../state/action-body.js'
 import { openEach } from '../state/vaults.js'
 import { chatVault, openMemory } from './chat-memories.js'
-import { loginFacts, type Redaction, rewriteValue, type Scrubber, scrubberFor } from './redaction.js'
+import { fieldFacts, loginFacts, rewriteValue, type Scrubber, scrubberFor } from './redaction.js'
+import type { DialogServices } from './services.js'
 
 export interface Previewed {
   row: ActionRow
   preview: Preview
   /** Whether it took the chat's memory to hide some of it. */
   rewritten: boolean
+  /** What its chat and the action itself have shown. */
+  memory: ChatMemory
 }
 
 const placeOf = (action: string): string => `preview ${action}`
+/** An undo shows the preview of its original. */
+const shownBy = ({ id, undoes }: ActionRow): string => undoes ?? id
 
 /** A detail's label is context for its value: "Diagnosis" gives it away, "Order" protects it. */
 export async function redactPreview(scrubber: Scrubber, { details, ...words }: Preview): Promise<Preview> {
@@ -28,34 +33,31 @@ export async function redactPreview(scrubber: Scrubber, { details, ...words }: P
 }
 
 /** Each action with its preview as staff may read it. Those whose key has just been erased are left out. */
-export async function withPreviews(
-  gate: Logs & Redaction,
-  rows: ActionRow[],
-  scrubber: Scrubber
-): Promise<Previewed[]> {
+export async function withPreviews(gate: DialogServices, rows: ActionRow[], scrubber: Scrubber): Promise<Previewed[]> {
   if (rows.length === 0) return []
   const { db, keys, chatRedactor } = gate
   // In this order, because the copies are stored as the memory goes.
   const loaded = await findMemories(db, [...new Set(rows.map(({ session }) => session))])
-  const copies = new Map((await listPreviewCopies(db, rows.map(idOf))).map(({ action, body }) => [action, body]))
+  const copies = new Map((await listPreviewCopies(db, rows.map(shownBy))).map(({ action, body }) => [action, body]))
   const memories = new Map(loaded.map((row) => [row.session, openMemory(keys, row)?.memory]))
   return openEach(gate, rows, async (row, vault) => {
     const body = openBody(vault, row)
-    const copy = copies.get(row.id)
-    const shown = copy ? chatVault(keys, row.session).open<Preview>(copy, placeOf(row.id)) : body.preview
+    const copy = copies.get(shownBy(row))
+    const shown = copy ? chatVault(keys, row.session).open<Preview>(copy, placeOf(shownBy(row))) : body.preview
     const redacted = await redactPreview(scrubber, shown)
-    const memory = chatRedactor.teach(memories.get(row.session) ?? chatRedactor.empty, loginFacts(body.principal))
+    const facts = [loginFacts(body.principal), fieldFacts(gate.tools.get(row.tool), 'input', body.input)]
+    const memory = facts.reduce(chatRedactor.teach, memories.get(row.session) ?? chatRedactor.empty)
     const preview = rewriteValue(gate, memory, redacted)
-    return { row, preview, rewritten: JSON.stringify(preview) !== JSON.stringify(redacted) }
+    return { row, preview, memory, rewritten: JSON.stringify(preview) !== JSON.stringify(redacted) }
   })
 }
 
 /** What must be stored so that previews read the same once their chat's memory is gone. */
-export async function copyPreviews(gate: Logs & Redaction, rows: ActionRow[]): Promise<PreviewCopy[]> {
+export async function copyPreviews(gate: DialogServices, rows: ActionRow[]): Promise<PreviewCopy[]> {
   // Without the host's callbacks, which run at each reading anyway.
   const builtIn = scrubberFor({ ...gate, settings: {} }, [])
   return (await withPreviews(gate, rows, builtIn))
-    .filter(({ rewritten }) => rewritten)
+    .filter(({ row, rewritten }) => rewritten && !row.undoes)
     .map(({ row, preview }) => ({
       action: row.id,
       body: chatVault(gate.keys, row.session).seal(preview, placeOf(row.id))

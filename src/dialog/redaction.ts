@@ -4,6 +4,8 @@ import { unavailable } from '../base/refusal.js'
 import { type ChatFacts, type ChatMemory, type KnownValue, type Redactor, redactValue } from '../redact/index.js'
 import { knownValues as valuesOf } from '../redact/values/known.js'
 import { invoke } from '../tools/invoke.js'
+import { markedValues } from '../tools/personal.js'
+import type { Tool } from '../tools/tool.js'
 import type { DialogServices } from './services.js'
 import { HIDDEN_ID, hideShortId, isShortNumber } from './user-id.js'
 
@@ -57,13 +59,21 @@ export function loginFacts(principal: Principal | undefined, known: readonly Kno
   return { login: { id, ...contactOf(data), ...contact }, known, fields: data }
 }
 
-/** Applies a chat's memory to each string of a JSON value that is already redacted. */
-export const rewriteValue = <T extends object>({ chatRedactor }: Redaction, memory: ChatMemory, value: T): T =>
-  JSON.parse(
-    JSON.stringify(value, (_key, field: unknown) =>
-      typeof field === 'string' ? chatRedactor.rewrite(memory, field) : field
-    )
-  )
+/** What a tool's input or output says about people. */
+export const fieldFacts = (tool: Tool | undefined, part: 'input' | 'output', value: unknown): ChatFacts => ({
+  fields: value,
+  known: tool && markedValues(tool[part], value)
+})
+
+/** Applies a chat's memory to each string and number of a JSON value that is already redacted. */
+export function rewriteValue<T extends object>({ chatRedactor }: Redaction, memory: ChatMemory, value: T): T {
+  const rewrite = (_key: string, field: unknown): unknown => {
+    if (typeof field !== 'string' && typeof field !== 'number') return field
+    const text = chatRedactor.rewrite(memory, `${field}`)
+    return text === `${field}` ? field : text
+  }
+  return JSON.parse(JSON.stringify(value, rewrite))
+}
 
 async function mapStrings(value: unknown, change: (text: string) => Promise<string>): Promise<unknown> {
   if (typeof value === 'string') return value && change(value)

@@ -5,6 +5,7 @@ import type { LoggedTurn } from '../contract/dialog.js'
 import type { Keyring } from '../crypto/keyring.js'
 import type { Vault } from '../crypto/vault.js'
 import type { ChatMemory } from '../redact/index.js'
+import { isContact } from './chat-memories.js'
 import { type Redaction, rewriteValue, type Scrubber } from './redaction.js'
 import { HIDDEN_ID } from './user-id.js'
 
@@ -49,11 +50,25 @@ export async function redactTurn(scrubber: Scrubber, turn: LoggedTurn, stepped: 
   }
 }
 
+/** A document or a prompt may be named after the customer. A model is not, even if it shares their first name. */
+export function rewriteLabels({ chatRedactor }: Redaction, memory: ChatMemory, turn: LoggedTurn): LoggedTurn {
+  const { promptHash, sources } = turn
+  if (!promptHash && !sources) return turn
+  // Not as certain values, or Bill would take `bill-faq` with him.
+  const values = memory.values.filter(({ type }) => isContact(type)).map((value) => ({ ...value, known: undefined }))
+  const rewrite = (label: string): string => chatRedactor.rewrite({ ...memory, values }, label, 'label')
+  return {
+    ...turn,
+    ...(promptHash && !DIGEST.test(promptHash) && { promptHash: rewrite(promptHash) }),
+    ...(sources && { sources: sources.map((source) => ({ ...source, docId: rewrite(source.docId) })) })
+  }
+}
+
 /** A kept turn without the values that its chat has shown since. */
 export function rewriteTurn(gate: Redaction, memory: ChatMemory, turn: LoggedTurn): LoggedTurn {
   const { role, text, params } = turn
   return {
-    ...turn,
+    ...rewriteLabels(gate, memory, turn),
     text: gate.chatRedactor.rewrite(memory, text, role),
     ...(params && { params: rewriteValue(gate, memory, params) })
   }

@@ -17,11 +17,11 @@ import type { Action } from '../contract/actions.js'
 import type { AuditEntry } from '../contract/audit.js'
 import type { Handoff } from '../contract/handoffs.js'
 import type { SubjectRequest } from '../contract/privacy.js'
-import { redactPreview, withPreviews } from '../dialog/previews.js'
+import { type Previewed, redactPreview, withPreviews } from '../dialog/previews.js'
 import { CHATS_AT_ONCE, fitting, readTurns } from '../dialog/read-turns.js'
-import { knownValues, type Scrubber, scrubberFor } from '../dialog/redaction.js'
+import { fieldFacts, knownValues, rewriteValue, type Scrubber, scrubberFor } from '../dialog/redaction.js'
 import { startOf } from '../dialog/search.js'
-import { mergeStory, type Story } from '../dialog/story.js'
+import { mergeStory } from '../dialog/story.js'
 import { isServed } from '../dialog/timeline.js'
 import type { Staff } from '../identity/access.js'
 import { type Identity, identityOf } from '../identity/subject.js'
@@ -57,7 +57,7 @@ async function* listed(batches: AsyncIterable<object[]> | Iterable<object[]>): A
   }
 }
 
-function previewed(gate: ActionServices, subject: Subject, rows: ActionRow[]): Promise<Story['actions']> {
+function previewed(gate: ActionServices, subject: Subject, rows: ActionRow[]): Promise<Previewed[]> {
   const served = rows.filter((row) => isServed(gate, subject.chats.get(row.session), row))
   return withPreviews(gate, served, subject.scrubber)
 }
@@ -82,20 +82,20 @@ async function* exportSessions(gate: ActionServices, subject: Subject): AsyncGen
   }
 }
 
+async function redactAction(gate: ActionServices, { vault, scrubber }: Subject, shown: Previewed): Promise<Action> {
+  const { input, output, error, rejection, receipt, ...action } = toAction(gate, vault, shown.row, 'agent')
+  const memory = gate.chatRedactor.teach(shown.memory, fieldFacts(gate.tools.get(action.tool), 'output', output))
+  const redacted = {
+    ...(receipt && { receipt: await redactPreview(scrubber, receipt) }),
+    ...(await scrubber.value({ input, ...present({ output, error, rejection }) }, 'user'))
+  }
+  return { ...action, preview: shown.preview, ...rewriteValue(gate, memory, redacted) }
+}
+
 async function* exportActions(gate: ActionServices, subject: Subject): AsyncGenerator<Action[]> {
   for (const ids of slices(await listActionIdsOf(gate.db, subject.actor), BODIES_AT_ONCE)) {
-    yield await mapPaced(
-      await previewed(gate, subject, await listActionsById(gate.db, ids)),
-      async ({ row, preview }) => {
-        const { input, output, error, rejection, receipt, ...action } = toAction(gate, subject.vault, row, 'agent')
-        return {
-          ...action,
-          preview,
-          ...(receipt && { receipt: await redactPreview(subject.scrubber, receipt) }),
-          ...(await subject.scrubber.value({ input, ...present({ output, error, rejection }) }, 'user'))
-        }
-      }
-    )
+    const actions = await previewed(gate, subject, await listActionsById(gate.db, ids))
+    yield await mapPaced(actions, (shown) => redactAction(gate, subject, shown))
   }
 }
 

@@ -37,6 +37,7 @@ const tools = [
     name: 'sendGift',
     output: Type.Object({ wrappedBy: personal(Type.String()) }),
     execute: () => ({ wrappedBy: 'Reed' }),
+    receipt: ({ output }) => ({ title: `Ask ${output.wrappedBy}`, details: [] }),
     undo: () => {}
   })
 ]
@@ -184,6 +185,51 @@ await t.test('after it', async (t) => {
     t.equal((await wordsOf(quality, chat.id)).at(-1), '[REDACTED:SECRET]', 'its last question still counts')
     await privacy.post('/staff/subjects/erase', { userId: who.userId, reason: REASON })
     t.same([await memories(chat), await count(world, 'preview_copies')], [0, 0])
+  })
+
+  await t.test('an undo and an export hide what the memory did, once it is gone', async (t) => {
+    const who = user()
+    const { chat, actionId } = await inThePast(world, 1.1, async () => {
+      const chat = await who.chat()
+      await say(chat, ...CHAT)
+      const { body } = await chat.call('sendGift', { id: store.addOrder(who).id, note: 'with tindle' })
+      return { chat, actionId: body.actionId }
+    })
+    await runRetention(world)
+    t.equal((await staff('operator').post(`/staff/actions/${actionId}/undo`, {})).status, 200)
+    const notes = (await itemsOf(quality, chat.id, 'action')).map(({ preview }) => preview.details[0].value)
+    t.same(notes, ['with [REDACTED:PERSON]', 'with [REDACTED:PERSON]'])
+    const { body } = await privacy.post('/staff/subjects/export', { userId: who.userId, reason: REASON })
+    t.has(body.actions[0], { output: { wrappedBy: '[REDACTED:PERSON]' }, receipt: { title: 'Ask [REDACTED:PERSON]' } })
+  })
+
+  await t.test('a birth date is still known after a handoff has closed', async (t) => {
+    const chat = await user().chat()
+    await chat.call('profile')
+    const { handoffId } = (await chat.post('/handoffs', {})).body
+    await support.post(`/staff/handoffs/${handoffId}/close`, {})
+    await say(chat, ask('On file: 1984-03-17, or March 17, 1984'))
+    t.same(await wordsOf(quality, chat.id), ['On file: [REDACTED:BIRTH_DATE], or [REDACTED:BIRTH_DATE]'])
+  })
+
+  await t.test('a document or a prompt that is named after the user does not name them', async (t) => {
+    const chat = await user({ name: 'Claude Bill Brannik' }).chat()
+    const sources = ['crm/brannik', 'bill-faq', 'gift/tindle'].map((docId) => ({ docId }))
+    await say(chat, { ...ask('Hello'), model: 'claude-9', promptHash: 'for-brannik', sources })
+    await say(chat, ...CHAT)
+    t.has((await itemsOf(quality, chat.id, 'turn'))[0], {
+      model: 'claude-9',
+      promptHash: 'for-[REDACTED:PERSON]',
+      sources: ['crm/[REDACTED:PERSON]', 'bill-faq', 'gift/[REDACTED:PERSON]'].map((docId) => ({ docId }))
+    })
+    t.same(await found(quality, { docId: 'crm/brannik' }), [])
+  })
+
+  await t.test('a reason loses what its subject’s chats have shown', async (t) => {
+    const who = user({ name: 'Ysolt Brannik' })
+    await say(await who.chat(), 'Hello')
+    await privacy.post('/staff/subjects/erase', { userId: who.userId, reason: 'brannik rang' })
+    t.has((await staff('auditor').get('/staff/access')).body.items[0], { reason: '[REDACTED:PERSON] rang' })
   })
 
   await t.test('the memory holds cards and secrets only as hashes', async (t) => {
