@@ -41,7 +41,7 @@ export class ImportReport {
 
   /** Duplicates are named in runs, because on a second import every line is one. */
   finish(): void {
-    const lines = this.#repeatedLines.sort((a, b) => a - b)
+    const lines = [...new Set(this.#repeatedLines)].sort((a, b) => a - b)
     let first = lines[0]
     for (const [index, last] of lines.entries()) {
       if (lines[index + 1] === last + 1) continue

@@ -1,12 +1,11 @@
 import { Readable } from 'node:stream'
 import fc from 'fast-check'
 import t from 'tap'
-import { exportDialogs } from '#dist/src/dialog/export'
-import { importDialogs } from '#dist/src/dialog/import/index'
 import { readLines } from '#dist/src/dialog/import/lines'
 import { grouped } from '#dist/src/dialog/import/spool'
 import { readTimestamp } from '#dist/src/dialog/import/timestamp'
 import { startApp } from '../support/app.js'
+import { importInto, said } from './import-support.js'
 import { CARD, daysAgo, EMAIL, found, itemsOf, REASON, wordsOf } from './support.js'
 
 const world = await startApp(t, { dialog: { redact: (text) => (text === 'boom' ? undefined : text) } })
@@ -25,30 +24,7 @@ const CLEAN = [
   }),
   line({ session_id: 'other', ts: daysAgo(3) })
 ]
-let tenants = 0
-
-/** Each file gets a tenant of its own, unless one is named. */
-async function load(content, { tenant = `tenant-${++tenants}`, ...more } = {}) {
-  const [results, ignored, kept] = [[], [], []]
-  const report = (place, result) => results.push({ ...place, result })
-  await importDialogs(world.gate, Readable.from([Buffer.from(content)]), {
-    tenant,
-    ...more,
-    report,
-    ignore: (name) => ignored.push(name)
-  })
-  results.sort((a, b) => a.line - b.line || a.item - b.item)
-  for await (const lines of exportDialogs(world.gate, { tenant, from: 0, to: Date.now() })) kept.push(...lines)
-  const turns = kept.map((text) => ({ ...JSON.parse(text), session_id: undefined }))
-  return {
-    tenant,
-    ignored,
-    kept,
-    turns,
-    results,
-    fates: results.map(({ result }) => result.skipped ?? result.omitted ?? result)
-  }
-}
+const load = (content, options) => importInto(world, content, options)
 
 t.test('redacts, stores, and adds nothing on a second run', async (t) => {
   const { tenant, fates } = await load(CLEAN.join('\n'))
@@ -153,8 +129,6 @@ t.test('names the line and the cause of what it skips, quotes nothing personal, 
   t.equal(turns.length, 3)
   t.same(ignored, ['channel'])
 })
-
-const said = ({ turns }) => turns.map(({ role, text }) => `${role}: ${text}`)
 
 t.test('takes Chatwoot’s messages, from its API and its webhooks', async (t) => {
   const created_at = Math.floor(Date.parse(ts) / 1000)

@@ -4,10 +4,12 @@ import type { NewTurn } from '../../../db/queries/turns.js'
 import type { Logs } from '../../audit/cutoffs.js'
 import { personIn } from '../../base/principal.js'
 import { Refusal } from '../../base/refusal.js'
+import type { ChatMemory } from '../../redact/index.js'
 import { inOrder, rewriteStored, type Spoken, type Stored } from '../read-turns.js'
 import { knownValues, loginFacts, type Redaction, scrubberFor } from '../redaction.js'
 import { stepTurns } from '../step-turns.js'
 import { redactTurn, rewriteTurn, sealTurn } from '../stored-turn.js'
+import { teachTool } from './clues.js'
 import type { DialogRecord, Place, Report, Result } from './record.js'
 import { findTwins, identityOf, isNamed, isRedactionOf } from './twins.js'
 
@@ -33,6 +35,26 @@ function inSendingOrder(records: DialogRecord[]): DialogRecord[] {
   return areCounted ? records.toSorted((a, b) => Number(a.turn.id) - Number(b.turn.id)) : records
 }
 
+type Said = Spoken & { record?: DialogRecord }
+
+/** Tools' data is learnt where it stands, because the memory is bounded and a long chat may show more than fits. */
+async function stepChat(
+  importer: Redaction,
+  first: ChatMemory,
+  whole: Said[]
+): Promise<{ texts: [Said, string][]; memory: ChatMemory }> {
+  const starts = whole.flatMap(({ record }, index) => (index === 0 || record?.tools.length ? index : []))
+  const texts: [Said, string][] = []
+  let memory = first
+  for (const [index, start] of starts.entries()) {
+    for (const data of whole[start]?.record?.tools ?? []) memory = teachTool(importer.chatRedactor, memory, data)
+    const stepped = await stepTurns(importer, memory, whole.slice(start, starts[index + 1]))
+    for (const text of stepped.texts) texts.push(text)
+    memory = stepped.memory
+  }
+  return { texts, memory }
+}
+
 /**
  * Redacts one chat's records as a whole, as the gate would, and rewrites what an earlier import `stored` of it. It gives
  * the rows to store, in the chat's order, and reports each record that has none.
@@ -52,8 +74,8 @@ export async function redactRecords(
     for (const { place } of records) report(place, profile)
     return []
   }
-  const senders = new Map(records.flatMap((record) => record.known.map((known) => [JSON.stringify(known), known])))
-  const known = [...profile, ...senders.values()]
+  const customer = new Map(records.flatMap((record) => record.known.map((known) => [JSON.stringify(known), known])))
+  const known = [...profile, ...customer.values()]
   const scrubber = scrubberFor(importer, known, userId)
 
   const keyed = new Map<string, DialogRecord>()
@@ -61,15 +83,16 @@ export async function redactRecords(
     const key = keys.hash('imported turn', session, identityOf(record))
     const first = keyed.get(key)
     if (first) report(record.place, first.turn.text === record.turn.text ? 'duplicate' : differing(record))
-    else keyed.set(key, record)
+    // A repeated turn may carry a call that the first does not.
+    keyed.set(key, first ? { ...first, tools: first.tools.concat(record.tools) } : record)
   }
   const twins = findTwins(keyed, stored)
   const claimed = new Set(twins.values())
-  const whole = inOrder<Spoken & { record?: DialogRecord }>([
+  const whole = inOrder<Said>([
     ...stored.filter((spoken) => !claimed.has(spoken)).map(({ at, turn }) => ({ at, turn, seq: -1 })),
     ...[...keyed].map(([key, record], seq) => ({ at: record.at, turn: record.turn, seq, key, record }))
   ])
-  const { texts, memory } = await stepTurns(
+  const { texts, memory } = await stepChat(
     importer,
     chatRedactor.teach(chatRedactor.empty, loginFacts(principal, known)),
     whole

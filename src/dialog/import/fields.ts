@@ -5,16 +5,29 @@ import { Refusal } from '../../base/refusal.js'
 const NAMES = {
   session_id: ['session_id', 'conversation_id', 'chat_id', 'thread_id', 'dialog_id', 'conversation.id'],
   user_id: ['user_id', 'customer_id', 'end_user_id'],
+  // Its common names are in customer.ts, because they depend on who wrote the message.
+  customer: [],
   id: ['id', 'message_id'],
   turn: ['turn'],
   role: ['role', 'author.role', 'speaker', 'sender', 'author', 'from', 'message_type', 'sender_type'],
-  text: ['text', 'content', 'message', 'body'],
+  text: ['text', 'content', 'message', 'body', 'parts'],
   ts: ['ts', 'timestamp', 'created_at', 'sent_at', 'create_time', 'time', 'date'],
   model: ['model'],
   prompt_hash: ['prompt_hash'],
   params: ['params'],
   sources: ['sources'],
-  messages: ['messages', 'turns', 'conversations', 'conversation', 'chats', 'transcript', 'payload', 'data', 'items']
+  messages: [
+    'messages',
+    'turns',
+    'conversations',
+    'conversation',
+    'chats',
+    'transcript',
+    'payload',
+    'data',
+    'items',
+    'contents'
+  ]
 }
 
 export type Field = keyof typeof NAMES
@@ -36,7 +49,7 @@ export function bySnakeCase(object: object): Map<string, unknown> {
   for (const [given, value] of Object.entries(object)) {
     if (value === null) continue
     const name = toSnakeCase(given)
-    if (values.has(name) && FIELDS.includes(name as Field))
+    if (values.has(name) && name !== 'customer' && FIELDS.includes(name as Field))
       throw fault(`${name} is given twice, in different spellings`)
     values.set(name, value)
   }
@@ -57,27 +70,31 @@ function fits(field: Field, value: unknown): boolean {
   return value !== undefined && (value !== '' || field === 'text')
 }
 
-/** An object's fields under the log's own names, and the names of the rest. */
-export function findFields(object: object, map: FieldMap): { fields: Fields; others: string[] } {
+export interface Found {
+  fields: Fields
+  /** The names of the object's values that gave none of these fields. */
+  namesBesides: (used: readonly Field[]) => string[]
+}
+
+/** An object's fields under the log's own names. */
+export function findFields(object: object, map: FieldMap): Found {
   const values = bySnakeCase(object)
   const fields: Fields = {}
-  const used = new Set<string>()
+  const paths: FieldMap = {}
   for (const field of FIELDS) {
     const mapped = map[field]
     for (const path of mapped ? [toSnakeCase(mapped)] : NAMES[field]) {
       const value = valueAt(values, path)
       if (!fits(field, value)) continue
       fields[field] = value
-      if (field !== 'messages') used.add(path).add(path.split('.')[0] as string)
+      paths[field] = values.has(path) ? path : path.split('.')[0]
       break
     }
   }
-  const hasValue = ([name, value]: [string, unknown]): boolean =>
-    value !== null && value !== '' && !used.has(toSnakeCase(name))
-  return {
-    fields,
-    others: Object.entries(object)
-      .filter(hasValue)
-      .map(([name]) => name)
-  }
+  const namesBesides = (used: readonly Field[]): string[] =>
+    Object.entries(object).flatMap(([name, value]) => {
+      const path = toSnakeCase(name)
+      return value === null || value === '' || used.some((field) => paths[field] === path) ? [] : name
+    })
+  return { fields, namesBesides }
 }

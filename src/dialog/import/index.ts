@@ -1,11 +1,12 @@
 import { dialogCutoff } from '../../audit/cutoffs.js'
 import { groupBy } from '../../base/groups.js'
-import { Refusal } from '../../base/refusal.js'
 import { HOUR, iso } from '../../base/time.js'
+import { gatherClues } from './clues.js'
 import { readDocuments } from './documents.js'
+import { fault } from './fields.js'
 import { readLines } from './lines.js'
-import { type Message, messagesIn } from './messages.js'
-import { type DialogRecord, type Place, type RecordOptions, type Report, type Result, readRecord } from './record.js'
+import { messagesIn } from './messages.js'
+import { type Clues, type RecordOptions, type Report, readMessage } from './record.js'
 import { grouped } from './spool.js'
 import { type Batch, type Importer, storeChats } from './store.js'
 
@@ -13,34 +14,27 @@ const BATCH_TURNS = 1000
 /** Clocks differ a little. A wrong time zone differs by at least this. */
 const CLOCK_SLACK_MS = HOUR / 4
 
-export interface ImportOptions extends RecordOptions {
+export interface ImportOptions extends Omit<RecordOptions, 'admit'> {
   tenant: string
   report: Report
 }
 
-const chatOf = ({ sessionId }: DialogRecord): string => sessionId
+const chatOf = ({ sessionId }: Clues): string => sessionId
 
-function toRecord(importer: Importer, message: Message, place: Place, options: RecordOptions): DialogRecord | Result {
-  try {
-    const record = readRecord(message, place, options)
-    if ('omitted' in record) return record
-    const now = importer.now()
-    if (record.at > now + CLOCK_SLACK_MS)
-      return { skipped: `ts ${iso(record.at)} is in the future. Check its time zone` }
-    if (record.at < dialogCutoff(importer))
-      return { skipped: `ts ${iso(record.at)} is past the retention of ${importer.settings.retention.dialogDays} days` }
-    return { ...record, at: Math.min(record.at, now) }
-  } catch (error) {
-    if (error instanceof Refusal) return { skipped: error.message }
-    throw error
-  }
+function admit(importer: Importer, at: number): number {
+  const now = importer.now()
+  if (at > now + CLOCK_SLACK_MS) throw fault(`ts ${iso(at)} is in the future. Check its time zone`)
+  if (at < dialogCutoff(importer))
+    throw fault(`ts ${iso(at)} is past the retention of ${importer.settings.retention.dialogDays} days`)
+  return Math.min(at, now)
 }
 
 async function* readRecords(
   importer: Importer,
   input: AsyncIterable<Buffer>,
   options: ImportOptions
-): AsyncGenerator<DialogRecord> {
+): AsyncGenerator<Clues> {
+  const reading: RecordOptions = { ...options, admit: (at) => admit(importer, at) }
   for await (const document of readDocuments(readLines(input))) {
     const { line } = document
     if (document.fault !== undefined) {
@@ -48,23 +42,26 @@ async function* readRecords(
       continue
     }
     let item = 0
-    for (const message of messagesIn(document.value, options.fields ?? {})) {
+    for (const message of messagesIn(document.value, options)) {
       item++
       const isWhole =
         typeof message === 'string' ? typeof document.value !== 'object' : message.given === document.value
       const place = isWhole ? { line } : { line, item }
-      const record = typeof message === 'string' ? { skipped: message } : toRecord(importer, message, place, options)
-      if (typeof record === 'object' && 'turn' in record) yield record
-      else options.report(place, record)
+      for (const read of typeof message === 'string' ? [{ skipped: message }] : readMessage(message, place, reading)) {
+        if (typeof read === 'object' && 'sessionId' in read) yield read
+        else options.report(place, read)
+      }
     }
   }
 }
 
 /** Whole chats, about a batch of turns at a time. */
-function* batchesOf(records: DialogRecord[]): Generator<Batch> {
+function* batchesOf(items: Clues[]): Generator<Batch> {
   let batch: Batch = new Map()
   let turns = 0
-  for (const [sessionId, chat] of groupBy(records, chatOf)) {
+  for (const [sessionId, own] of groupBy(items, chatOf)) {
+    const chat = gatherClues(own)
+    if (chat.length === 0) continue
     batch.set(sessionId, chat)
     turns += chat.length
     if (turns < BATCH_TURNS) continue

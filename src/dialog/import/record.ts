@@ -5,8 +5,10 @@ import { checkerFor } from '../../base/validation.js'
 import { Turn } from '../../contract/dialog.js'
 import type { KnownValue } from '../../redact/index.js'
 import { assertWithinLimits, findAttachment } from '../check-turn.js'
-import { bySnakeCase, type FieldMap, fault, toSnakeCase } from './fields.js'
-import type { Message } from './messages.js'
+import { type Content, readContent } from './content.js'
+import { findCustomer } from './customer.js'
+import { bySnakeCase, fault, toSnakeCase } from './fields.js'
+import type { Message, WalkOptions } from './messages.js'
 import { readTimestamp } from './timestamp.js'
 
 const checkTurn = checkerFor(Turn)
@@ -22,24 +24,31 @@ export type Result = 'stored' | 'duplicate' | { skipped: string } | { omitted: s
 /** Told what became of each message, in no certain order. */
 export type Report = (place: Place, result: Result) => void
 
-/** One message of a file, checked but not yet redacted. */
-export interface DialogRecord {
-  place: Place
+/** What a message shows about its chat, whether or not it is stored. */
+export interface Clues {
   sessionId: string
   userId?: string | undefined
-  /** What the file says about the user who sent it. */
+  /** What the file says about the customer. */
   known: KnownValue[]
-  at: number
-  turn: Turn
+  /** Tools' inputs and outputs that are no turns. */
+  tools: string[]
 }
 
-export interface RecordOptions {
+/** One turn of a file, checked but not yet redacted. */
+export interface DialogRecord extends Clues {
+  place: Place
+  at: number
+  turn: Turn
+  /** Counts the tools' results that were inside one message. */
+  part?: number | undefined
+}
+
+export interface RecordOptions extends WalkOptions {
   offset: string | undefined
-  fields?: FieldMap
   /** The file's own words for roles, in lower case. */
   roles?: ReadonlyMap<string, string>
-  /** Told the name of each field that has no place in the log. */
-  ignore: (field: string) => void
+  /** Gives the time to store for a turn's time, or refuses it. */
+  admit: (at: number) => number
 }
 
 const SOURCE_FIELDS = ['doc_id', 'version', 'updated_at']
@@ -52,7 +61,6 @@ const ROLES = new Map([
 ])
 /** Chatwoot's API numbers them, and its webhooks name them. */
 const MESSAGE_TYPES = ['incoming', 'outgoing', 'activity', 'template']
-const SENDER_FIELDS = { name: 'PERSON', email: 'EMAIL', phone_number: 'PHONE' } as const
 
 /** A message about the contract's `/sources/0/docId`, in the file's own spelling. */
 const asInFile = (message: string): string =>
@@ -102,74 +110,113 @@ function toRole({ given, fields: { role } }: Message, { roles }: RecordOptions):
   return roles?.get(word) ?? ROLES.get(name) ?? name
 }
 
-/** Providers give a message as a list of parts, some of which are pictures or calls. */
-function toText(text: unknown): unknown {
-  if (!Array.isArray(text)) return typeof text === 'number' && Number.isSafeInteger(text) ? `${text}` : text
-  const parts = text.map((part: unknown) => (isRecord(part) ? part.text : part))
-  return parts.filter((part) => typeof part === 'string').join('\n')
+function cluesOf(
+  { given, fields, customer }: Message,
+  role: string | undefined,
+  options: RecordOptions
+): Clues | undefined {
+  const sessionId = asKey(fields.session_id, 'session_id')
+  if (!sessionId?.trim()) return undefined
+  const own = findCustomer(given, fields, role === 'user', options.fields)
+  // Crisp calls a visitor by their chat's id.
+  const id = fields.user_id ?? customer.id ?? (own.id === sessionId ? undefined : own.id)
+  return { sessionId, userId: asKey(id, 'user_id'), known: [...customer.known, ...own.known], tools: [] }
 }
+
+/** A system turn stands for its prompt's hash, and an export gives it no text. */
+const isEmpty = ({ fields }: Message, role: string | undefined, text: unknown): boolean =>
+  typeof text === 'string' && !text.trim() && !(role === 'system' && fields.prompt_hash)
 
 /** Why a message that is in order has no place in a dialog, if so. */
-function omission({ given, fields }: Message, role: string | undefined): string | undefined {
-  if (given.private === true) return 'private note'
+function omission(message: Message, role: string | undefined, { text, calls, results }: Content): string | undefined {
+  if (message.given.private === true) return 'private note'
   if (role === 'activity') return 'activity notice'
-  return role && fields.text === undefined && given.content === null ? 'message without text' : undefined
+  if (results.length > 0 || !isEmpty(message, role, text)) return undefined
+  if (calls.length > 0) return 'tool call'
+  return role && 'message without text'
 }
 
-function senderOf({ given: { sender } }: Message, role: string | undefined): { userId?: unknown; known: KnownValue[] } {
-  if (role !== 'user' || !isRecord(sender)) return { known: [] }
-  const known = Object.entries(SENDER_FIELDS).flatMap(([name, type]) => {
-    const value = sender[name]
-    return typeof value === 'string' && value && value.length <= 256 ? [{ value, type }] : []
-  })
-  // In Chatwoot, `identifier` is the contact's id in the team's own app.
-  return { userId: sender.identifier || undefined, known }
-}
+const missing = (name: string): Refusal =>
+  fault(`${name} is required. If the file has another name for it, give --fields ${name}=<name>`)
 
-/** Throws a refusal that names the cause and quotes nothing that could be personal. */
-export function readRecord(message: Message, place: Place, options: RecordOptions): DialogRecord | { omitted: string } {
-  const { fields, others, inChat } = message
-  const { offset, ignore } = options
-  const role = toRole(message, options)
-  const omitted = omission(message, role)
-  if (omitted) return { omitted }
-  for (const name of others) ignore(name)
-  if (inChat && fields.ts === undefined)
-    throw fault('its chat has no times, which retention needs. Give the chat or each message a ts')
-  for (const name of ['session_id', 'role', 'text', 'ts'] as const) {
-    if (fields[name] === undefined || (name === 'session_id' && !asKey(fields[name], name)?.trim()))
-      throw fault(`${name} is required. If the file has another name for it, give --fields ${name}=<name>`)
-  }
-  const at = readTimestamp(fields.ts, offset)
-  const { sources, turn: position } = fields
-  const { userId, known } = senderOf(message, role)
-  const candidate = present({
-    role,
-    text: toText(fields.text),
-    id: asLabel(fields.id, 'id'),
-    ts: iso(at),
-    turn: typeof position === 'string' && /^\d{1,15}$/.test(position) ? Number(position) : position,
+function detailsOf({ fields }: Message, { ignore }: RecordOptions): object {
+  const { sources } = fields
+  return {
     model: asLabel(fields.model, 'model'),
     promptHash: asLabel(fields.prompt_hash, 'prompt_hash'),
     params: toParams(fields.params, ignore),
     sources: Array.isArray(sources) ? sources.map((source) => toSource(source, ignore)) : sources
+  }
+}
+
+function toTurn({ fields: { id, turn: position } }: Message, own: object): Turn {
+  const candidate = present({
+    id: asLabel(id, 'id'),
+    turn: typeof position === 'string' && /^\d{1,15}$/.test(position) ? Number(position) : position,
+    ...own
   })
   try {
     const turn = checkTurn(candidate)
     assertWithinLimits(turn, '')
     const hidden = findAttachment(turn)
     if (hidden) throw fault(`${hidden.path} ${hidden.message}`)
-    return {
-      place,
-      sessionId: asKey(fields.session_id, 'session_id') as string,
-      userId: asKey(fields.user_id ?? userId, 'user_id'),
-      known,
-      at,
-      turn
-    }
+    return turn
   } catch (error) {
     if (!(error instanceof Refusal)) throw error
     const cause = asInFile(error.message)
     throw fault(cause.startsWith('role ') ? `${cause}. For another word, give --roles <word>=assistant` : cause)
   }
 }
+
+/** The cause is named, and nothing that could be personal is quoted. */
+function orSkipped<T>(read: () => T): T | { skipped: string } {
+  try {
+    return read()
+  } catch (error) {
+    if (error instanceof Refusal) return { skipped: error.message }
+    throw error
+  }
+}
+
+function readTurns(message: Message, place: Place, options: RecordOptions): (Clues | DialogRecord | Result)[] {
+  const { fields, others, inChat } = message
+  const role = toRole(message, options)
+  const content = readContent(message, role)
+  const { text, calls, results } = content
+  const clues = cluesOf(message, role, options)
+  const pieces = [
+    ...results.map((result, index) => ({ role: 'tool', text: result, part: index + 1 })),
+    ...(results.length > 0 && isEmpty(message, role, text) ? [] : [{ role, text, part: undefined }])
+  ]
+  const omitted = omission(message, role, content)
+  if (!omitted) for (const name of others) options.ignore(name)
+
+  const outcomes = pieces.map(({ part, ...piece }, index): DialogRecord | Result =>
+    omitted
+      ? { omitted }
+      : orSkipped(() => {
+          if (inChat && fields.ts === undefined)
+            throw fault('its chat has no times, which retention needs. Give the chat or each message a ts')
+          if (!clues) throw missing('session_id')
+          if (!part && fields.role === undefined) throw missing('role')
+          if (piece.text === undefined) throw missing('text')
+          if (fields.ts === undefined) throw missing('ts')
+          const at = readTimestamp(fields.ts, options.offset)
+          const details = index === pieces.length - 1 && detailsOf(message, options)
+          const turn = toTurn(message, { ...piece, ts: iso(at), ...details })
+          return { ...clues, place, at: options.admit(at), turn, part }
+        })
+  )
+  // A result that is too old or too large to keep may still be repeated in a turn that is kept.
+  const lost = pieces.flatMap((piece, index) =>
+    piece.role === 'tool' && typeof piece.text === 'string' && !isTurn(outcomes[index]) ? piece.text : []
+  )
+  const tools = [...calls, ...lost]
+  return clues && (tools.length > 0 || !outcomes.some(isTurn)) ? [{ ...clues, tools }, ...outcomes] : outcomes
+}
+
+export const isTurn = (item: unknown): item is DialogRecord => isRecord(item) && 'turn' in item
+
+/** A message's turns, what else it shows, and why any of it is not kept. */
+export const readMessage = (message: Message, place: Place, options: RecordOptions): (Clues | Result)[] =>
+  [orSkipped(() => readTurns(message, place, options))].flat()

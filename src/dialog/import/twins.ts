@@ -21,8 +21,14 @@ export function isRedactionOf(stored: string, raw: string): boolean {
 export const isNamed = ({ turn }: DialogRecord): boolean => turn.id !== undefined || turn.turn !== undefined
 
 /** What makes it the same turn when it is imported again. Some logs give a question and its answer the same number. */
-export const identityOf = ({ turn: { id, turn, role, ts, text } }: DialogRecord): unknown =>
-  id ?? (turn === undefined ? [role, ts, text] : [role, turn])
+export function identityOf({ turn: { id, turn, role, ts, text }, part }: DialogRecord): unknown {
+  const message = id ?? (turn === undefined ? [role, ts, text] : [role, turn])
+  return part ? [message, part] : message
+}
+
+/** An earlier version did not take `message_id` for an id, and stored such a turn without one. */
+const mayBe = (stored: Stored['turn'], record: DialogRecord): boolean =>
+  !isNamed(record) || (stored.id === undefined && stored.turn === record.turn.turn)
 
 /** The turns of an earlier import that these records are: by their keys, or else by role, time and text. */
 export function findTwins(keyed: Map<string, DialogRecord>, stored: readonly Stored[]): Map<DialogRecord, Stored> {
@@ -36,10 +42,12 @@ export function findTwins(keyed: Map<string, DialogRecord>, stored: readonly Sto
     ({ turn }) => `${turn.role} ${turn.ts}`
   )
   for (const record of keyed.values()) {
-    if (twins.has(record) || isNamed(record)) continue
+    if (twins.has(record)) continue
     const { role, ts, text } = record.turn
     const candidates = unclaimed.get(`${role} ${ts}`) ?? []
-    const index = candidates.findIndex(({ turn }) => role === 'system' || isRedactionOf(turn.text, text))
+    const index = candidates.findIndex(
+      ({ turn }) => mayBe(turn, record) && (role === 'system' || isRedactionOf(turn.text, text))
+    )
     if (index >= 0) twins.set(record, candidates.splice(index, 1)[0] as Stored)
   }
   return twins
