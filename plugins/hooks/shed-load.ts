@@ -9,10 +9,14 @@ const HEADERS = {
   'retry-after': String(OVERLOADED.extras.retryAfterSeconds)
 }
 
-/** Goes first, and has its answer ready: in a flood, whatever a refusal costs is taken from the requests let in. */
+/**
+ * Goes first, and has its answer ready: in a flood, whatever a refusal costs is taken from the requests let in.
+ * It answers at the end of the event loop's turn. Refused at once, clients would be back within the same turn, which
+ * then lasts for seconds, and no timer or queued statement runs meanwhile.
+ */
 export const shedLoad =
   ({ store }: Gate) =>
   (_request: FastifyRequest, reply: FastifyReply, done: HookHandlerDoneFunction): void => {
-    if (store.overloaded) reply.code(OVERLOADED.statusCode).headers(HEADERS).send(BODY)
+    if (store.overloaded) setImmediate(() => reply.code(OVERLOADED.statusCode).headers(HEADERS).send(BODY))
     else done()
   }

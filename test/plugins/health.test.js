@@ -1,8 +1,9 @@
 import { mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
+import { Type } from '@sinclair/typebox'
 import Fastify from 'fastify'
-import toolgate from 'fastify-toolgate'
+import toolgate, { defineTool } from 'fastify-toolgate'
 import t from 'tap'
 import { startProxy } from '../faults/support/proxy.js'
 import { client, eventually, JWT_SECRET, startApp } from '../support/app.js'
@@ -27,6 +28,27 @@ t.test('health needs no credential and tells no detail; the issuer’s outage sh
   t.strictSame([status, headers['cache-control'], body], [200, 'no-store', { ok: true }])
   await app.close()
   t.match(app.toolgate.health(), { ok: false, closing: true })
+})
+
+t.test('overloaded, it refuses calls with Retry-After and runs none, until the queue is short again', async (t) => {
+  let runs = 0
+  const count = defineTool({
+    name: 'count',
+    version: '1',
+    description: 'Count the calls.',
+    risk: 'public',
+    input: Type.Object({}),
+    output: Type.Integer(),
+    execute: () => ++runs
+  })
+  const { app, gate, user } = await startApp(t, { tools: [count] })
+  const chat = await user().chat()
+  const overload = t.intercept(gate.store, 'overloaded', { value: true })
+  t.match(await chat.call('count'), { status: 503, headers: { 'retry-after': '1' }, body: { reason: 'overloaded' } })
+  t.equal(app.toolgate.health().overloaded, true)
+  overload.restore()
+  t.equal((await chat.call('count')).status, 200)
+  t.equal(runs, 1)
 })
 
 t.test('it follows the database, with no other traffic', needsServer, async (t) => {

@@ -58,7 +58,12 @@ export async function openLoop({ origin, rate, seconds, flow, maxConnections = 1
   const offered = Math.round(rate * seconds)
   // Opened first, like a proxy's pool: a busy Node.js accepts so slowly that the backlog would hide the overload.
   const idle = []
-  while (idle.length < Math.min(maxConnections, offered)) idle.push(await Connection.open(origin))
+  while (idle.length < Math.min(maxConnections, offered)) {
+    const connection = await Connection.open(origin)
+    // Only an answer shows that the server has accepted it.
+    await connection.request('GET', '/')
+    idle.push(connection)
+  }
   const running = new Set()
   const latencies = []
   const shedLatencies = []
