@@ -27,8 +27,7 @@ interface Credentials {
 }
 
 type Context<E extends Endpoint> = (E['who'] extends keyof Credentials ? Credentials[E['who']] : { staff: Staff }) & {
-  /** From a path that has one. */
-  id: string
+  id: E['path'] extends `${string}:id${string}` ? string : undefined
   query: Part<E, 'query'>
   body: Part<E, 'body'>
   request: FastifyRequest

@@ -60,6 +60,9 @@ export function listIdle(
 export interface RewrittenTurn extends Pick<TurnRow, 'seq' | 'at' | 'body'> {
   characters: number
   redactions: number
+  promptHash: string | null
+  /** Those of labels that turned out to name the customer. */
+  lostTags: string[]
 }
 
 export async function replaceTurns(db: Database, session: string, rows: readonly RewrittenTurn[]): Promise<void> {
@@ -68,11 +71,17 @@ export async function replaceTurns(db: Database, session: string, rows: readonly
   // In this order, because a turn may move from the first to the second.
   for (const table of [db.tables.turns, db.tables.heldTurns]) {
     await db.orm.execute(sql`
-      update ${table} t set body = c.body, characters = c.characters, redactions = c.redactions
-      from jsonb_to_recordset(${asJsonb(rows)}) as c(seq bigint, body text, characters integer, redactions integer)
+      update ${table} t
+      set body = c.body, characters = c.characters, redactions = c.redactions, prompt_hash = c."promptHash"
+      from jsonb_to_recordset(${asJsonb(rows)})
+        as c(seq bigint, body text, characters integer, redactions integer, "promptHash" text)
       where t.session = ${session} and t.seq = c.seq
         and t.at between ${timestamp(Math.min(...times))} and ${timestamp(Math.max(...times))}`)
   }
+  const { dialogTags } = db.tables
+  const lost = [...new Set(rows.flatMap(({ lostTags }) => lostTags))]
+  if (lost.length > 0)
+    await db.orm.delete(dialogTags).where(and(eq(dialogTags.session, session), isOneOf(dialogTags.tag, lost)))
 }
 
 export interface PreviewCopy {

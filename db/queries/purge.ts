@@ -146,7 +146,7 @@ export async function purgeCopies(db: Database, before: number, limit: number): 
     const old = db.orm.select({ ctid: sql`ctid` }).from(table).where(isOld).limit(limit)
     return (await db.orm.update(table).set({ copy: null }).where(isAmong(sql`ctid`, old))).count
   }
-  return Math.max(await clear(handoffs, handoffs.changed), await clear(entries, entries.at))
+  return Math.max(await clear(handoffs, handoffs.created), await clear(entries, entries.at))
 }
 
 /** Turns that were kept for a hold which has been released. */

@@ -53,6 +53,9 @@ export const declineAction = (gate: IdentityServices, owner: Owner, id: string):
 export const rejectAction = (gate: ActionServices, staff: Staff, id: string, reason = ''): Promise<Action> =>
   asStaff(gate, staff, id, 'approver', async (loaded, who) => {
     const rejection = stripHidden(reason).trim()
-    if (rejection) await assertNoSecret(gate, loaded.action(id).session, rejection, '/reason')
+    const action = loaded.action(id)
+    // Only a reason that would be sent is checked: the answer must not serve to try out guesses at a PIN.
+    if (rejection && loaded.statusOf(action) === 'needs_approval')
+      await assertNoSecret(gate, action.session, rejection, '/reason')
     return turnDown(gate, loaded, id, who, rejection)
   })

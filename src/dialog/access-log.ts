@@ -8,7 +8,8 @@ import { present } from '../base/refusal.js'
 import { iso } from '../base/time.js'
 import type { ACCESSES, AccessEntry, AccessFilter } from '../contract/dialog.js'
 import { userIdsOf } from '../identity/subject.js'
-import { openMemory, type Remembered } from './chat-memories.js'
+import { isSecret } from '../redact/values/value.js'
+import { openMemory } from './chat-memories.js'
 import { peopleNamedIn } from './named-people.js'
 import { knownValues, type Redaction, scrubberFor } from './redaction.js'
 
@@ -51,10 +52,13 @@ async function redactReason(
     // The host may have deleted the account already, which must not stand in the way of its erasure.
     ids.slice(0, MAX_PROFILES).map((id) => knownValues(gate, personIn(tenant, id)).catch(() => []))
   )
-  let redacted = await scrubberFor(gate, profiles.flat(), ...ids).text(reason, 'user')
-  for (const chat of subject ? await listMemoriesOf(gate.db, subject, MAX_CHATS) : [])
-    redacted = gate.chatRedactor.rewrite((openMemory(gate.keys, chat) as Remembered).memory, redacted)
-  return redacted
+  const redacted = await scrubberFor(gate, profiles.flat(), ...ids).text(reason, 'user')
+  const chats = subject ? await listMemoriesOf(gate.db, subject, MAX_CHATS) : []
+  // Nor must a damaged memory.
+  const memories = await Promise.allSettled(chats.map(async (chat) => openMemory(gate.keys, chat)?.memory.values))
+  const values = memories.flatMap((memory) => (memory.status === 'fulfilled' && memory.value) || [])
+  // Without secrets, or a list of guesses would come back with the right one marked.
+  return gate.chatRedactor.rewrite({ revision: 0, values: values.filter(({ type }) => !isSecret(type)) }, redacted)
 }
 
 /** The row for an access, made while the people whom its reason names can still be recognized. */

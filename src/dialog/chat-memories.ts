@@ -39,10 +39,13 @@ const hashFor =
 const CONTACT_TYPES = new Set(['PERSON', 'EMAIL', 'PHONE', 'ADDRESS', 'USERNAME', 'USER_ID'])
 export const isContact = (type: string): boolean => CONTACT_TYPES.has(type)
 
-/** A memory that still knows its contact details when they are written the same way, but from which none can be read. */
-export function withContactsHashed(keys: Keyring, { revision, values, question }: ChatMemory): ChatMemory {
+/**
+ * A memory that still knows its values when they are written the same way, but from which none can be read. A birth date
+ * stays as it is, since it is seldom written the same way twice.
+ */
+export function withValuesHashed(keys: Keyring, { revision, values, question }: ChatMemory): ChatMemory {
   const hide = (value: Value): Value =>
-    'key' in value && isContact(value.type) ? hashed(value.type, value.key, hashFor(keys)) : value
+    'key' in value && value.type !== 'BIRTH_DATE' ? hashed(value.type, value.key, hashFor(keys)) : value
   const distinct = new Map(values.map(hide).map((value) => ['hash' in value ? value.hash : value.key, value]))
   return { revision, values: [...distinct.values()].slice(0, MAX_VALUES), ...(question && { question }) }
 }

@@ -3,7 +3,7 @@ import { findMemories, listIdle, retireMemory } from '../../db/queries/chat-memo
 import { findChat } from '../../db/queries/chats.js'
 import { listTurns } from '../../db/queries/turns.js'
 import { DAY } from '../base/time.js'
-import { openMemory, sealMemory, untilSaved, withContactsHashed } from './chat-memories.js'
+import { openMemory, sealMemory, untilSaved, withValuesHashed } from './chat-memories.js'
 import { copyPreviews } from './previews.js'
 import { openTurns, rewriteStored } from './read-turns.js'
 import type { DialogServices } from './services.js'
@@ -19,9 +19,9 @@ async function forget(gate: DialogServices, tenant: string, session: string, kee
   if (!loaded?.version || !remembered || !chat) return true
   // Every turn that is still stored, served or not: a hold or a longer retention could bring it back.
   const stored = await openTurns(gate, await listTurns(db, [{ ...chat, held: true }], 0))
-  const turns = await rewriteStored(gate, remembered.memory, stored)
+  const turns = await rewriteStored(gate, tenant, remembered.memory, stored)
   const previews = await copyPreviews(gate, await listChatActions(db, chat.actor, [session]))
-  const body = keep && sealMemory(keys, session, { ...remembered, memory: withContactsHashed(keys, remembered.memory) })
+  const body = keep && sealMemory(keys, session, { ...remembered, memory: withValuesHashed(keys, remembered.memory) })
   return retireMemory(db, { session, version: loaded.version }, turns, previews, body)
 }
 

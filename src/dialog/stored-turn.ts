@@ -74,12 +74,21 @@ export function rewriteTurn(gate: Redaction, memory: ChatMemory, turn: LoggedTur
   }
 }
 
-/** The columns of a turn's row that follow from its text. */
+const inTheClear = (label: string | undefined): string | null => (label && IDENTIFIER.test(label) ? label : null)
+
+export const tagsOf = (keys: Keyring, tenant: string, { model, promptHash, sources = [] }: LoggedTurn): string[] => [
+  ...(model ? [tagOf(keys, tenant, 'model', model)] : []),
+  ...(promptHash ? [tagOf(keys, tenant, 'promptHash', promptHash)] : []),
+  ...sources.map(({ docId }) => tagOf(keys, tenant, 'docId', docId))
+]
+
+/** The columns of a turn's row that redacting it again may change. */
 export const sealText = (
   vault: Vault,
   session: string,
   turn: LoggedTurn
-): Pick<NewTurn, 'body' | 'characters' | 'redactions'> => ({
+): Pick<NewTurn, 'body' | 'characters' | 'redactions' | 'promptHash'> => ({
+  promptHash: inTheClear(turn.promptHash),
   body: vault.seal(turn, placeOf(session)),
   characters: turn.text.length,
   redactions: turn.text.split('[REDACTED:').length - 1
@@ -98,20 +107,14 @@ export interface Placement {
 
 /** `turn` is already redacted. So are its tags: a search for a personal value must not find whose chat holds it. */
 export function sealTurn(keys: Keyring, turn: LoggedTurn, { vault, ...placement }: Placement): NewTurn {
-  const { role, model, promptHash, sources = [] } = turn
-  const inTheClear = (label: string | undefined): string | null => (label && IDENTIFIER.test(label) ? label : null)
+  const { role, model, sources = [] } = turn
   return {
     ...placement,
     role,
     model: inTheClear(model),
-    promptHash: inTheClear(promptHash),
     sources: sources.length,
     ...sealText(vault, placement.session, turn),
-    tags: [
-      ...(model ? [tagOf(keys, placement.tenant, 'model', model)] : []),
-      ...(promptHash ? [tagOf(keys, placement.tenant, 'promptHash', promptHash)] : []),
-      ...sources.map(({ docId }) => tagOf(keys, placement.tenant, 'docId', docId))
-    ]
+    tags: tagsOf(keys, placement.tenant, turn)
   }
 }
 

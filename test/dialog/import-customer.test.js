@@ -110,6 +110,19 @@ t.test('each chat of a list has its own customer', async (t) => {
   t.same([await chatsOf(loaded, ID), await chatsOf(loaded, 'exporter')], [1, 0])
 })
 
+t.test('nobody gets a chat that may be somebody else’s', async (t) => {
+  const asked = { role: 'user', text: 'Hello', sender: contact }
+  const files = [
+    [[row(), row({ user_id: 'other', text: 'Rang them', private: true })], 0],
+    [chat({ user: { id: 'other', name: 'Dovrin Pask' } }, [reply, asked]), 1],
+    [{ meta: { user: { id: 'other' } }, conversations: [chat({ contact: { id: 12 } })] }, 0]
+  ]
+  for (const [file, own] of files) {
+    const loaded = await load(file)
+    t.same([loaded.fates[0], await chatsOf(loaded, 'other'), await chatsOf(loaded, ID)], ['stored', 0, own])
+  }
+})
+
 t.test('a chat’s fields that are left out are named', async (t) => {
   const { ignored } = await load({ page: 1, data: chat({ title: 'Refund', params: { seed: 1 }, tags: null }) })
   t.same(ignored, ['page', 'title', 'params'])

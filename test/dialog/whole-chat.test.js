@@ -232,6 +232,41 @@ await t.test('after it', async (t) => {
     t.has((await staff('auditor').get('/staff/access')).body.items[0], { reason: '[REDACTED:PERSON] rang' })
   })
 
+  await t.test('a reason does not tell which guess at a secret is right', async (t) => {
+    const who = user()
+    await say(await who.chat(), ask('And the security code?'), '737')
+    await privacy.post('/staff/subjects/export', { userId: who.userId, reason: 'try 736 or 737' })
+    t.has((await staff('auditor').get('/staff/access')).body.items[0], { reason: 'try 736 or 737' })
+  })
+
+  await t.test('a damaged memory does not stand in the way of an erasure', async (t) => {
+    const who = user()
+    const chat = await who.chat()
+    await say(chat, 'Hello')
+    await world.query(`update toolgate.chat_memories set body = 'damaged' where session = '${chat.id}'`)
+    t.equal((await privacy.post('/staff/subjects/erase', { userId: who.userId, reason: REASON })).status, 200)
+  })
+
+  await t.test('a setting that equals a secret by chance does not give it away', async (t) => {
+    const chat = await user().chat()
+    await say(chat, { ...ask('What is your PIN?'), params: { max_tokens: 1024 } }, '1024')
+    t.has(await itemsOf(quality, chat.id, 'turn'), [{ params: { max_tokens: 1024 } }, { text: '[REDACTED:SECRET]' }])
+  })
+
+  await t.test('a label that names the user before the chat does loses its tag with the memory', async (t) => {
+    const chat = await inThePast(world, 1.1, async () => {
+      const chat = await user().chat()
+      const sources = ['late/tindle', 'late/faq'].map((docId) => ({ docId }))
+      await say(chat, { ...ask('Hello'), promptHash: 'late-tindle', sources })
+      await say(chat, ...CHAT)
+      return chat
+    })
+    await runRetention(world)
+    const searches = [{ docId: 'late/tindle' }, { promptHash: 'late-tindle' }, { docId: 'late/faq' }]
+    t.same(await Promise.all(searches.map(async (search) => (await found(quality, search)).length)), [0, 0, 1])
+    t.equal(await count(world, 'turns', `session = '${chat.id}' and prompt_hash is not null`), 0)
+  })
+
   await t.test('the memory holds cards and secrets only as hashes', async (t) => {
     const chat = await user().chat()
     await say(chat, 'my name is Ines Tindle, card 4242 4242 4242 4242, password is Zq7!mirror')

@@ -51,7 +51,7 @@ t.test('a rejection’s reason reaches the customer and the model', async (t) =>
   const reject = (reason) => approver.post(`/actions/${id}/reject`, { reason })
   t.match((await reject('Use 4111 1111 1111 1111 instead.')).body, { status: 400, errors: [{ path: '/reason' }] })
   t.match((await reject('It was signed for.')).body, { status: 'rejected', replayed: undefined })
-  t.match((await reject('Another.')).body, { replayed: true })
+  t.match((await reject('Use 4111 1111 1111 1111 instead.')).body, { replayed: true })
   t.equal((await user.action(id)).rejection, 'It was signed for.')
   t.match((await news()).records, [{ status: 'rejected', rejection: 'It was signed for.' }])
   t.match(await read(), { status: 409 })

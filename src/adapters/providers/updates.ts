@@ -41,9 +41,10 @@ function isNews({ action: { status, undoes, facts }, doubted }: ChangedAction): 
 /** How far a session has been told: by `updates`, or in the results of its MCP calls. */
 type Cursor = 'told' | 'toldInResults'
 
+/** @internal */
 export const toldUpTo = ({ session }: Rows, cursor: Cursor): number => session?.state[cursor] ?? 0
 
-/** False if another handle on the session told the same news first. */
+/** @internal False if another handle on the session told the same news first. */
 export async function markTold(
   gate: AdapterServices,
   snapshot: Snapshot,

@@ -13,6 +13,9 @@ import { teachTool } from './clues.js'
 import type { DialogRecord, Place, Report, Result } from './record.js'
 import { findTwins, identityOf, isNamed, isRedactionOf } from './twins.js'
 
+/** Of what a file says about one chat's customer. Each turn is searched for every one. */
+const MAX_KNOWN = 128
+
 /** A redacted turn that is yet to be stored. */
 export interface Pending {
   place: Place
@@ -75,7 +78,7 @@ export async function redactRecords(
     return []
   }
   const customer = new Map(records.flatMap((record) => record.known.map((known) => [JSON.stringify(known), known])))
-  const known = [...profile, ...customer.values()]
+  const known = [...profile, ...[...customer.values()].slice(0, MAX_KNOWN)]
   const scrubber = scrubberFor(importer, known, userId)
 
   const keyed = new Map<string, DialogRecord>()
@@ -114,6 +117,6 @@ export async function redactRecords(
     if (typeof row === 'object' && 'body' in row) pending.push({ place: record.place, row })
     else report(record.place, row)
   }
-  await replaceTurns(importer.db, session, await rewriteStored(importer, memory, stored))
+  await replaceTurns(importer.db, session, await rewriteStored(importer, tenant, memory, stored))
   return pending
 }

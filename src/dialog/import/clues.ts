@@ -11,7 +11,9 @@ function withClues(record: DialogRecord, clues: Clues[]): DialogRecord {
 }
 
 /** A chat's records. What a message without one shows goes to the next record, or else to the last. */
-export function gatherClues(chat: Clues[]): DialogRecord[] {
+export function gatherClues(all: Clues[]): DialogRecord[] {
+  const isKnown = all.some(({ userId }) => userId !== undefined)
+  const chat = isKnown ? all : all.map((item) => ({ ...item, userId: item.guess }))
   const records: DialogRecord[] = []
   const waiting: Clues[] = []
   for (const item of chat) {

@@ -9,6 +9,10 @@ import { type FieldMap, type Fields, toSnakeCase } from './fields.js'
 export interface Customer {
   /** Their id in the team's own app, as the file has it. */
   id?: unknown
+  /** The bare `id` of a `user`, who may be somebody else. It counts only where nothing gives `id`. */
+  guess?: unknown
+  /** The object describes somebody who may be the customer. */
+  isNamed?: boolean
   known: KnownValue[]
 }
 
@@ -75,11 +79,14 @@ function appIdOf([who, values]: Person): unknown {
     .find((id) => typeof id === 'number' || (typeof id === 'string' && id !== ''))
 }
 
+const isGuess = ([who, values]: Person): boolean => who === 'user' && !APP_IDS.some((name) => values.has(name))
+
 /** Beside a `contact` or the like, with an id and a name, a `user` may well be the agent. */
-function userIdOf(people: Person[]): unknown {
+function userIdOf(people: Person[]): Pick<Customer, 'id' | 'guess'> {
   const certain = people.filter(([who]) => who && !WRITER.test(who))
   const isSettled = certain.some(([, values]) => values.has('id') && values.has('name'))
-  return [...certain, ...(isSettled ? [] : people)].map(appIdOf).find((id) => id !== undefined)
+  const person = [...certain, ...(isSettled ? [] : people)].find((one) => appIdOf(one) !== undefined)
+  return person ? { [isGuess(person) ? 'guess' : 'id']: appIdOf(person) } : {}
 }
 
 function toKnown(name: string, given: unknown): KnownValue[] {
@@ -105,7 +112,8 @@ export function findCustomer(object: object, fields: Fields, byCustomer: boolean
     : [...peopleIn(object, byCustomer)].filter((person) => !isStaff(person))
   return {
     // Whoever says where the user id is has ruled out the other places.
-    id: map.user_id ? undefined : userIdOf(people),
+    ...(!map.user_id && userIdOf(people)),
+    isNamed: people.length > 0,
     known: people.flatMap(knownOf).slice(0, MAX_VALUES)
   }
 }

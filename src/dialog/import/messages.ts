@@ -41,8 +41,9 @@ function inheritance(chat: object, { session_id, id, model, prompt_hash, ts }: F
 
 /** A chat that names a customer of its own is not that of the list around it. */
 function customerOf(chat: object, fields: Fields, outer: Customer, map?: FieldMap): Customer {
-  const { id, known } = findCustomer(chat, fields, true, map)
-  return { id: fields.user_id ?? id ?? (known.length > 0 ? undefined : outer.id), known: [...known, ...outer.known] }
+  const own = findCustomer(chat, fields, true, map)
+  const { id, guess } = own.isNamed ? own : outer
+  return { id: fields.user_id ?? id, guess, known: [...own.known, ...outer.known] }
 }
 
 function* walk(value: unknown, options: WalkOptions, around: Surroundings, place = 1): Generator<Message | string> {

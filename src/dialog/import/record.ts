@@ -28,6 +28,8 @@ export type Report = (place: Place, result: Result) => void
 export interface Clues {
   sessionId: string
   userId?: string | undefined
+  /** The user id, if no message of the chat has one. */
+  guess?: string | undefined
   /** What the file says about the customer. */
   known: KnownValue[]
   /** Tools' inputs and outputs that are no turns. */
@@ -118,9 +120,11 @@ function cluesOf(
   const sessionId = asKey(fields.session_id, 'session_id')
   if (!sessionId?.trim()) return undefined
   const own = findCustomer(given, fields, role === 'user', options.fields)
-  // Crisp calls a visitor by their chat's id.
-  const id = fields.user_id ?? customer.id ?? (own.id === sessionId ? undefined : own.id)
-  return { sessionId, userId: asKey(id, 'user_id'), known: [...customer.known, ...own.known], tools: [] }
+  // A private note's user is its writer. Crisp calls a visitor by their chat's id.
+  const id = (given.private ? undefined : fields.user_id) ?? customer.id ?? (own.id === sessionId ? undefined : own.id)
+  const guess = customer.guess ?? (given.private || own.guess === sessionId ? undefined : own.guess)
+  const known = [...customer.known, ...own.known]
+  return { sessionId, userId: asKey(id, 'user_id'), guess: asKey(guess, 'user_id'), known, tools: [] }
 }
 
 /** A system turn stands for its prompt's hash, and an export gives it no text. */
