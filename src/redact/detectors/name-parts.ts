@@ -1,3 +1,4 @@
+import { LruMap } from 'toad-cache'
 import { endingPattern, languages } from '../languages/index.js'
 import { Cue, Word } from '../languages/language.js'
 import type { Scan } from '../text/scan.js'
@@ -12,6 +13,25 @@ const MAX_PARTS = 4
 export const basesOf = (word: string): string[] => languages.flatMap(({ uninflect }) => uninflect?.(word) ?? [])
 
 const romanisations = (word: string): string[] => languages.flatMap(({ romanize }) => romanize?.(word) ?? [])
+
+/** Bits of `Listed` for each name that a word may be a form of, as it is written and in Latin letters. */
+interface Listings {
+  bases: number[]
+  romanised: number[]
+}
+
+/** Several rules ask about the same word, and its forms take long to work out. */
+const listings = new LruMap<Listings>(500)
+
+function listingsOf(word: string): Listings {
+  const cached = listings.get(word)
+  if (cached) return cached
+  const bases = basesOf(word).filter((base) => base.length > 3)
+  const romanised = /^[a-z]/.test(word) ? [] : [word, ...bases].flatMap(romanisations)
+  const found = { bases: bases.map((base) => lookUp(base)), romanised: romanised.map((base) => lookUp(base)) }
+  listings.set(word, found)
+  return found
+}
 
 /** Whether a token is an everyday word. In an English text, the words of other languages do not count. */
 export function isOrdinary(scan: Scan, i: number): boolean {
@@ -39,15 +59,13 @@ export function isGivenName(scan: Scan, i: number): boolean {
     return false
   const standsOut = scan.at(i).capital && !scan.opensSentence(i)
   if (listed & WORDS && !standsOut) return false
-  const word = scan.word(i)
-  const bases = basesOf(word).filter((base) => base.length > 3)
   // So many short words are a name somewhere that a romanised one needs a capital or a family name to bear it out.
-  const romanised =
-    /^[a-z]/.test(word) || !(scan.at(i).capital || FAMILY_NAME.test(scan.word(i + 1)))
-      ? []
-      : [word, ...bases].flatMap(romanisations)
+  const word = scan.word(i)
+  const mayRomanize = !/^[a-z]/.test(word) && (scan.at(i).capital || FAMILY_NAME.test(scan.word(i + 1)))
   const excluded = Listed.place | (standsOut ? Listed.english : WORDS)
-  return [...bases, ...romanised].some((base) => (lookUp(base) & (Listed.given | excluded)) === Listed.given)
+  const { bases, romanised } = listingsOf(word)
+  const isName = (bits: number): boolean => (bits & (Listed.given | excluded)) === Listed.given
+  return bases.some(isName) || (mayRomanize && romanised.some(isName))
 }
 
 export const isListedName = (scan: Scan, i: number): boolean =>

@@ -90,7 +90,7 @@ export class Scan {
   /** The word lists that hold a token, as bits of `Listed`. */
   listed(index: number): number {
     const token = this.at(index)
-    token.listed ??= token.hasDigit ? 0 : lookUp(this.word(index))
+    token.listed ??= token.hasDigit ? 0 : lookUp(this.lower, token.start, token.end)
     return token.listed
   }
 

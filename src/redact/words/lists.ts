@@ -4,6 +4,7 @@ import { FAMILY_NAMES_THAT_ARE_WORDS, GIVEN_NAMES, NAMES_THAT_ARE_RARE_WORDS } f
 import { NAMESAKES } from './namesakes.js'
 import { OTHER_WORDS } from './other-languages.generated.js'
 import { PLACES } from './places.generated.js'
+import { WordTable } from './word-table.js'
 
 /** The word lists. A word may be in several. */
 export const Listed = {
@@ -34,21 +35,11 @@ const SOURCES: [string, number][] = [
   [NAMESAKES, Listed.publicName]
 ]
 
-function index(): Map<string, number> {
-  const bits = new Map<string, number>()
-  const add = (list: string[], bit: number): void => {
-    for (const word of list) bits.set(word, (bits.get(word) ?? 0) | bit)
-  }
-  for (const [list, bit] of SOURCES) add(list.split(/\s/), bit)
-  add(PLACES.match(/(?<!\S)[^\s_]+(?=_)/g) ?? [], Listed.opensPlace)
-  return bits
-}
-
 /** Built on first use, so that a process which redacts nothing does not pay for it. */
-let words: Map<string, number> | undefined
+let table: WordTable | undefined
 
-/** The lists that hold a lower-case word, as bits of `Listed`. */
-export function lookUp(word: string): number {
-  words ??= index()
-  return words.get(word) ?? 0
+/** The lists that hold a lower-case word, or the one in a range of a text, as bits of `Listed`. */
+export function lookUp(text: string, start = 0, end = text.length): number {
+  table ??= new WordTable([...SOURCES, [PLACES.match(/(?<!\S)[^\s_]+(?=_)/g)?.join(' ') ?? '', Listed.opensPlace]])
+  return table.get(text, start, end)
 }
