@@ -92,6 +92,9 @@ export const HOSTILE_FRAGMENTS = [
   'one ',
   'Anna and ',
   'Anna sofa ',
+  'the Anna ',
+  'for Wren ',
+  'торт Анна ',
   'Qzx, 1.1.1990 '
 ]
 

@@ -1,5 +1,6 @@
 import { FAMILY_NAME, isGivenName, isJoined, isListedName, isOrdinary, isUnknown } from '../detectors/name-parts.js'
-import { isCompany, isThing } from '../detectors/named-things.js'
+import { isCompany, isGoods } from '../detectors/named-things.js'
+import { markUnlessThing } from '../detectors/weigh-name.js'
 import { Cue, Word } from '../languages/language.js'
 import type { Scan } from '../text/scan.js'
 import { Listed } from '../words/lists.js'
@@ -65,18 +66,20 @@ function markRun(scan: Scan, from: number, to: number): void {
     )
   }
   const mayBeName = (i: number): boolean =>
-    isListedName(scan, i) || isUnknown(scan, i) || (scan.at(i).capital && (isWhole || !scan.opensSentence(i)))
+    isListedName(scan, i) ||
+    (scan.listed(i) & Listed.rareName) !== 0 ||
+    isUnknown(scan, i) ||
+    (scan.at(i).capital && (isWhole || !scan.opensSentence(i)))
   let first = from
   let last = to
   // Somebody who gives a name its capital gives one to all of it.
+  const hasCapital = scan.tokens.slice(from + 1, to + 1).some(({ capital }) => capital)
   const isLeadIn = (i: number): boolean =>
-    !scan.isEnglish &&
-    scan.at(to).capital &&
-    !scan.at(i).capital &&
-    !isListedName(scan, i) &&
-    !(scan.at(i).word & Word.particle)
+    !scan.isEnglish && hasCapital && !scan.at(i).capital && !isListedName(scan, i) && !(scan.at(i).word & Word.particle)
+  const isNounAfter = (i: number): boolean =>
+    scan.at(i - 1).capital && !scan.at(i).capital && !isListedName(scan, i) && isGoods(scan, i)
   while (first <= last && (!mayBeName(first) || isLeadIn(first))) first++
-  while (last >= first && !mayBeName(last)) last--
+  while (last >= first && (!mayBeName(last) || isNounAfter(last))) last--
   const parts = Array.from({ length: last - first + 1 }, (_, i) => first + i)
   const isQuestion = /^ ?\?/.test(scan.text.slice(scan.at(to).end, scan.at(to).end + 2))
   const isBare = isWhole && !isQuestion && (to - from < 2 || (to - from === 2 && mayBeName(from + 1)))
@@ -88,7 +91,8 @@ function markRun(scan: Scan, from: number, to: number): void {
     (parts.some((i) => isName(i) || isListedName(scan, i)) ||
       (to - from + 1 === scan.tokens.length && (from === to || parts.length > to - from)))
   )
-    return scan.markTokens('PERSON', from, to)
+    // A question that was not understood may have been about a thing.
+    return scan.asked & Cue.name ? scan.markTokens('PERSON', from, to) : markUnlessThing(scan, from, to)
   const isListed =
     parts.length > 0 &&
     parts.every((i) => isListedName(scan, i)) &&
@@ -98,8 +102,7 @@ function markRun(scan: Scan, from: number, to: number): void {
         last === to &&
         scan.tokens.length <= 5 &&
         (scan.isEnglish || isGivenName(scan, first) || scan.at(from - 1).word & Word.copula))
-  if ((parts.some(isName) || (isListed && !isQuestion)) && !isThing(scan, first, last))
-    scan.markTokens('PERSON', first, last)
+  if (parts.some(isName) || (isListed && !isQuestion)) markUnlessThing(scan, first, last, scan.answered ? 0 : 2)
 }
 
 /** Finds the name in the answer to a question that asked for one. Its words need no capital and may be everyday ones. */

@@ -17,6 +17,8 @@ const SMALL_TALK = Word.common | Word.filler | Word.link
 const STRONG_PASSWORD = /^(?=.*\p{Ll})(?=.*\d)(?=.*[!#$%&*@^][\p{L}\d]|.*\p{Lu}.*\d[!#$%*]$)\p{L}[^/=]{7,40}$/u
 const ISSUED_PASSWORD = /^(?=.*\p{Ll}.*\p{Lu})(?=.*\d)[^/:]{8,40}$/u
 const NEW = /^(?:new|temporary|uusi|новый|neuer?|nuevo|nouveau|nya?)$/
+const TRY = /^(?:try|use|enter|type|kokeile|käytä|syötä|попробуйте|введите|наберите|pruebe|prueba|essayez|tapez|prova)$/
+const TYPED = /^(?:typed?|enter(?:ed)?|press(?:ed)?|punch(?:ed)?)$/
 const API_KEY = /^[a-z]{2,8}_(?:live|test|prod)_[A-Za-z\d]{16,}$/
 const BARE_HANDLE = /^@|^\p{Ll}{2,}[._][\p{Ll}\d._]+$/u
 const SPELLED_DIGITS = 6
@@ -49,7 +51,9 @@ function markPins({ scan, chunks, isFree }: Reply): void {
     const pin = isFree(i) && scan.at(i).numeric && !/^[.,:/]$/.test(scan.gap(i)) ? pinAt(scan, i) : undefined
     const endsLongerNumber = scan.gap(i) === ' ' && isFree(i - 1) && scan.at(i - 1).hasDigit
     const isCounted = scan.gap(i) === ' ' && scan.at(i - 1).word & Word.determiner && scan.isEnglish
-    if (!pin || endsLongerNumber || isCounted || isReference(scan, i) || scan.gap(i + 1) === '/') continue
+    // "EA 227" is a fault's.
+    const hasSeries = scan.gap(i) === ' ' && scan.length(i - 1) <= 2 && scan.isShouted(i - 1) && !scan.at(i - 1).word
+    if (!pin || endsLongerNumber || isCounted || hasSeries || isReference(scan, i) || scan.gap(i + 1) === '/') continue
     scan.mark('SECRET', scan.at(i).start, scan.at(i).start + pin.length)
     i = scan.indexAt(scan.at(i).start + pin.length - 1)
   }
@@ -77,15 +81,20 @@ function markPassword(reply: Reply): void {
 
 /** While a password or a PIN is being talked about, the assistant may give a new one: "Yours is now Tq7m-Vx42". */
 export function markIssuedSecret(scan: Scan, asked: number): void {
-  if (!(asked & (Cue.password | Cue.pin))) return
+  if (!(asked & (Cue.password | Cue.pin)) || !/\d/.test(scan.text)) return
   for (const { text, start, end, first } of chunksOf(scan)) {
-    const isPin =
-      asked & Cue.pin &&
-      scan.at(first - 1).word & Word.copula &&
-      /^\d{4,8}$/.test(text) &&
-      [2, 3].some((back) => NEW.test(scan.word(first - back)))
+    const isNew = scan.at(first - 1).word & Word.copula && [2, 3].some((back) => NEW.test(scan.word(first - back)))
+    const isPin = asked & Cue.pin && /^\d{4,8}$/.test(text) && (isNew || TRY.test(scan.word(first - 1)))
     const isPassword = asked & Cue.password && ISSUED_PASSWORD.test(text) && !isReference(scan, first)
     if ((isPin && !scan.isQuantity(first)) || isPassword) scan.mark('SECRET', start, end)
+  }
+}
+
+/** "I type 4471 and it blinks". */
+function markTypedCode({ scan, isFree }: Reply): void {
+  for (let i = 1; i < REACH && scan.has(i) && !(scan.asked & Cue.reference); i++) {
+    const isCode = scan.at(i).numeric && /^\d{4,6}$/.test(scan.word(i)) && TYPED.test(scan.word(i - 1))
+    if (isCode && scan.word(i - 2) === 'i' && isFree(i) && !scan.isQuantity(i)) scan.markTokens('SECRET', i, i)
   }
 }
 
@@ -105,7 +114,8 @@ function markUsername({ scan, chunks }: Reply): void {
     chunks.find((chunk) =>
       isBare
         ? /^[\p{L}\d-]{3,}$/u.test(chunk.text) && !(scan.at(0).word & SMALL_TALK)
-        : scan.isEnglish && isCoinedWord(scan, chunk)
+        : (scan.isEnglish || (chunk.first === 0 && isUnknown(scan, 0) && (scan.at(1).word & Word.conjunction) !== 0)) &&
+          isCoinedWord(scan, chunk)
     )
   if (found) scan.mark('USERNAME', found.start, found.end)
 }
@@ -255,7 +265,7 @@ export function markAnswers(scan: Scan): void {
     return { scan, chunks: chunks.filter(({ first }) => !covered[first]), isFree: (i) => scan.has(i) && !covered[i] }
   }
   for (const [asked, read] of READERS) if (scan.asked & asked) read(reply())
-  if (mayBeCoined) markByShape(reply())
+  if (mayBeCoined) for (const read of [markByShape, markTypedCode]) read(reply())
   markSpelledNumber(scan)
   if (
     !(scan.asked & Cue.name) &&

@@ -1,6 +1,7 @@
 import { createHmac, randomBytes } from 'node:crypto'
 import { detectEmails } from '../detectors/email.js'
 import { detectFields } from '../detectors/fields.js'
+import { Cue } from '../languages/language.js'
 import { compileRules, detect, redactWith } from '../redactor.js'
 import { outside } from '../spans.js'
 import { fold } from '../text/fold.js'
@@ -10,11 +11,11 @@ import { knownValues } from '../values/known.js'
 import { markValues } from '../values/mark.js'
 import { type Hash, hashed, isSecret, MAX_KEY, type Value } from '../values/value.js'
 import { markAnswers, markIssuedSecret } from './answers.js'
-import { type ChatMemory, EMPTY, remember, valuesIn } from './memory.js'
+import { type ChatMemory, EMPTY, kindsSeen, remember, valuesIn } from './memory.js'
 import { markNeighbours } from './neighbours.js'
 import { questionAfter } from './question.js'
+import { sightingsAfter } from './sightings.js'
 import { joinSplit } from './split.js'
-import { thingsAfter } from './things.js'
 import { withoutCities } from './towns.js'
 
 export interface ChatTurn {
@@ -132,12 +133,17 @@ export function createChatRedactor({ hash, ...options }: ChatRedactorOptions): C
     const { role, text } = turn
     const isUser = role === 'user'
     let memory = before
-    const setting = { ...((isUser && before.question) || NOTHING_ASKED), things: before.things }
+    const setting = {
+      ...((isUser && before.question) || NOTHING_ASKED),
+      seen: kindsSeen(before),
+      things: before.things,
+      suspects: before.suspects
+    }
     const redacted = redactWith(text, role, setting, (scan) => {
       const split = isUser ? joinSplit(scan, before.tail, hash) : { earlier: [], tail: before.tail }
       detect(scan)
       if (isUser) markAnswers(scan)
-      else if (before.question && role !== 'tool') markIssuedSecret(scan, before.question.asked)
+      else if (role !== 'tool') markIssuedSecret(scan, (before.question?.asked ?? 0) | (scan.seen & Cue.pin))
       if (role !== 'tool') markNeighbours(scan)
       const detected = outside(withoutCities(scan, scan.spans.splice(0)), rules.kept(scan))
       const recalled = recall(scan, before.values)
@@ -158,16 +164,15 @@ export function createChatRedactor({ hash, ...options }: ChatRedactorOptions): C
       const question = questionAfter(scan, detected, before.question)
       // A question about something else ends a value that was being typed.
       const tail = !isUser && question && question.asked !== before.question?.asked ? undefined : split.tail
-      const things = thingsAfter(scan)
+      rules.markPatterns(scan)
+      const spans = [...scan.spans, ...recalled, ...detected, ...repeated]
       memory = {
         revision,
         values,
-        ...(things.length > 0 && { things }),
+        ...sightingsAfter(scan, spans),
         ...(question && { question }),
         ...(tail && { tail })
       }
-      rules.markPatterns(scan)
-      const spans = [...scan.spans, ...recalled, ...detected, ...repeated]
       return spare ? spans.filter(({ type }) => !spare(type)) : spans
     })
     return { text: keepJson(redacted, role), memory }

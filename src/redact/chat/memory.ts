@@ -1,4 +1,5 @@
 import { isOrdinary } from '../detectors/name-parts.js'
+import { Cue } from '../languages/language.js'
 import { inOrder } from '../spans.js'
 import type { Scan } from '../text/scan.js'
 import type { Span } from '../types.js'
@@ -17,6 +18,8 @@ export interface ChatMemory {
   readonly values: readonly Value[]
   /** Given names that turned out to be things'. */
   readonly things?: readonly string[]
+  /** Words that stood where a name would, with too little else to show that they are one. */
+  readonly suspects?: readonly string[]
   readonly question?: Question
   readonly tail?: Tail
 }
@@ -51,6 +54,14 @@ export function remember(memory: ChatMemory, found: readonly Value[]): ChatMemor
     if (!values.some((old) => covers(old, value))) values = [...withRoomFor(values, kindOf(value)), value]
   return values === memory.values ? memory : { ...memory, revision: memory.revision + 1, values }
 }
+
+function cueOf(value: Value): number {
+  if ('hash' in value) return value.type === 'SECRET' && value.digits === value.length && value.length > 3 ? Cue.pin : 0
+  return value.type === 'PLATE' ? Cue.plate : value.type === 'PASSPORT' ? Cue.passport : 0
+}
+
+/** Which of the kinds of value that come in twos the memory holds, as bits of `Cue`. */
+export const kindsSeen = ({ values }: ChatMemory): number => values.reduce((bits, value) => bits | cueOf(value), 0)
 
 /** Types that the detectors find wherever they stand, and a team's own, are not worth remembering. */
 const REMEMBERED = new Set(

@@ -1,5 +1,6 @@
 import { isRecent } from '../detectors/birth-date.js'
 import {
+  isFormOf,
   isGivenName,
   isJoined,
   isListedName,
@@ -9,22 +10,23 @@ import {
   lastPart,
   placeLength
 } from '../detectors/name-parts.js'
-import { isNamedAfterPerson, isThing } from '../detectors/named-things.js'
+import { markUnlessThing } from '../detectors/weigh-name.js'
 import { Cue, Word } from '../languages/language.js'
 import { findDates } from '../text/dates.js'
 import { matchAt, type Scan } from '../text/scan.js'
+import { Listed } from '../words/lists.js'
 
 /** What people type straight after a name. */
 const DETAILS = new Set(['BIRTH_DATE', 'PHONE', 'PASSPORT', 'NATIONAL_ID', 'EMAIL', 'ADDRESS'])
 const DETAIL_CUES = Cue.birth | Cue.phone | Cue.passport | Cue.nationalId
 const FIELD_GAP = /^(?:[,;]? | [|/-] |[\t\n])$/
 const PHONE = /(?:[2-9]\d{9}|0[1-9](?:[ /]?\d){8,9})(?![\da-z]|[ .-]\d)/y
+const PASSPORT = /^(?=.{8,9}$)[a-z]{0,2}\d{6,9}[a-z]?$/
 const MAX_PARTS = 4
 const AND = /^(?:and|or|ja|tai|и|или|und|oder|y|et|ou|och|eller)$/
 
 function markName(scan: Scan, covered: Uint8Array, first: number, last: number): void {
-  if (covered.subarray(first, last + 1).every(Boolean)) return
-  if (!isThing(scan, first, last) && !isNamedAfterPerson(scan, first, last)) scan.markTokens('PERSON', first, last)
+  if (!covered.subarray(first, last + 1).every(Boolean)) markUnlessThing(scan, first, last)
 }
 
 /** "Yes, Brzezinski, born 12.1.15": a clause of its own, with a word that only a name would explain. */
@@ -55,7 +57,10 @@ function markPartners(scan: Scan, covered: Uint8Array, first: number, last: numb
     (scan.isGerman
       ? isGivenName(scan, i)
       : isUnknown(scan, i) ||
-        (scan.at(i).capital && !scan.opensSentence(i) && isListedName(scan, i) && placeLength(scan, i) === 0))
+        (scan.at(i).capital &&
+          !scan.opensSentence(i) &&
+          (isListedName(scan, i) || isFormOf(scan, i, Listed.rareName)) &&
+          placeLength(scan, i) === 0))
   const isAnd = (i: number): boolean => AND.test(scan.word(i)) && scan.gap(i) === ' ' && scan.gap(i + 1) === ' '
   const next = isAnd(last + 1) ? last + 2 : /^ ?[/&+] ?$/.test(scan.gap(last + 1)) ? last + 1 : -1
   if (isName(next) && scan.gap(lastPart(scan, next) + 1) !== ' ') markName(scan, covered, next, lastPart(scan, next))
@@ -81,8 +86,19 @@ export function markNeighbours(scan: Scan): void {
     if (date && !isRecent(date)) scan.mark('BIRTH_DATE', date.start, date.end)
     // These digits could be an order's, but not straight after a name, unless an order was asked for and they have no trunk zero.
     const { start: next } = scan.at(last + 1)
-    const phone = FIELD_GAP.test(scan.gap(last + 1)) && !covered[last + 1] && matchAt(PHONE, scan.lower, next)?.[0]
+    const phone =
+      (FIELD_GAP.test(scan.gap(last + 1)) || scan.gap(last + 1) === '. ') &&
+      !covered[last + 1] &&
+      matchAt(PHONE, scan.lower, next)?.[0]
     if (phone && (phone.startsWith('0') || !(scan.asked & (Cue.reference | Cue.account))))
       scan.mark('PHONE', next, next + phone.length)
+    // The second traveller's passport is not asked for by name again.
+    else if (
+      scan.seen & Cue.passport &&
+      FIELD_GAP.test(scan.gap(last + 1)) &&
+      PASSPORT.test(scan.word(last + 1)) &&
+      !(scan.asked & Cue.reference)
+    )
+      scan.markTokens('PASSPORT', last + 1, last + 1)
   }
 }

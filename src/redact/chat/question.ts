@@ -1,6 +1,9 @@
+import { isGoods, isWorks } from '../detectors/named-things.js'
+import { isRecord } from '../detectors/person-signs.js'
 import { Cue, Word } from '../languages/language.js'
 import type { Scan, Setting } from '../text/scan.js'
 import type { Span } from '../types.js'
+import { Listed } from '../words/lists.js'
 
 /** What the user's next turn is expected to hold. */
 export interface Question extends Pick<Setting, 'english'> {
@@ -17,6 +20,10 @@ export interface Question extends Pick<Setting, 'english'> {
 const MAX_REPLIES = 4
 const SHORT = 8
 const NEVER = /^(?:never|älä|älkää|никогда|nie|niemals|nunca|jamais|aldrig)$/
+/** These ask for a thing only if a noun for one follows. */
+const WHICH = /^(?:wh(?:ich|at)|как|mi[hklnst]|welche|qu[eé]|cuál|vilk)/
+/** People tell these apart by whose they are, or write names on them. */
+const OF_A_PERSON = /^(?:profile|ticket|pass|line|text|message|wording|inscription|надпись|текст|teksti)$/
 /** Any word answers these, so only a real question may ask for them. */
 const ANSWERED_BY_WORDS = Cue.name | Cue.secretWord | Cue.diagnosis
 const NOT_ASKED =
@@ -52,13 +59,33 @@ function endsSentence(scan: Scan, i: number): boolean {
 function asksForThing(scan: Scan, i: number): boolean {
   const next = scan.at(i + 1)
   if (!(scan.at(i).asks & Cue.thing) || scan.at(i).cue & Cue.thing) return false
-  // "Which child?"
-  if (next.cue & (Cue.relative | Cue.title | Cue.person)) return false
+  if (!WHICH.test(scan.word(i))) return true
+  // "Which child?", "Which booking?", "What happened?"
+  const isPerson =
+    next.cue & (Cue.relative | Cue.title | Cue.person) ||
+    (scan.listed(i + 1) & (Listed.personNoun | Listed.thingNoun)) === Listed.personNoun
+  if (isPerson || isRecord(scan, i + 1) || OF_A_PERSON.test(scan.word(i + 1)) || scan.word(i + 1).endsWith('ened'))
+    return false
   return (
-    scan.word(i) === 'where' ||
+    /[?,]/.test(scan.gap(i + 1)) ||
+    !scan.has(i + 1) ||
     scan.word(i + 1) === 'of' ||
-    !(next.word & (Word.common | Word.link | Word.filler | Word.determiner) || next.asks & ~Cue.reference)
+    !(next.word & (Word.common | Word.link | Word.filler | Word.determiner) || next.asks & ~(Cue.reference | Cue.thing))
   )
+}
+
+/** "What's the name of the ship?" */
+function isNameOfThing(scan: Scan, i: number): boolean {
+  const of = scan.word(i) === 'the' ? i + 2 : i + 1
+  const noun = scan.at(of + 1).word & Word.determiner ? of + 2 : of + 1
+  if (
+    scan.word(of) !== 'of' ||
+    scan.listed(noun) & Listed.personNoun ||
+    scan.gap(noun + 1) === ' ' ||
+    scan.gap(noun + 1) === "'"
+  )
+    return false
+  return isGoods(scan, noun) || isWorks(scan, noun) || (scan.at(noun).word & Word.venue) !== 0
 }
 
 function isQualifier(scan: Scan, i: number): boolean {
@@ -87,6 +114,7 @@ function read(scan: Scan): { asked: number; asks: boolean } {
   for (let i = 0; i < scan.tokens.length; i++) {
     const token = scan.at(i)
     topics |= token.asks & ~NOT_ASKED & (asksForThing(scan, i) ? ~0 : ~Cue.thing)
+    if (token.asks & Cue.name && isNameOfThing(scan, i)) topics = (topics & ~Cue.name) | Cue.thing
     // "The transfer number" is no phone's.
     if (token.cue === Cue.number && token.asks === Cue.number && isQualifier(scan, i - 1)) topics |= Cue.reference
     if (token.word & Word.vehicle && (!token.capital || scan.isGerman)) topics |= Cue.plate

@@ -112,12 +112,24 @@ function byLayout(scan: Scan, i: number): Core {
   const digits = scan.word(i).length
   if (scan.gap(i + 1) === ' ' && isTitled(scan, i + 1)) {
     if (scan.word(i - 1) === 'at' && (digits > 1 || isTitled(scan, i + 2))) return [i, i + 1]
-    const isReply = i === 0 && digits > 2 && scan.tokens.length <= 5 && isTitled(scan, scan.tokens.length - 1)
+    const isReply =
+      i === 0 &&
+      !(scan.asked & Cue.thing && !(scan.asked & Cue.address)) &&
+      digits > 2 &&
+      scan.tokens.length <= 5 &&
+      isTitled(scan, scan.tokens.length - 1)
     if (isReply && !YEAR.test(scan.word(i))) return [i, i + 1]
   }
   if (scan.gap(i) !== ' ' || !isName(scan, i - 1) || YEAR.test(scan.word(i))) return undefined
   if (digits < 4 && scan.gap(i - 1) === ' ' && scan.at(i - 2).word & Word.towards && STREET_NAME.test(scan.word(i - 1)))
     return [i - 1, i]
+  // A Finnish stair and flat: "6 A 3".
+  if (
+    /^ [A-H] \d{1,3}(?![\d:]|[.,]\d)/.test(scan.text.slice(scan.at(i).end, scan.at(i).end + 9)) &&
+    scan.length(i - 1) > 7 &&
+    !scan.isEnglish
+  )
+    return [i - 1, i + 2]
   const town = [i + 1, i + 3].find(
     (at) => /^\d{5}$/.test(scan.word(at)) && /^,?\s$/.test(scan.gap(at)) && isTitled(scan, at + 1)
   )

@@ -4,7 +4,8 @@ import { Cue } from '../languages/language.js'
 import type { Scan } from '../text/scan.js'
 import type { Range, RedactionType } from '../types.js'
 import { Listed } from '../words/lists.js'
-import { isGivenName, isOrdinary } from './name-parts.js'
+import { isGivenName, isListedName, isNamePart, isOrdinary } from './name-parts.js'
+import { isCompany } from './named-things.js'
 
 type Meaning =
   RedactionType | 'person' | 'name' | 'thing' | 'address' | 'postcode' | 'email' | 'userId' | 'expiry' | 'card' | 'none'
@@ -16,7 +17,10 @@ interface Container {
   /** Values that are a name or a card's expiry only if the fields beside them say so. */
   names: Range[]
   expiries: Range[]
+  /** The first value, if its key says nothing. A record of somebody tends to open with their name. */
+  opening?: Range
   siblings: Set<Meaning>
+  keys: number
 }
 
 /**
@@ -75,6 +79,14 @@ function looksLikeName(scan: Scan, value: Range): boolean {
   )
 }
 
+function isFullName(scan: Scan, value: Range): boolean {
+  if (!looksLikeName(scan, value)) return false
+  const parts = tokensOf(scan, value)
+  const isPart = (i: number): boolean =>
+    isNamePart(scan, i) && !isCompany(scan, i) && (!isOrdinary(scan, i) || isListedName(scan, i))
+  return parts.length > 1 && parts.every(isPart)
+}
+
 /** The name rules pass over a token that has a cue. */
 function markThing(scan: Scan, value: Range): void {
   for (const i of tokensOf(scan, value)) scan.at(i).cue ||= Cue.thing
@@ -82,6 +94,7 @@ function markThing(scan: Scan, value: Range): void {
 
 function readValue(scan: Scan, value: Range, meaning: Meaning, container: Container): void {
   const text = scan.lower.slice(value.start, value.end)
+  if (meaning === 'none' && container.keys === 1) container.opening = value
   if (meaning === 'none' || NO_VALUE.test(text)) return
   const mark = (type: string): void => scan.mark(type, value.start, value.end)
   if (meaning === 'name') container.names.push(value)
@@ -97,12 +110,15 @@ function readValue(scan: Scan, value: Range, meaning: Meaning, container: Contai
   } else if (meaning !== 'email' && meaning !== 'card') mark(meaning)
 }
 
-function close(scan: Scan, { meaning, names, expiries, siblings }: Container): void {
+function close(scan: Scan, { meaning, names, expiries, opening, siblings }: Container): void {
   const isPerson = meaning === 'person' || OF_A_PERSON.some((sibling) => siblings.has(sibling))
   for (const name of names) {
     if (meaning === 'thing') markThing(scan, name)
     else if (isPerson && looksLikeName(scan, name)) scan.mark('PERSON', name.start, name.end)
   }
+  const hasDetails = siblings.has('BIRTH_DATE') || siblings.has('PHONE') || siblings.has('email')
+  if (opening && hasDetails && meaning !== 'thing' && isFullName(scan, opening))
+    scan.mark('PERSON', opening.start, opening.end)
   if (meaning === 'card' || siblings.has('card')) for (const { start, end } of expiries) scan.mark('CARD', start, end)
 }
 
@@ -111,7 +127,8 @@ const open = (meaning: Meaning, isArray: boolean): Container => ({
   isArray,
   names: [],
   expiries: [],
-  siblings: new Set()
+  siblings: new Set(),
+  keys: 0
 })
 
 /** Finds the personal fields of JSON by their keys. */
@@ -127,6 +144,7 @@ export function detectFields(scan: Scan): void {
     if (quoted !== undefined && (afterDouble ?? afterSingle)) {
       const own = meaningOf(quoted)
       container.siblings.add(own)
+      container.keys++
       // A key with null or a fraction must not lend its meaning to the next value.
       if (/^\s*["'{[\d]/.test(scan.text.slice(end, end + 12))) pending = own
     } else if (piece === '{' || piece === '[') {

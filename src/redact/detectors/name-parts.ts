@@ -8,29 +8,55 @@ export const FAMILY_NAME = endingPattern('familyName')
 const WORDS = Listed.english | Listed.other
 const NEVER_A_NAME = Word.common | Word.month
 const MAX_PARTS = 4
+const MAX_LENGTH = 30
+const COMMON_NAMES = new Set(languages.flatMap(({ words }) => words.givenName?.split(/\s+/) ?? []))
 
 /** The names that a word may be a form of, in any language. */
 export const basesOf = (word: string): string[] => languages.flatMap(({ uninflect }) => uninflect?.(word) ?? [])
 
 const romanisations = (word: string): string[] => languages.flatMap(({ romanize }) => romanize?.(word) ?? [])
 
-/** Bits of `Listed` for each name that a word may be a form of, as it is written and in Latin letters. */
-interface Listings {
+/** A word and the names that it may be a form of, with the bits of `Listed` for those, as written and in Latin letters. */
+interface Forms {
+  words: string[]
   bases: number[]
   romanised: number[]
 }
 
 /** Several rules ask about the same word, and its forms take long to work out. */
-const listings = new LruMap<Listings>(500)
+const formsByWord = new LruMap<Forms>(500)
 
-function listingsOf(word: string): Listings {
-  const cached = listings.get(word)
+function formsOf(word: string): Forms {
+  if (word.length > MAX_LENGTH) return { words: [], bases: [], romanised: [] }
+  const cached = formsByWord.get(word)
   if (cached) return cached
-  const bases = basesOf(word).filter((base) => base.length > 3)
+  const words = [...new Set([word, ...basesOf(word)])]
+  const bases = words.filter((base) => base.length > 3 && base !== word)
   const romanised = /^[a-z]/.test(word) ? [] : [word, ...bases].flatMap(romanisations)
-  const found = { bases: bases.map((base) => lookUp(base)), romanised: romanised.map((base) => lookUp(base)) }
-  listings.set(word, found)
-  return found
+  const forms = { words, bases: bases.map((base) => lookUp(base)), romanised: romanised.map((base) => lookUp(base)) }
+  formsByWord.set(word, forms)
+  return forms
+}
+
+export const formsAt = (scan: Scan, i: number): string[] => formsOf(scan.word(i)).words
+
+/** Whether a token is a given name in some case other than the nominative: "Марии", "Eetun". */
+export function isInflected(scan: Scan, i: number): boolean {
+  const { words, bases } = formsOf(scan.word(i))
+  if (/[еиуыю]$|lle$/.test(scan.word(i))) return words.length > 1
+  // "Ивана" is a name too, but far more often Иван's.
+  if (scan.listed(i) & Listed.given) return words.slice(1).some((base) => COMMON_NAMES.has(base))
+  return bases.some((bits) => bits & Listed.given)
+}
+
+/** Whether some tokens are a name that was seen before, in any grammatical case. */
+export function isSameName(scan: Scan, first: number, last: number, name: string): boolean {
+  if (scan.lower.charCodeAt(scan.at(first).start) !== name.charCodeAt(0)) return false
+  const parts = name.split(/[ .'-]+/)
+  return (
+    parts.length === last - first + 1 &&
+    parts.every((part, i) => formsOf(part).words.some((form) => formsAt(scan, first + i).includes(form)))
+  )
 }
 
 /** Whether a token is an everyday word. In an English text, the words of other languages do not count. */
@@ -43,13 +69,20 @@ export function isOrdinary(scan: Scan, i: number): boolean {
   )
 }
 
+/** A quotation, a value in JSON and a German noun have a capital whatever they are. */
+export const standsOut = (scan: Scan, i: number): boolean =>
+  scan.at(i).capital && !scan.opensSentence(i) && !scan.gap(i).endsWith('"') && !scan.isGerman
+
 /** A word that only a name or a brand would explain. */
 export function isUnknown(scan: Scan, i: number): boolean {
   const { hasDigit, word, cue } = scan.at(i)
-  return (
-    scan.length(i) > 2 && !hasDigit && !cue && !(word & ~Word.givenName) && !isOrdinary(scan, i) && !isPlace(scan, i)
-  )
+  if (scan.length(i) <= 2 || hasDigit || cue || word & ~Word.givenName) return false
+  return !isOrdinary(scan, i) && !isPlace(scan, i)
 }
+
+/** Whether a token, or a name that it may be a form of, is in one of some lists. */
+export const isFormOf = (scan: Scan, i: number, lists: number): boolean =>
+  (scan.listed(i) & lists) !== 0 || formsOf(scan.word(i)).bases.some((bits) => bits & lists)
 
 /** A listed given name, or a form of one that is not a word itself. */
 export function isGivenName(scan: Scan, i: number): boolean {
@@ -57,13 +90,14 @@ export function isGivenName(scan: Scan, i: number): boolean {
   if (listed & Listed.given || scan.at(i).word & Word.givenName) return true
   if (listed & (Listed.english | Listed.place) || scan.at(i).hasDigit || scan.length(i) < 4 || scan.length(i) > 20)
     return false
-  const standsOut = scan.at(i).capital && !scan.opensSentence(i)
-  if (listed & WORDS && !standsOut) return false
+  const isMarked = standsOut(scan, i)
+  if ((listed & WORDS || scan.at(i).asks) && !isMarked) return false
+  if (isFormOf(scan, i, Listed.brand)) return false
   // So many short words are a name somewhere that a romanised one needs a capital or a family name to bear it out.
   const word = scan.word(i)
   const mayRomanize = !/^[a-z]/.test(word) && (scan.at(i).capital || FAMILY_NAME.test(scan.word(i + 1)))
-  const excluded = Listed.place | (standsOut ? Listed.english : WORDS)
-  const { bases, romanised } = listingsOf(word)
+  const excluded = Listed.place | (isMarked ? Listed.english : WORDS)
+  const { bases, romanised } = formsOf(word)
   const isName = (bits: number): boolean => (bits & (Listed.given | excluded)) === Listed.given
   return bases.some(isName) || (mayRomanize && romanised.some(isName))
 }

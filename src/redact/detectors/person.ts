@@ -5,6 +5,7 @@ import type { Phrase } from '../text/tokens.js'
 import { Listed } from '../words/lists.js'
 import {
   FAMILY_NAME,
+  isFormOf,
   isGivenName,
   isJoined,
   isListedName,
@@ -14,16 +15,15 @@ import {
   lastPart,
   placeLength
 } from './name-parts.js'
-import { isNamedAfterPerson, isThing } from './named-things.js'
+import { followsPersonPhrase, isSpokenOf, isSubject } from './person-signs.js'
+import { markIfPerson, markUnlessThing } from './weigh-name.js'
 
 const SURNAME = endingPattern('surname')
 const NAME_CUES = Cue.name | Cue.person | Cue.title | Cue.relative | Cue.greeting
-const PRONOUN_REACH = 5
 const NATIONALITY = /(?:i[ae]n|ish|ese|can)$/
+/** Airports and schools are named with these titles. */
+const HONOUR = /^(?:sir|dame)$/
 const ABBREVIATED = /^(?:mr|mrs|ms|mx|dr|dra|prof|rev|sr|sra|srta|mme|mlle|terv)$/
-
-const AS_A_PERSON =
-  /^ (?:and (?:i|me)|(?:can|can't|cant|will|won't|could|should) (?:see|come|meet|sign|pick|drive|travel|stay|join|visit|attend|call you|be (?:there|home|with|in touch))|from our|(?:is|was) (?:my|our|home|away|ill|sick|born|coming|travell?ing|staying|flying|driving))\b/
 
 const endsClause = (scan: Scan, i: number): boolean => !/^[ '-]?$/.test(scan.gap(i + 1))
 
@@ -51,7 +51,7 @@ function isLikelyName(scan: Scan, i: number, cue: number): boolean {
   )
 }
 
-function markAfterCue(scan: Scan, { cue, last: cueEnd }: Phrase): void {
+function markAfterCue(scan: Scan, { cue, first: cueStart, last: cueEnd }: Phrase): void {
   const isStated = scan.at(cueEnd + 1).word & Word.copula && !(cue & (Cue.title | Cue.greeting))
   let first = isStated ? cueEnd + 2 : cueEnd + 1
   if (scan.word(first) === 's' && scan.gap(first) === "'") return
@@ -90,7 +90,11 @@ function markAfterCue(scan: Scan, { cue, last: cueEnd }: Phrase): void {
     const isFree = certain
       ? capital || !(word & Word.filler)
       : cue & Cue.title && (capital ? !scan.isShouted(first) || scan.length(first) > 3 : isUnknown(scan, first))
-    if (!isFree && !isLikelyName(scan, first, cue)) return
+    if (!isFree && !isLikelyName(scan, first, cue)) {
+      const mayBeName = cue & Cue.relative || isFormOf(scan, first, Listed.given | Listed.family | Listed.rareName)
+      if (mayBeName && !capital && scan.role === 'user') scan.newSuspects.push(scan.at(first))
+      return
+    }
   }
   let last = lastPart(scan, first)
   // After "my name is", the family name may be any word.
@@ -103,7 +107,12 @@ function markAfterCue(scan: Scan, { cue, last: cueEnd }: Phrase): void {
     endsClause(scan, last + 1)
   )
     last++
-  if (certain || cue & Cue.title || !isThing(scan, first, last)) scan.markTokens('PERSON', start, last)
+  // In Russian, a title has a capital in mid-sentence only in a thing's name: "Дядя Ваня".
+  if (/^[А-Я][а-я]/.test(scan.written(cueStart)) && scan.gap(cueStart) === ' ' && cue & (Cue.title | Cue.relative))
+    markUnlessThing(scan, cueStart, last)
+  else if (certain || (cue & Cue.title && !HONOUR.test(scan.word(cueEnd)))) scan.markTokens('PERSON', start, last)
+  // "It's" also leads to the answer to "Which brand?".
+  else markUnlessThing(scan, first, last, cue & Cue.person && scan.asked & Cue.thing ? 1 : 3)
 }
 
 /** Whom the assistant addresses: "That's booked, Dov." and "Koua, it is on its way." */
@@ -119,52 +128,17 @@ function isAddressed(scan: Scan, i: number): boolean {
     return after === ', ' && isName && (!scan.at(last + 1).capital || scan.word(last + 1) === 'i' || scan.isGerman)
   }
   const closesList = scan.at(i - 1).capital && !scan.opensSentence(i - 1)
-  if (scan.gap(i) !== ', ' || closesList || !/^[.!?]/.test(after)) return false
+  // "I've ended it, Dov, and …": a pronoun or an adverb cannot be the first item of a list.
+  const isAside =
+    after === ', ' && last === i && (scan.at(i - 1).word & Word.common) !== 0 && !scan.at(last + 1).capital
+  if (scan.gap(i) !== ', ' || closesList || !(/^[.!?]/.test(after) || isAside)) return false
   return isGivenName(scan, i) || (last === i && isUnknown(scan, i))
-}
-
-const isWithSpeaker = (scan: Scan, i: number): boolean =>
-  scan.word(i - 1) === 'and' && scan.word(i - 2) === 'me' && scan.gap(i + 1) !== ''
-
-/** "Tevita told me", "idris is coeliac and he …". */
-function isSubject(scan: Scan, i: number): boolean {
-  if (scan.isShouted(i) || scan.gap(i) === '') return false
-  if (isWithSpeaker(scan, i)) return true
-  // Russian may put the verb first.
-  if (scan.at(i - 1).word & Word.personVerb && scan.gap(i) === ' ' && /[а-я]/.test(scan.word(i))) return true
-  if (scan.gap(i + 1) !== ' ') return false
-  if (scan.at(i + 1).word & Word.personVerb) return true
-  return scan.isEnglish && AS_A_PERSON.test(scan.lower.slice(scan.at(i).end, scan.at(i).end + 30))
-}
-
-/** "It's for Zephyrine, she is 6": a pronoun follows, and nobody else stands before it whom it could mean. */
-function isSpokenOf(scan: Scan, i: number): boolean {
-  if (scan.isShouted(i) || scan.gap(i + 1) === '' || scan.gap(i) !== ' ') return false
-  for (let at = i - PRONOUN_REACH; at <= i + PRONOUN_REACH; at++) {
-    const { word, cue, capital } = scan.at(at)
-    if (word & Word.pronoun)
-      return at > i && scan.word(at) !== 'him' && !(scan.word(at) === 'her' && scan.word(at - 1) === 'for')
-    if (
-      cue & (Cue.relative | Cue.title) ||
-      (at !== i && capital && scan.listed(at) & Listed.given && !isOrdinary(scan, at))
-    )
-      return false
-  }
-  return false
 }
 
 /** Whether a capitalised word opens a name by what the lists say of it. */
 function isListedOpening(scan: Scan, i: number): boolean {
-  if (isWithSpeaker(scan, i) && isListedName(scan, i)) return true
   if (!isGivenName(scan, i))
-    return isUnknown(scan, i) && (isSubject(scan, i) || (!scan.isGerman && isSpokenOf(scan, i)))
-  if (
-    !isOrdinary(scan, i) &&
-    scan.listed(i) & Listed.given &&
-    /^(?:for|für|pour|para|för)$/.test(scan.word(i - 1)) &&
-    isSpokenOf(scan, i)
-  )
-    return true
+    return isUnknown(scan, i) && !scan.isGerman && isSpokenOf(scan, i) && !(scan.listed(i) & Listed.brand)
   if (scan.length(i) < 3 || (scan.isShouted(i) && scan.length(i) < 5) || scan.gap(i + 1) === '' || scan.gap(i) === '')
     return false
   const next = scan.gap(i + 1) === ' ' && isNamePart(scan, i + 1)
@@ -174,14 +148,8 @@ function isListedOpening(scan: Scan, i: number): boolean {
   if (next && isOrdinary(scan, i + 1) && !isListedName(scan, i + 1) && !scan.isGerman) return false
   const hasSurname = next && (isUnknown(scan, i + 1) || (!isOrdinary(scan, i + 1) && isGivenName(scan, i + 1)))
   if (isSubject(scan, i)) return true
-  if (scan.listed(i) & Listed.english && scan.isEnglish) {
-    const isOwner =
-      scan.gap(i + 1) === "'" &&
-      scan.word(i + 1) === 's' &&
-      !scan.at(i + 2).capital &&
-      (scan.listed(i) & Listed.family) !== 0
-    return isOwner || (hasSurname && scan.role === 'user' && !scan.opensSentence(i))
-  }
+  if (scan.listed(i) & Listed.english && scan.isEnglish)
+    return hasSurname && scan.role === 'user' && !scan.opensSentence(i)
   const mayBeWord = isOrdinary(scan, i) || (scan.listed(i) & Listed.rareWord) !== 0
   if (scan.isGerman)
     return !mayBeWord || (scan.listed(i) & Listed.other ? hasSurname && !scan.opensSentence(i) : !scan.opensSentence(i))
@@ -195,12 +163,14 @@ function isListedOpening(scan: Scan, i: number): boolean {
 
 /** A name with no cue: a given name, a patronymic or surname ending, or an initial between two capitals. */
 function markCapitalised(scan: Scan, i: number): number {
-  if (!isNamePart(scan, i)) return i
+  // "20 Franken".
+  if (!isNamePart(scan, i) || (scan.at(i - 1).numeric && scan.isQuantity(i))) return i
   // Most capitals only open a sentence.
   const listed = scan.listed(i)
   if (
     listed & (Listed.english | Listed.other) &&
-    !(listed & (Listed.given | Listed.family)) &&
+    !(listed & (Listed.given | Listed.family | Listed.rareName)) &&
+    scan.suspects.length === 0 &&
     !scan.at(i).word &&
     scan.opensSentence(i)
   )
@@ -215,8 +185,11 @@ function markCapitalised(scan: Scan, i: number): number {
   const given = addressed || isCommonName || isListedOpening(scan, i)
   const initial = length === 1 && /^\. ?$/.test(scan.gap(i + 1))
   const secondOfPair = scan.gap(i) === ' ' && isNamePart(scan, i - 1) && ends(FAMILY_NAME)
-  if (!given && !initial && !secondOfPair && !(ends(SURNAME) && (!isOrdinary(scan, i) || listed & Listed.family)))
+  if (!given && !initial && !secondOfPair && !(ends(SURNAME) && (!isOrdinary(scan, i) || listed & Listed.family))) {
+    const opensName = scan.gap(i) !== ' ' || !isNamePart(scan, i - 1) || scan.opensSentence(i - 1)
+    if (opensName) markIfPerson(scan, i, lastPart(scan, i))
     return i
+  }
   const last = lastPart(scan, i)
   const before =
     isJoined(scan, i) &&
@@ -234,32 +207,9 @@ function markCapitalised(scan: Scan, i: number): number {
       return i
   }
   if (!given && last === i && !before && scan.opensSentence(i)) return i
-  // "Queen Elizabeth", "Panama Jack".
-  const isQualified =
-    before &&
-    given &&
-    scan.inChat &&
-    !scan.isGerman &&
-    !isGivenName(scan, first) &&
-    !isUnknown(scan, first) &&
-    !isListedName(scan, first)
-  // "Mes lunettes Alain Afflelou": in French and Spanish, a brand follows its noun.
-  const isBrand =
-    !scan.isEnglish &&
-    !scan.isGerman &&
-    scan.gap(first) === ' ' &&
-    scan.gap(first - 1) === ' ' &&
-    scan.at(first - 2).word & Word.determiner &&
-    /^[a-z]/.test(scan.written(first - 1)) &&
-    !scan.at(first - 1).word &&
-    !isSubject(scan, last)
-  // "Smith shouted at Gary" names no place.
-  const isPerson = (isCommonName && !scan.inChat) || !(isQualified || isBrand || isThing(scan, first, last))
-  if (
-    (addressed && (last === i || !scan.opensSentence(i))) ||
-    ((addressed || isPerson) && (isSubject(scan, last) || !isNamedAfterPerson(scan, first, last)))
-  )
-    scan.markTokens('PERSON', first, last)
+  if (addressed && (last === i || !scan.opensSentence(i))) scan.markTokens('PERSON', first, last)
+  // The most common names are the likeliest to be people's, and a single message has no later turn to catch one.
+  else markUnlessThing(scan, first, last, addressed || (isCommonName && (last === first || !scan.inChat)) ? 1 : 0)
   return last
 }
 
@@ -280,18 +230,28 @@ function markLowerCase(scan: Scan, i: number): number {
       ? !(listed & (Listed.rareWord | Listed.other)) && scan.length(i) > 3
       : word !== 0 || (/[а-я]/.test(scan.word(i)) && scan.length(i) > 6 && isGivenName(scan, i))
   const inEnglish = (): boolean =>
-    scan.isEnglish && (isSubject(scan, i) || (isGivenName(scan, i) && isJoined(scan, i + 1) && isUnknown(scan, i + 1)))
-  if (!isSure && !inEnglish() && !(word && scan.isEnglish)) return i
+    scan.isEnglish &&
+    !(listed & Listed.brand) &&
+    (isSubject(scan, i) || (isGivenName(scan, i) && isJoined(scan, i + 1) && isUnknown(scan, i + 1)))
+  // Only Russian verbs tell a person from a thing well enough for a word that no list has.
+  const inRussian = (): boolean =>
+    scan.inChat &&
+    scan.gap(i + 1) === ' ' &&
+    /[а-я]/.test(scan.word(i)) &&
+    (scan.at(i + 1).word & Word.personVerb) !== 0 &&
+    isUnknown(scan, i)
+  if (!isSure && !inEnglish() && !inRussian() && !(word && scan.isEnglish)) {
+    if (scan.inChat && followsPersonPhrase(scan, i) && !(listed & Listed.brand)) scan.newSuspects.push(scan.at(i))
+    return i
+  }
   const last = lastPart(scan, i)
-  if (!isThing(scan, i, last) && !isNamedAfterPerson(scan, i, last)) scan.markTokens('PERSON', i, last)
+  markUnlessThing(scan, i, last)
   return last
 }
 
 export function detectPersons(scan: Scan): void {
   for (const phrase of scan.phrases) if (phrase.cue & NAME_CUES) markAfterCue(scan, phrase)
-  // The answer to "Which brand?" opens with a brand.
-  const opensWithThing = scan.asked & Cue.thing && !(scan.asked & Cue.name) && scan.tokens.length <= 8
-  for (let i = opensWithThing ? lastPart(scan, Number(!scan.at(0).capital)) + 1 : 0; i < scan.tokens.length; i++) {
+  for (let i = 0; i < scan.tokens.length; i++) {
     if (scan.at(i).capital) i = markCapitalised(scan, i)
     else if (scan.role === 'user') i = markLowerCase(scan, i)
   }

@@ -25,7 +25,11 @@ const USUAL = alone([
 function isGroup(scan: Scan, i: number): boolean {
   if (!scan.has(i)) return false
   if (scan.at(i).hasDigit) return scan.length(i) <= 9 && !(scan.isQuantity(i) && !scan.at(i - 1).capital)
-  if (scan.length(i) > 3 || scan.at(i).word & Word.vehicle) return false
+  if (
+    scan.length(i) > (scan.isShouted(i) && !(scan.listed(i) & Listed.english) ? 4 : 3) ||
+    scan.at(i).word & Word.vehicle
+  )
+    return false
   if (scan.isShouted(i) || scan.gap(i) === '-' || scan.gap(i + 1) === '-') return true
   return !(
     scan.at(i).word & (Word.common | Word.filler | Word.link | Word.determiner) ||
@@ -53,6 +57,7 @@ export function detectPlates(scan: Scan): void {
       if (markAnyPlate(scan, i) >= 0 || scan.at(i).hasDigit) break
   }
   if (scan.asked & Cue.plate) for (let i = 0; i < scan.tokens.length; i++) i = Math.max(i, markAnyPlate(scan, i))
+  else if (scan.seen & Cue.plate && scan.asked === Cue.person && scan.tokens.length <= 3) markAnyPlate(scan, 0)
   // Half of a plate, sent by itself.
   if (
     scan.asked === Cue.plate &&
@@ -63,7 +68,7 @@ export function detectPlates(scan: Scan): void {
     !(scan.listed(0) & Listed.english)
   )
     scan.markTokens('PLATE', 0, 0)
-  const aboutVehicle = scan.asked & Cue.plate || scan.tokens.some(({ word }) => word & Word.vehicle)
+  const aboutVehicle = (scan.asked | scan.seen) & Cue.plate || scan.tokens.some(({ word }) => word & Word.vehicle)
   const markFormat = ([plate]: RegExpExecArray, start: number, end: number): void => {
     const first = scan.indexAt(start)
     // "For 120" and "AB12 and" are not plates.

@@ -39,16 +39,24 @@ export const de: Language = {
     diagnosis: `beschwerden, erkrankung*, medikament*, vorerkrankung*`,
     reference: `wie (viel|viele|hoch)`,
     date: `wann, datum, reisedatum, termin*, beginn`,
-    thing: `welche(|r|s|n|m)`,
+    thing: `welche(|r|s|n|m), was für, marke, modell`,
     again: `(stimmt|passt) (|leider )nicht, noch einmal, nochmal, vollständig*`,
     nationalId: `dokumentnummer*, reisedokument*`,
     number: `zahlen, ziffern`,
     birth: `wie alt`
   },
-  nouns: {
-    goods:
-      '[a-zäöü]*(?:sofa|sessel|stuhl|tisch|regal|schrank|bett|matratze|teppich|lampe|jacke|kleid|pizza|modell|tarif|schiff|fähre|kollektion)',
-    works: '[a-zäöü]*(?:konzert|buch|krimi|ausstellung|hörspiel|tournee|sturm)(?:e?s|e)?'
+  signs: {
+    goods: `%(sofa|couch|sessel|stuhl|stühle|tisch|regal|schrank|kommode|bett|matratze|teppich|lampe|leuchte|küche|geschirr|vase|topf|pfanne|kinderwagen)(e|n|en|s)?
+      %(jacke|mantel|kleid|hose|hemd|pullover|schuh|stiefel|tasche|koffer|brille|parfu?[üm]m?|puppe|pizza|torte|kuchen|salat|schnitzel|wein|sekt|rose|strauß)(e|n|en|s)?
+      %(modell|marke|sorte|farbe|tarif|schiff|fähre|kollektion|serie|maschine|fahrrad)(e|n|en|s)?`,
+    works: `%(konzert|buch|roman|krimi|ausstellung|hörspiel|tournee|sturm|stück|oper|musical|film|vorstellung|lesung|denkmal|platz|saal|brücke|haltestelle)(e?s|e|en)?`,
+    finishes: `(wei(ß|ss)|schwarz|grau|blau|rot|grün|braun)e[nrs]?`,
+    beforeThing: `kaufen? bestelle (karten|tickets|plätze)_für`,
+    afterThing: `(ist_)?(ausverkauft|lieferbar|vorrätig|auf_lager) kostet (in_)?größe gekauft`,
+    beforePerson: `kann darf soll hat muss liebe[rn]?`,
+    afterPerson: `(kann|kommt)_(heute|morgen|nicht) ist_krank und_ich abholen`,
+    maybeBeforePerson: `für mit von an bei`,
+    records: `familie buchung reservierung konto`
   },
   months:
     'j[aä]n(?:uar|ner) februar m(?:är|ae)z? april mai juni juli august september okt(?:ober)? november dez(?:ember)?',
@@ -72,6 +80,10 @@ export const de: Language = {
     pronoun: `er ihm ihn seine seinen seinem seiner`
   },
   measures: 'tagen?|stunden?|wochen?|monaten?|jahren?|stück|franken|chf|uhr|kwh',
-  endings: { street: 'ufer|graben|steig|chaussee', health: '..(?:entzündung|erkrankung|krankheit)(?:en)?' },
+  endings: {
+    street: 'ufer|graben|steig|chaussee',
+    health:
+      '..(?:entzündung|erkrankung|krankheit|infektion|erschütterung)(?:en)?|(?:bänder|band|sehnen|faser|meniskus)riss|(?:bein|arm|knochen|leisten|rippen)bruch'
+  },
   phoneRegions: []
 }

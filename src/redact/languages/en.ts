@@ -22,7 +22,7 @@ export const en: Language = {
       my key, credential*, session id, sessionid, cookie, (wifi|wi fi|wireless|network|wpa|wpa2) key, temporary one`,
     secretWord: `security answer, maiden name, memorable word, (seed|recovery) phrase, (set|changed|change) (my|the) password to`,
     pin: `pin, cvv, cvv2, cvc, cvc2, csc, otp, totp, 2fa, mfa, passcode, puk, cid, digits on the (back|front), (3|three) digits,
-      (security|verification|sms|login|access|auth|authentication|one time|door|gate|entry|alarm|lockbox|buzzer|unlock|backup|recovery|pin|reset) code,
+      (security|verification|sms|login|access|auth|authentication|one time|door|gate|entry|alarm|lockbox|buzzer|unlock|backup|recovery|pin|reset|locker|pickup|collection|activation) code,
       keypad, (key|keypad|safe|building) code, key (safe|box), lockbox`,
     code: `code`,
     number: `number, numbers`,
@@ -33,12 +33,12 @@ export const en: Language = {
       firstname, lastname, fullname, surname, cardholder, name on the (card|booking|account|order|ticket|reservation), attn, fao, for the attention of`,
     person: `name, names, name's, i'm, i am, im, this is, it's, its, that's, thats, regards, sincerely, signed, signed (by|for by), named, named (him|her), name of,
       recipient, c o, under, pulled up for, belongs to, by the name of, meet, (speak|speaking|spoke|spoken|talk|talked|talking|chatted|chatting) (to|with),
-      directed by, written by, ask for, asked for, on behalf of, addressed to, goes by, holder, (registered|transferred|assigned) to, thank, apologies to, tell, remind, best, best wishes, witness, (someone|somebody|guy|lady|man|woman|girl|one) (called|named)`,
+      directed by, written by, ask for, asked for, on behalf of, addressed to, goes by, holder, (registered|transferred|assigned) to, thank, apologies to, tell, remind, best, best wishes, witness, (buzzer|doorbell|label|badge|tag) says, (someone|somebody|guy|lady|man|woman|girl|boy|one|people|client*|customer*|member*|guests|patients) (called|named)`,
     title: `mr, mrs, ms, mx, miss, dr, prof, professor, doctor, sir, madam, dame, rev, nurse, officer, pastor, rabbi, imam, sergeant, sgt, councillor`,
     relative: `wife, husband, son, daughter, kid, child, baby, friend, mother, father, mom, mum, dad, partner, brother, sister, colleague, coworker, boss, neighbo(r|ur),
       (flat|room|house)mate, (girl|boy)friend, fianc(e|ee|é|ée), spouse, ex, aunt, auntie, uncle, cousin, niece, nephew, grand(ma|pa|mother|father|son|daughter|ad), nan, nana, gran,
       step(son|daughter|dad|mum|mom), in law, landlord, landlady, tenant, carer, caregiver, nanny, assistant, manager, agent, advis(e|o)r, technician, engineer, courier, plumber, electrician, fitter, cleaner, rep, vet, dentist, gp, therapist, teacher, roomie, passenger*, guest, patient,
-      little (one|boy|girl), toddler, twin, godson, goddaughter, coach, tutor, instructor, trainer`,
+      little (one|boy|girl), toddler, twin, godson, goddaughter, coach, tutor, instructor, trainer, stylist, hairdresser, barber, physio, pupil, kids, children`,
     greeting: `dear, hi, hello, hey, hiya, thanks, thank you, patience, welcome, welcome back, good (morning|afternoon|evening), sorry, cheers, bye, goodbye, meet you, ok, okay,
       congratulations, congrats, happy birthday, get well soon`,
     birth: `born, dob, d o b, birth, birthdate, birthday, bday, b day, date of birth`,
@@ -65,10 +65,10 @@ export const en: Language = {
       (broken|broke my|broke his|broke her|sprained my) (leg|arm|hip|ankle|wrist|rib|foot|hand|back), (have|has|with) (ms|tb|aids|ibd|ckd|gerd), wheelchair user,
       hearing loss, blindness, schizophreni*, psychiatric, mental (illness|breakdown), thyroid, depressed, allergic, (on|take|taking) lithium, (hip|knee) replacement, epipen, inhaler, stillbirth, biopsy, endometri*, obesity, vertigo, tinnitus, sciatica, aneurysm, embolism, sickle cell, lyme, paraly*, palsy, down syndrome, dyslexi*, disability, hypothyroid*, hyperthyroid*, measles, chickenpox, shingles, malaria, sepsis, influenza, the flu,
       astigmatism, autoimmune, chest infection, chronic pain, deaf, epidural, gallstones, heart murmur, kidney stone, morning sickness, norovirus,
-      torn (acl|ligament|meniscus), tourette*, whiplash, slipped disc, herniated disc, hay fever, kidney infection, uti, long covid, blood thinner*, hearing aid*, stoma, colostomy, catheter, cpap, multiple sclerosis, lactose intoleran*,
+      tourette*, whiplash, slipped disc, herniated disc, hay fever, kidney infection, uti, long covid, blood thinner*, hearing aid*, stoma, colostomy, catheter, cpap, multiple sclerosis, lactose intoleran*,
       melanoma, glaucoma, cataract*, insulin, metformin, ozempic, warfarin, levothyroxine, antidepress*, antipsychot*, antiretrovir*, prozac, zoloft, lexapro, xanax, adderall, ritalin, methadone,
       suboxone, oxycodone, tramadol, gabapentin, methotrexate, prednis*, truvada, tamoxifen, lamotrigine,
-      torn (rotator cuff|tendon|muscle|cartilage|hamstring), pneumothorax, emphysema, psoriasis, rosacea, narcolepsy, haemophilia, bell's palsy, sprained (ankle|wrist|knee), dislocated (shoulder|knee|hip),
+      (torn|tore (my|his|her|a)|ruptured|ruptured (my|his|her)) (achilles|achilles tendon|acl|ligament|meniscus|rotator cuff|tendon|muscle|cartilage|hamstring), pneumothorax, emphysema, psoriasis, rosacea, narcolepsy, haemophilia, bell's palsy, sprained (ankle|wrist|knee), dislocated (shoulder|knee|hip),
       impetigo, mumps, rubella, scabies, strep throat, whooping cough, glandular fever, scarlet fever, croup, rsv`,
     diagnosis: `diagnosed (with|as), diagnosis, suffer(|s|ing|ed) from, positive for, treated for, treatment for, allergic to, medication for, medical condition,
       in (|the )hospital (with|for), hospitali(s|z)ed (with|for), been prescribed, was prescribed, prescribed me`,
@@ -77,7 +77,7 @@ export const en: Language = {
       christmas, easter, halloween, valentine's, english, german, irish, french, (price|gift|bag|luggage) tag, user (manual|guide|agent), (page|next|max|input|output) token`
   },
   asks: {
-    name: `name, names, surname*, who, whom, whose, who's, called, spell, holder, policyholder, (speaking|chatting|talking) (with|to), payee, beneficiary, (your|his|her|their|passenger|guest|driver|driver's) details, call you, address you,
+    name: `name, the name, names, surname*, who, whom, whose, who's, called, spell, holder, policyholder, (speaking|chatting|talking) (with|to), payee, beneficiary, (your|his|her|their|passenger|guest|driver|driver's) details, call you, address you,
       buzzer, doorbell, (put|write) (|it )on the (card|cake|label|badge), witness*, contact details, (someone|somebody|anyone) else, which (couple|person|one of you)`,
     birth: `how old, date of birth, when (were you|was he|was she|were they) born, birthday, birthdays, birth (date|dates), dates of birth`,
     address: `street, house number, property, where (should|shall|can|do|would|will) (we|i|you|it), where to, where are (you|they), ship, shipping address, deliver it, delivered to`,
@@ -91,19 +91,49 @@ export const en: Language = {
     nationalId: `id number, licen(c|s)e, insurance (id|no), government id, document number, (what|which|photo|of) id, id document`,
     account: `account, bank details`,
     diagnosis: `condition*, symptom*, medication*, medicine*, prescription*, allerg*, reason for (the|your) (visit|appointment), unwell`,
-    reference: `how (much|many), quantity, reading, meter, mileage, room, seat, (confirmation|ticket|membership|loyalty) (code|number), last (4|four) digits, pnr, bill, statement`,
+    reference: `how (much|many), quantity, reading, meter, mileage, room, seat, (confirmation|ticket|membership|loyalty) (code|number), last (4|four) digits, pnr, bill, statement,
+      code on (the|its|your) (display|screen|panel)`,
     date: `date, dates, day, when, check (in|out)`,
     thing: `which, what, where, (product|item|brand|company|hotel|plan|store|network|business|merchant) name, name of the (product|item|hotel|shop|store|company|merchant|restaurant|plan|event|show|book),
+      brand, make and model, model, breed, destination, merchant, (did|do|would) you (order|buy|like to (order|buy|see|watch)), you (ordered|bought), (was|is) (the|this|that) (charge|payment) for,
       who (is|was) (your|the) (carrier|provider|insurer|supplier|merchant|airline),
       who (did|do|are|were) you (fly|flying|book|bank|insured|travel) with, who (is|was) the (payment|charge|debit) (to|from), (app|product|item|shop|store|hotel|company|book|film|show|plan|network) called, title`,
     again: `(doesn't|does not|didn't|did not|don't) (match|work), (isn't|not|wasn't) (right|correct|valid|accepted), incorrect, try (again|another|once more), the rest, in full, give me more, should it (be|say|read), other one`,
     expiry: `run out, expire`
   },
-  nouns: {
-    goods:
-      '(?:sofa|couch|(?:arm)?chair|stool|bench|table|desk|bed|mattress|bookcase|shelf|wardrobe|dresser|cabinet|sideboard|rug|lamp|vase|mug|duvet|curtain|kettle|blender|mixer|stroller|pram|jacket|coat|dress|jeans|boot|shoe|sneaker|trainer|sandal|shirt|sweater|jumper|hoodie|(?:hand)?bag|tote|backpack|frame|sunglasses|watch|necklace|perfume|candle|costume|doll|toy|pizza|salad|burger|sandwich|sauce|cocktail|bouquet|rose|tulip|plant|seed|wine|whisky|tea|chocolate|cookware|knife|pan|guitar|piano|bike|racket|cream|shampoo|lipstick|wallpaper|paint|tile|bedding|towel|suit|scarf|belt|wallet|luggage|glasses|cushion|antivirus|app|range|tier|bundle|cabin|ferry)(?:e?s)?',
-    works:
-      '(?:novel|paperback|hardback|hardcover|audiobook|biography|album|vinyl|song|playlist|concert|gig|tour|film|movie|musical|opera|ballet|series|exhibition|poster|print|painting|festival|event|author|artist|singer|band|starring|storm|hurricane|queen|princess)s?|show|set'
+  signs: {
+    goods: `(sofa|couch|(arm)?chair|stool|bench|table|desk|bed|mattress|bookcase|shelf|wardrobe|dresser|cabinet|sideboard|rug|lamp|vase|mug|duvet)(e?s)?
+      (curtain|kettle|blender|mixer|stroller|pram|jacket|coat|dress|jeans|boot|shoe|sneaker|trainer|sandal|shirt|sweater|jumper|hoodie|(hand)?bag)(e?s)?
+      (tote|backpack|frame|sunglasses|watch|necklace|perfume|candle|costume|doll|toy|pizza|salad|burger|sandwich|sauce|cocktail|bouquet|rose|tulip)(e?s)?
+      (plant|seed|wine|whisky|tea|chocolate|cookware|knife|pan|guitar|piano|bike|racket|cream|shampoo|lipstick|wallpaper|paint|tile|bedding|towel)(e?s)?
+      (suit|scarf|belt|wallet|luggage|glasses|cushion|antivirus|app|range|tier|bundle|cabin|ferry|moisturi[sz]er|serum|palette|mascara|cleanser)(e?s)?
+      (wrench|chino|legging|onesie|playset|headphone|earbud|soundbar|recliner|sectional|ottoman|fryer|cooker|hob|kayak|treadmill|smoothie|latte)(e?s)?
+      (wrap|roll|sponge|tart|pudding|platter|blend|roast|gin|rum|lager|prosecco|merlot|spaniel|terrier|method|technique|workout|diet|font|print)s?
+      (brand|make|model|product|flavou?r|colou?r|shade|style|design|pattern|variety|breed|plan|tariff|package|fund|scholarship|award|ira|seater)s?
+      (magazine|catalog(ue)?|voucher|hamper|figure|puzzle|game|course|masterclass|recipe|special|combo|meal|bar|cake)s?`,
+    works: `(novel|paperback|hardback|hardcover|audiobook|cookbook|biography|memoir|album|vinyl|song|playlist|concert|gig|tour|film|movie|musical)s?
+      (opera|ballet|series|exhibition|exhibit|poster|print|painting|festival|event|author|artist|singer|band|starring|storm|hurricane|queen)s?
+      (princess|podcast|documentary|tribute|symphony|concerto|matinee|retrospective|masterclass|statue|monument|trail|ship|loch|cape|king|prince)s?
+      show set book dvd boxset lp play route line dock docks bay beach creek falls springs harbou?r pier gardens?`,
+    finishes: `white black gr[ae]y blue red green pink beige navy brown yellow purple orange silver gold cream tan oak walnut pine leather velvet linen
+      suede wool cotton denim steel wooden classic signed latest mini small double single corner vintage vegan frozen`,
+    beforeThing: `bought buy buying order(ed|ing)? purchased? sell sells stock stocks return(ed|ing)? exchange wear(ing)? watch(ed|ing)? read(ing)? stream(ing)?
+      rent(ed|ing)? play(ed|ing)? recommend ate tried do_you_(still_)?(have|do) we_(also_|still_|only_)?(have|do|offer) looking_for listen(ing)?_to
+      (tickets?|seats?)_(for|to|to_see) (copy|copies|bottles?|case|box|pair|pack|slices?|glass|bunch|tub|jar|tin|performance|production|screening)_of
+      aboard on_board outside opposite towards? exit_for (flight|train|bus|ferry|coach|fly|flying|flew|sail|sailing)_(to|from) (leaves?|departs?)_from`,
+    afterThing: `(is_|are_)?(back_in_stock|in_stock|out_of_stock|sold_out|discontinued|on_sale|on_offer|showing|streaming) in_(a_)?(size|stock|xs|xl|medium|large)
+      in_(white|black|gr[ae]y|blue|red|green|pink|navy|oak|walnut|leather|velvet|paperback|hardback) size costs? comes_(in|with) sails departs live`,
+    beforePerson: `tell told remind(ed)? invited? expect(ing)? thank inform(ed)? notif(y|ied) e?mail(ed)? text(ed)? call ring phoned? messaged?
+      give gave send bring owe paid met love love_from signed dear (leave|left)_(it|them)_with (gift|present|surprise)_for
+      (shout|yell|swor|laugh|angry|mad)~_at (me|myself)_and little poor`,
+    afterPerson: `and_(i|me) who (from|in|on|at)_(our|your_(team|office|staff)|(the_)?(accounts|sales|billing|support|reception|front_desk|hr|customer))
+      (can|can't|cant|cannot|will|won't|wont|could|should)_(not_)?(see|come|meet|sign|pick|drive|travel|stay|join|visit|attend|collect|bring|grab|fetch|miss|make_(it|his|her)|call_you|be_(there|home|with|in|late|away|absent))
+      (is|was|isn't|isnt|wasn't|wasnt)_(my|our|home|away|off_sick|ill|sick|unwell|born|absent|allergic|turning|coming|travell?ing|staying|flying|driving|picking|collecting|joining)
+      (on|to)_(the|your|my)_(guest_|waiting_)?(list|booking|reservation) down_for (is_)?(marked|registered|enrolled) is_booked_(for|in) is_\\d+_years
+      (pick|collect|grab|fetch)_(it|them) (just_)?needs (left|lost|has|had|broke|missed|needs|for)_(his|her) (sent|gave|bought|got)_(me|us) your_(first_name|last_name|surname)`,
+    maybeBeforePerson: `for with from to under by ask(ed)? contact(ed)? add(ed)? book(ed)? mov(e|ed) mark(ed)? register(ed)? enroll?(ed)? can could does
+      pick(s|ing|ed)?_up collect(s|ing|ed)? drop(s|ping|ped)?_off sign(ed)?_up swap(ped)? includ(e|ed) (help|see)`,
+    records: `(booking|reservation|account|order|appointment|file|application|claim)s? family household party wedding residence funeral`
   },
   months:
     'jan(?:uary)? feb(?:ruary)? mar(?:ch)? apr(?:il)? may june? july? aug(?:ust)? sep(?:t|tember)? oct(?:ober)? nov(?:ember)? dec(?:ember)?',
@@ -112,7 +142,7 @@ export const en: Language = {
       i me my mine we us our you your he him his she her it its they them their this that these those there here who what which when where why how
       is are was were be been am do does did don doesn didn isn wasn won have has had hasn can cannot could will would should must not no yes ok okay noon midnight
       please thanks thank sorry sure hi hello hey also just still now again already never always very too all any some both each other another same only
-      today tomorrow yesterday tonight asap instead anymore because monday tuesday wednesday thursday friday saturday sunday
+      today tomorrow yesterday tonight asap instead anymore because (mon|tues|wednes|thurs|fri|satur|sun)day(|s)
       get got need needs want like know think see go going let make take use call send ship keep keeps work works working help change reset
       wrong correct incorrect invalid valid expired missing required different fine good great right weak strong long short locked blocked lost null true false none
       empty unknown undefined forgotten broken secure safe case hard flash usb ssd wheel test disk paypal ups fedex dhl usps email support team customer
@@ -164,7 +194,7 @@ export const en: Language = {
       real person human bot agent done cool brilliant perfect lovely nothing nobody someone anyone everyone whatever either neither maybe probably think put spelled spelt
       called named maiden married middle though tho course stop cancel later private mate guys buddy pal folks
       (is|are|was|were|does|did|has|have|had|could|would|should|ai)nt theres heres wheres whos hes shes youre theyre youve weve theyve youll gonna wanna gotta kinda checkin checkout signup
-      clue idea recall unsure omg ugh wtf huh meh nvm tbh lmao haha oops whoops hiya yo aye`,
+      clue idea recall unsure omg ugh wtf huh meh nvm tbh lmao haha oops whoops hiya yo aye itll thatll theyll typing typer online`,
     digit: `zero oh one two three four five six seven eight nine double triple hundred`,
     pronoun: `he she him his her hers hes shes`
   },

@@ -41,16 +41,23 @@ export const es: Language = {
     diagnosis: `s(í|i)ntoma*, enfermedad*, medicaci(ó|o)n, medicamento*`,
     reference: `cu(á|a)nt(o|a|os|as), lectura`,
     date: `cu(á|a)ndo, fecha*, d(í|i)a`,
-    thing: `qu(é|e)`,
+    thing: `qu(é|e), cuál, marca, modelo`,
     again: `no (coincide|es correct*), incorrect(o|a), otra vez, el resto`,
     nationalId: `n(ú|u)mero de(|l) documento, documento`,
     number: `n(ú|u)meros`,
     birth: `fecha(|s) de nacimiento, cu(á|a)ndo naci*`
   },
-  nouns: {
-    goods:
-      '(?:sofá|sillón|silla|mesa|cama|colchón|lámpara|vestido|chaqueta|bolso|zapatilla|modelo|tarifa|tarta|ensalada|barco|colección|muñeca)s?',
-    works: '(?:concierto|libro|novela|película|disco|obra|gira|exposición|espectáculo)s?'
+  signs: {
+    goods: `(sofá|sillón|silla|mesa|cama|colchón|lámpara|armario|estantería|vestido|chaqueta|abrigo|camisa|bolso|zapatilla|zapato|bota|gafa|reloj|perfume|colonia)(e?s)?
+      (modelo|marca|tarifa|tarta|pastel|pizza|ensalada|galleta|salsa|vino|ron|rosa|ramo|barco|buque|colección|muñeca|carrito)(e?s)?`,
+    works: `(concierto|libro|novela|película|disco|obra|gira|exposición|espectáculo|función|musical|ópera|serie|sala|sede|parada|puente|puerto|auditorio|biblioteca)s?`,
+    finishes: `(blanc|negr|roj)[oa]s?`,
+    beforeThing: `compr(é|e|ar|amos) pedí devolver tienen venden entradas_(para|de) (sale|tren|vuelo)_(de|a|hacia) hacia`,
+    afterThing: `(está_)?agotad[oa] cuesta talla`,
+    beforePerson: `(dile|avis[ae]r?|llam[ae]r?|pregunt[ae]r?|apunt[ae]r?)_a de_parte_de`,
+    afterPerson: `no_(va|puede|podrá|vendrá|irá) está_enferm[oa] y_yo cumple`,
+    maybeBeforePerson: `para con a`,
+    records: `familia reserva cuenta`
   },
   months:
     'ene(?:ro)? febrero marzo abr(?:il)? mayo junio julio ago(?:sto)? sep?tiembre octubre noviembre dic(?:iembre)?',

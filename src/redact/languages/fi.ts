@@ -11,6 +11,7 @@ const GRADES: Record<string, string> = {
   ht: 'hd',
   nk: 'ng',
   mp: 'mm',
+  rk: 'rj',
   t: 'd',
   p: 'v',
   k: ''
@@ -19,9 +20,14 @@ const GRADES: Record<string, string> = {
 function inflect(name: string): string[] {
   if (!/^[a-zåäöé]+$/.test(name)) return []
   // Consonants weaken before most endings: Matti, Matin; Lahti, Lahden.
-  const weak = name.replace(/(kk|pp|tt|nt|lt|rt|ht|nk|mp|t|p|k)(?=[aeiouyäö]$)/, (strong) => GRADES[strong] ?? strong)
+  const weak = name.replace(
+    /(kk|pp|tt|nt|lt|rt|ht|nk|mp|rk(?=i)|t|p|k)(?=[aeiouyäö]$)/,
+    (strong) => GRADES[strong] ?? strong
+  )
   const stems = new Set([name, weak, name.replace(/i$/, 'e'), weak.replace(/i$/, 'e')])
   if (/[^aeiouyäö]$/.test(name)) stems.add(`${name}i`).add(name.replace(/s$/, 'kse'))
+  // Names in -e have the weak consonant themselves: Säde, Säteen; Aarre, Aarteen.
+  if (name.endsWith('e')) stems.add(`${name.replace(/de$/, 'te').replace(/rre$/, 'rte')}e`)
   if (name.endsWith('nen')) stems.add(`${name.slice(0, -3)}se`).add(`${name.slice(0, -3)}s`)
   return [...stems].flatMap((stem) => CASES.map((ending) => stem + ending))
 }
@@ -35,6 +41,7 @@ function uninflect(word: string): string[] {
     strong,
     stem.replace(/i$/, ''),
     stem.replace(/e$/, 'i'),
+    stem.replace(/ve$/, 'pi').replace(/de$/, 'ti').replace(/je$/, 'ki'),
     stem.replace(/se$/, 'nen'),
     stem.replace(/kse$/, 's')
   ]
@@ -51,15 +58,16 @@ export const fi: Language = {
       arkistointitunnu*, tapahtuma*, lahjakort*, alennuskoodi*, virhe*, y tunnus, summa*, hinta, saldo*, lento, lennon, tiket*, jäsennumero*, asianumero*, hakemu*`,
     version: `versio*, ohjelmisto*, laiteohjelmisto*, päivity*`,
     password: `salasan*, salalause*, api avain, avain`,
-    pin: `tunnuslu*, pin koodi*, pinkoodi*, turvakoodi*, turvaluku, vahvistuskoodi*, varmistuskoodi*, varmennuskoodi*, kertakäyttökoodi*, ovikoodi*, avainlu*, tarkistenumero*, puk koodi*, takana lukee`,
+    pin: `tunnuslu*, pin koodi*, pinkoodi*, turvakoodi*, turvaluku, vahvistuskoodi*, varmistuskoodi*, varmennuskoodi*, kertakäyttökoodi*, (ovi|palautus|nouto|avaus|aktivointi|kirjautumis|portti|lokero)koodi*, avainlu*, tarkistenumero*, puk koodi*, takana lukee`,
     code: `koodi, koodin, koodini, koodilla`,
     number: `numero, numeron, nro`,
     address: `(|koti|toimitus|katu|posti|lähi|laskutus)osoit*, asun, asumme, asuu, muutin, muutimme`,
     name: `nimeni, minun nimi, mun nimi, etunim*, sukunim*`,
-    person: `nimi, nimellä, nimeltä, nimissä, olen, oon, täällä, terveisin, terv, vastaanottaja*, yhteyshenkilö*, matkustaja*`,
+    person: `(ovessa|summerissa|laatikossa|lapussa) lukee, nimi, nimellä, nimeltä, nimissä, olen, oon, täällä, terveisin, terv, vastaanottaja*, yhteyshenkilö*, matkustaja*`,
     title: `herra, rouva, neiti, tohtori, tri`,
     relative: `vaimo*, mieheni, mies, poika, poikani, tytär, tyttäre*, äiti, äitini, isä, isäni, puoliso*, avokki, avopuoliso*, siskoni, veli, veljeni, mummo*, ukki, vaari, naapuri*, kaveri*,
-      ystävä*, kämppi*, lapseni, lääkäri, hoitaja, kuljettaja`,
+      ystävä*, kämppi*, lapseni, lääkäri, hoitaja, kuljettaja,
+      miehen, isän, äidin, pojan, pojalle, tytö(n|lle), anop*, appi, vävy*, miniä*, työkaveri*, serkku*, serkun, täti*, tädin, setä*, eno, enoni, kummi*, lapsenlaps*, pomo*`,
     greeting: `hei, moi, moikka, terve, kiitos, tervetuloa, huomenta, selvä`,
     birth: `syntymä*, synty(nyt|ny|i|nyt on), synnyin, synt, synttär*`,
     date: `synttär*`,
@@ -85,23 +93,33 @@ export const fi: Language = {
     diagnosis: `oire*, vaiva*, lääke*, lääkit*, sairau*, allergi*`,
     reference: `paljonko, montako, kuinka (paljon|monta), lukema*, mittari*`,
     date: `milloin, päivä*, matkapäiv*, lähtöpäiv*, muuttopäiv*`,
-    thing: `mikä, mitä, minkä, missä, mistä`,
+    thing: `kuka (on|oli) (matkanjärjestäjä|operaattori*|valmistaja|vakuutusyhtiö*), mikä, mitä, minkä, missä, mistä, mihin, mille, millä, mitkä, millai*, minkälai*, kumpi, merkki, malli, rotu`,
     again: `ei (täsmää|kelpaa|kelvannut|toiminut), yritä uudelleen, loput, kokonaan, oikea muoto`,
     nationalId: `(matkustus|henkilöllisyys|)asiakirjan numero*, henkilöllisyystodistu*`,
     number: `numeroi*`,
     birth: `minkä ikäinen`
   },
-  nouns: {
-    goods:
-      '[a-zäö]*(?:sohva|tuoli|pöytä|sänky|hylly|matto|valaisin|takki|mekko|pizza|laiva|alus|mallisto|liittymä|tuote)',
-    works:
-      '[a-zäö]*(?:konsert|keik[ak]|romaani|elokuv|näyttely|näytelm|musikaali|oopper|albumi|kiertue|elämäker)[a-zäö]*|kirja(?:n|a|t|sta)?'
+  signs: {
+    goods: `%(sohv|tuoli|pöy[td]|sänky|sängy|hylly|matto|valaisi|lamp|kaappi|lipasto|patja|maljak|muki|lautas|astia|kattil|verho|lakan|pyyh|kangas|tapet)~
+      %(takki|takin|mekko|mekon|paita|paida|housu|farku|kenk|keng|saappa|tossu|laukku|lauku|reppu|korvi[sk]|koru|sormu|kello|hajuve|voide|rattaa|nukke|lelu)~
+      %(pizz|kakku|kaku|tort|leivo|pihvi|kiusau|salaat|keitto|kastik|juusto|leipä|jäätelö|sukla|karkki|keksi|kahvi|viini|olut|ruusu|tulppaan|kimppu|omen|perun)~
+      %(laiva|mallisto|liittym|tuote|tuotte|merkki|lajike|rotu|lehti)~ malli~ alus`,
+    works: `%(konsert|keik[ak]|romaani|elokuv|näyttely|näytelm|musikaali|oopper|balet|albumi|kiertue|elämäker|esity[sk]|dekkari|runo|kokoelm|patsa|festivaal)[a-zäö]*
+      kirja(n|a|t|sta)? levy~ teo[sk]~ sali~ (katu|kadu|tori|kent|kuja|talo|satama|terminaal|pysäk|kirk[ok])~`,
+    finishes: `(musta|valkoi?|harmaa|sini|punai|vihreä|ruskea|keltai|nahkai)(nen|sen|set|n|t)?`,
+    beforeThing: `ost(in|imme|aa|aisin) tila(sin|simme|ta|isin) palautt?~ onko_teillä myyttekö katso(a|in) luen (liput|lippua|lippu|lipun) vuokra(sin|amasi)`,
+    afterThing: `(on_)?(loppu|loppuunmyyty|varastossa|tarjouksessa) kok[o]+ (maksaa|lähtee)_(klo|\\d+)`,
+    beforePerson: `(voi|saa|pääsee|hakee|tulee|ehtii|käy)(ko|kö|ks) terkut terveiset (kerro|sano|soita|ilmoita|kysy)(kaa|n)?`,
+    afterPerson: `ei_(tule|tuu|pääse|ehdi) (pääsee|täyttää|aloittaa|matkustaa|sairastui|unohti|jätti|osti|ilmoi?ttaa) on_(kipeä|sairas|kipee|poissa) ja_(minä|mä) kanssa tulee_(mukaan|hakemaan|kanssa) poissaolev~`,
+    maybeBeforePerson: `(lisä|merkit|kirja|vara)(sin|tä|ta|ätkö) siir(sin|rä|tää) ilmoi?t(in|taa|taisin)`,
+    records: `perhe~ seurue~ varau[sk]~`
   },
   months: 'tammi helmi maalis huhti touko kesä heinä elo syys loka marras joulu'.replace(/\S+/g, '$&kuu[a-z]{0,3}'),
   words: {
     common: `ja tai mutta että jos kun koska niin kuin ei en et emme on oli ole olen olisi ovat se sen tämä tuo ne minä mä sinä hän me te he minun mun minulla mulla minulle
       mikä mitä miten missä miksi milloin voi voin voiko voitteko onko saanko pitää nyt jo vielä myös vain taas sitten tänään huomenna eilen kiitos hei moi klo kello noin asti
-      uusi vanha väärä väärin oikea oikein unohtunut unohtui vanhentunut vanhentui lukossa hukassa toimi toimii vuonna vuoden eli joten`,
+      uusi vanha väärä väärin oikea oikein unohtunut unohtui vanhentunut vanhentui lukossa hukassa toimi toimii vuonna vuoden eli joten
+      sille sillä siihen siitä siinä niille niitä niiden tälle tästä tähän`,
     link: `numero numeroni numerolla nro n o on oli ovat uusi vanha minun mun se tässä nyt ja tai`,
     month: `(tammi|helmi|maalis|huhti|touko|kesä|heinä|elo|syys|loka|marras|joulu)kuu*`,
     street: `katu kadu(lla|lle|lta|n) tiellä tielle kuja kuja(lla|lle) polku bulevardi* puistotie rantatie valtatie esplanadi*`,
@@ -123,12 +141,12 @@ export const fi: Language = {
     you: `sinulla sinun teillä teidän sinulle`,
     message: `tekstiviest* tekstar* viesti* sain tuli lähetitte`,
     venue: `hotelli* sairaala* lentoasema* asema(|lla|lle|lta) kauppakesku* ravintola* teatteri* koulu(|n|lla) myymälä* terveysasema* oy oyj
-      stadion* areena* museo* puisto(|n|ssa|on) kirjasto* halli(|n|ssa|lla|in) keskuks* aukio*`,
+      kirk(ko|on|koon|ossa|olle) stadion* areena* museo* puisto(|n|ssa|on) kirjasto* halli(|n|ssa|lla|in) keskuks* aukio*`,
     vehicle: `auto auto(n|a|ni|on|ssa|lla|lle) ajoneuvo* pysäköi* parkki*`,
     personVerb: `sanoi kertoi soitti asuu haluaa hakee noutaa tilasi varasi ajoi`,
     request: `anna antaisit* kerro kertoisit* kirjoita syötä tarvitsen tarvitsemme tarvitaan lähetä vahvista varmistan ilmoita saisinko`,
     filler: `oota odota odotas hetki hetkinen pieni sekunti tarkistan katson katon etsin joo juu kyllä okei no niinku siis vaan mut mä sä mun sun oon oo ole tiedä muista halua miks sama
-      itse minä mulle oma omalla kanssa kans venaa oottakaa hetkonen öö aa nii juups`,
+      itse minä mulle oma omalla kanssa kans venaa oottakaa hetkonen öö aa nii juups nykyään ite eka piti olla`,
     pronoun: `hän hänen häntä hänelle hänellä`
   },
   measures:

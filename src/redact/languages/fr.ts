@@ -39,15 +39,22 @@ export const fr: Language = {
     diagnosis: `symptôme*, maladie*, traitement*, médicament*`,
     reference: `combien, relevé`,
     date: `quand, jour`,
-    thing: `quel(|le|s|les)`,
+    thing: `quel(|le|s|les), lequel, laquelle, lesquel*, marque, modèle`,
     again: `ne correspond pas, incorrecte, réessaye*, le reste`,
     nationalId: `pi(è|e)ce d'identit(é|e)`,
     birth: `date(|s) de naissance, né, née, nés, quel âge`
   },
-  nouns: {
-    goods:
-      '(?:canapé|fauteuil|chaise|matelas|lampe|robe|veste|manteau|sac|modèle|forfait|parfum|gamme|navire|salade|poupée)s?',
-    works: '(?:livre|spectacle|exposition|expo|tournée|pièce|tempête)s?|romans?(?= d)'
+  signs: {
+    goods: `(canapé|fauteuil|chaise|matelas|lampe|commode|armoire|étagère|robe|veste|manteau|pull|chemise|chaussure|botte|basket|lunette|montre|sac|poussette)s?
+      (modèle|marque|forfait|parfum|gamme|navire|salade|tarte|gâteau|crêpe|poire|pêche|pizza|vin|champagne|rosier|bouquet|poupée)s?`,
+    works: `(livre|spectacle|exposition|expo|tournée|pièce|tempête|concert|opéra|film|album|salle|arrêt|pont|parc|piscine|médiathèque|résidence)s?`,
+    finishes: `(noir|gris|bleu|vert)e?s? blanche?s?`,
+    beforeThing: `achet(é|er) command(é|er) (places|billets)_pour`,
+    afterThing: `(est_)?(épuisée?|en_stock|en_rupture) coûte (en_)?taille`,
+    beforePerson: `(dites|dire|demandez|demander)_à préven(ir|ez) inscrire de_la_part_de`,
+    afterPerson: `ne_(viendra|pourra|peut|sera) est_malade et_moi`,
+    maybeBeforePerson: `pour avec chez par`,
+    records: `famille réservation compte dossier`
   },
   months:
     'janv(?:ier)? f[ée]v(?:r|rier)? mars avr(?:il)? mai juin juil(?:let)? ao[uû]t septembre octobre novembre d[ée]c(?:embre)?',

@@ -120,6 +120,31 @@ export const Word = {
 } as const
 
 /**
+ * What stands beside a name and shows whose it is: regular expressions for whole words, separated by white space.
+ * In a phrase, `_` stands for a space. `%` allows any beginning, for compounds, and `~` an ending of up to four letters.
+ */
+export interface Signs {
+  /** What is named after people and also owned by them: "the Billy bookcase", "диван Моника". English has WordNet's nouns too. */
+  goods: string
+  /** What bears the name of its maker or hero, in any grammatical case: "a novel by …", "памятник …". */
+  works: string
+  /** Colours, materials and what else describes goods and not people: "the grey Oscar". */
+  finishes: string
+  /** Phrases before a thing: "bought", "tickets for". */
+  beforeThing: string
+  /** Phrases after a thing: "in stock". */
+  afterThing: string
+  /** Phrases before a person: "tell", "love from". */
+  beforePerson: string
+  /** Phrases after a person, besides a `personVerb`: "can come". */
+  afterPerson: string
+  /** Phrases that come before a person more often than before a thing: "for", "added". */
+  maybeBeforePerson: string
+  /** What is filed under a person's name: "the Okafor booking". */
+  records: string
+}
+
+/**
  * What the detectors know about a language. All languages apply to every text, because people mix them.
  * Lists are in lower case and separated by commas (phrases) or white space (words). A final `*` allows any
  * ending, and `a(b|c|)` stands for `ab`, `ac` and `a`.
@@ -129,13 +154,7 @@ export interface Language {
   /** What a question asks for, besides its cues. A phrase here overrides the same phrase in `cues`. */
   asks: Partial<Record<keyof typeof Cue, string>>
   words: Partial<Record<keyof typeof Word, string>>
-  /** Regular expressions for nouns that make the name beside them a thing's. */
-  nouns: {
-    /** What shops name after people: "the Billy bookcase", "диван Моника". */
-    goods: string
-    /** What bears the name of its maker or hero: "a novel by …", "концерт …". */
-    works: string
-  }
+  signs: Signs
   /** Regular expressions for the twelve months, in order. */
   months: string
   /** Regular expression for currencies and units, which make the number before them a quantity. */

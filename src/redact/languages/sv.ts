@@ -39,14 +39,22 @@ export const sv: Language = {
     diagnosis: `besvär, sjukdom*, medicin*, läkemed*`,
     reference: `hur (mycket|många), mätar*`,
     date: `när, datum*, resdatum*, dag`,
-    thing: `vilk(en|et|a)`,
+    thing: `vilk(en|et|a), vad har du (beställt|köpt), märke, modell`,
     again: `stämmer inte, försök igen, resten`,
     nationalId: `legitimation*, id handling*`,
     birth: `hur gammal`
   },
-  nouns: {
-    goods: '[a-zåäö]*(?:soffa|fåtölj|stol|bord|säng|hylla|matta|lampa|jacka|klänning|modell|färja|fartyg)(?:e?n|et)?',
-    works: '[a-zåäö]*(?:konsert|bok|böcker|föreställning|utställning|musikal|deckare)(?:e?n|na)?'
+  signs: {
+    goods: `%(soff|fåtölj|stol|bord|säng|hyll|matt|lamp|byrå|kudd|madrass|jack|klänning|tröj|väsk|skor|klock|vagn|tårt|pizz|bakelse|modell|färj|fartyg)(a|e|an|en|et|or|ar)
+      %(fåtölj|stol|bord|säng|byrå|madrass|klänning|skor|vagn|bakelse|modell|fartyg|märke)`,
+    works: `%(konsert|bok|böcker|föreställning|utställning|musikal|deckare|film|pjäs|hållplats)(e?n|na)?`,
+    finishes: `(vit|svart|grå|blå|röd|grön)a?`,
+    beforeThing: `köpte? köpa beställde biljett~_till`,
+    afterThing: `(är_)?(slutsåld|i_lager) kostar (i_)?storlek`,
+    beforePerson: `kan ska får ge hälsa`,
+    afterPerson: `(kan|kommer)_inte är_sjuk och_jag hämta fyller`,
+    maybeBeforePerson: `för med till från åt hos`,
+    records: `familjen bokningen`
   },
   months: 'januari februari mars april maj juni juli augusti september oktober november december',
   words: {

@@ -1,5 +1,5 @@
 import { Word } from '../languages/language.js'
-import type { Span } from '../types.js'
+import type { Range, Span } from '../types.js'
 import { Listed, lookUp } from '../words/lists.js'
 import { lowerCase } from './fold.js'
 import { BLANK, blankQuantities } from './quantities.js'
@@ -24,10 +24,15 @@ const NO_TOKEN: Token = {
 export interface Setting {
   /** Bits of `Cue`: what the question before this turn asked for. */
   asked: number
+  answered?: boolean
+  /** Bits of `Cue`: kinds of value that the chat has held, of which another may come with no cue. */
+  seen?: number
   /** Whether that question was in English. A name and a number are too few words to tell by. */
   english?: boolean
   /** Given names that the chat has shown to be a product's or a place's. */
   things?: readonly string[]
+  /** Words, as they were written, that stood where a name would. */
+  suspects?: readonly string[]
 }
 
 /** One folded text, read once for all detectors, and what they have found in it. */
@@ -42,7 +47,15 @@ export class Scan {
   readonly inChat: boolean
   /** Bits of `Cue`: what the question before this turn asked for. */
   readonly asked: number
+  /** Whether the user has already answered that question. */
+  readonly answered: boolean
+  /** Bits of `Cue`: kinds of value that the chat has held. */
+  readonly seen: number
+  /** What earlier turns showed about names, and what this one adds. */
   readonly things: readonly string[]
+  readonly suspects: readonly string[]
+  readonly newThings: Range[] = []
+  readonly newSuspects: Range[] = []
   /** For each token, 1 if it stands in medical guidance. The health detector fills it in when it first asks. */
   nearGuidance: Uint8Array | undefined
   readonly #englishLead: number
@@ -53,7 +66,10 @@ export class Scan {
   constructor(text: string, role: string, setting?: Setting) {
     this.inChat = setting !== undefined
     this.asked = setting?.asked ?? 0
+    this.answered = setting?.answered ?? false
+    this.seen = setting?.seen ?? 0
     this.things = setting?.things ?? []
+    this.suspects = setting?.suspects ?? []
     this.#englishLead = setting?.english ? ENGLISH_LEAD : 0
     this.text = text
     this.role = role

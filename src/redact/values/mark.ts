@@ -51,7 +51,7 @@ function markFound(scan: Scan, { type, key, known }: PlainValue, found: number, 
   scan.markTokens(
     type,
     first - Number(numberFirst),
-    last + Number(!numberFirst && scan.gap(last + 1) === ' ' && isHouse(scan, last + 1))
+    last + Number(!numberFirst && /^,? $/.test(scan.gap(last + 1)) && isHouse(scan, last + 1))
   )
 }
 

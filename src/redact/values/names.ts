@@ -34,7 +34,7 @@ const YES = 2
 function judge(scan: Scan, i: number, exact: boolean, known: boolean): number {
   const { capital, word } = scan.at(i)
   if (!exact && !known) {
-    if (scan.listed(i) & Listed.english || word & Word.common) return NO
+    if (word & Word.common || (scan.listed(i) & Listed.english && (!capital || scan.opensSentence(i)))) return NO
     return !isOrdinary(scan, i) || (capital && (!scan.opensSentence(i) || scan.listed(i) & Listed.given)) ? YES : MAYBE
   }
   if (word & (Word.common | Word.month | Word.particle)) {

@@ -71,7 +71,11 @@ function addressParts(scan: Scan, first: number, last: number): string[] {
     from <= last &&
     placeLength(scan, from) <= to - from &&
     (to > from || (scan.length(from) > 5 && !isOrdinary(scan, from)))
-  if (isStreet) parts.push(squeeze(scan.lower.slice(scan.at(from).start, scan.at(to).end)))
+  // A long Russian name is sought without the ending of its case.
+  if (isStreet)
+    parts.push(
+      squeeze(scan.lower.slice(scan.at(from).start, scan.at(to).end)).replace(/(?<=[а-я]{8})(?:ая|ой|ую)$/, '')
+    )
   for (let i = first + 1; i <= last; i++) {
     const postcode = squeeze(postcodeAt(scan, i) ?? '')
     if (postcode.length > 4) parts.push(postcode)

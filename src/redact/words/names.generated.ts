@@ -4460,6 +4460,896 @@ zarina zarria zaya zeda zenda zenia zenina zephyr zeppelin zille zinka zinnia zi
 флорин фока фуга хана харита хвала холи христослав царевна чана чародей чауш челси черноризец чона чуде шана шеки шинка
 щедра щедрин щек щеки эля эрика юги юна юри явор явора ягода ягодин яко яков ярило ярка ярю ясен ясмина ястреб`
 
+export const RARE_NAMES: string = `aadhira aadhvik aadith aaditri aadvika aahna aaidyn aaila aaima aakarsh aakriti aala aalaiyah aalana aalani aalayna
+aaleiyah aaliayh aalina aalivia aaliyiah aalya aamilah aamiya aamyah aanaya aanchal aania aanshi aanyah aara aaradhana
+aareon aarib aarica aarielle aaris aariyana aarnavi aaronmichael aarsh aaryah aashika aashni aashrita aasin aasir aason
+aavah aaven aaya aayaan aaylah aayliah aayra abad abas abasi abass abba abbegale abbegayle abbeygail abbiegale abbigaile
+abbrielle abbygael abbygaile abdirahim abdirashid abdirizak abdishakur abdo abdulai abdulhakeem abdulrahim abdulrehman
+abdulsalam abeera abem abhigna abhijay abhijeet abhijit abhijot abhiraj abia abiah abigahil abimelec abinav abisha
+abishek abony abrahem abreana abriela abrionna abrish abrum abshir abuk abygael accalia acea acel aceton aceyn achaia
+acheron achillies achol acire acsa adahir adaijah adaire adajah adalai adalaya adalea adaleah adaleen adaleena adalen
+adalida adalinn adalise adalyna adalynd adanely adaobi adarrius adarryl adaryll adasha adayla adaysha addaleigh addalyne
+addalynne addiel addileigh addilyne addilynne addisson addylin addylyn addylynn addysan adein adelade adelay adelayde
+adelee adeli adelicia adelind adeliz adellyn adelyna ademide adene adeoluwa aderinsola adger adhara adhav adhvaith
+adianez adiella adilen adileni adileny adilson adilyne adinah adisson adisynn adisynne adiva adiyah adjoa adlena adlie
+adlin adlynn admire adnaan adoni adoniah adonus adore adoree adoria adorian adream adrein adrene adreyan adriah adriahna
+adriaunna adriell adrine adrinne adrita adriyan adryel adryen adut advaita advit advita adwin adwita adyen adylee
+adyline adylynn adynn adysin adysson aeja aeliana aemon aeon aeralyn aerial aerica aerick aerik aerika aerilynn aeriona
+aero aeryk aethan aevah afeni afifa afraz afsa afshan afshin agam agamjot agasthya ahaana ahadu ahamed ahijah ahil ahjah
+ahley ahlijah ahlina ahlivia ahliya ahmarion ahmeer ahmeir ahmer ahmi ahmier ahmina ahmira ahmiracle ahmoni ahmyah
+ahnesti ahnesty ahni ahnyah ahnyla ahonesty ahriya ahriyah ahyana ahyanna ahzaria aianna aicia aidaly aidana aidenjames
+aidrian aidy aiiden aika aikeem ailanie ailea aileah aileana ailed ailia ailine ailton ailyne aimen airalynn airanna
+aireon airielle airik airlie airrion airyonna aisea aisen aishat aishi aisia aislee aisleen aison aisosa aitan aitanna
+aithana aithen aivan aivree aiyona aizlee aizley aizza ajada ajae ajahni ajane ajaysia ajeenah ajiah ajith ajmal ajooni
+ajwa akaila akaisha akaiya akansha akashdeep akasia akea akeel akeiba akeim akelah akelia akeshia akheem akhia akiba
+akida akiel akiem akilan akiles akilles akima akin akir akire akirra akito akon aksh akshith akshitha akyia akyrah
+alahia alailah alaire alaisia alaiyna alajia alajiah alamea alandis alandrea alanee alaney alanii alaniz alann alannie
+alanny alantra alaria alaster alastor alathea alauni alawna alaysa alaysiah alayzha alaze albaraa alberteen alberth albi
+albirtha albree alcario alcuin alcus aldeen aldred aldridge aldus aldyn aleane aleathea aleathia alece alechia alecxis
+aleeha aleera aleeta alegna aleicia aleighna aleighya aleijah aleila aleira aleiza alejos alekai alekxander alenda aleph
+alescia aleshanee aleshea aleshka alesi alessander alesso alesya alexanderjames alexandrew alexarae alexaundria alexee
+alexender alexica alexiea alexies alexious alexismarie alexix alexjandro alexondra alexsus alexxandra alexyia alexzavier
+aleyana aleyia aleyiah aleyla aleynah aleysa aleyssa aleza alfard alfaretta alfreddie alfreeda alga algene algenis
+algird alhasan alheli aliahna alian aliandra alianis alianny alianys alias alicemae alick alieah aliece aliegha alieyah
+alii alijha alijiah alila alilah alimah alinne alionna alisan alisea alishah alisi alisya alithea alithia alius aliveah
+aliviana alixis alixzander aliyaah aliyan aliyannah aliyas aliyiah alizandra alizza alizzon aljandro aljean allaire
+allani allaya alle alleena alleene alletta allexia alley alleya alleyna allicyn allien allisandra allise allisia allivia
+allondra allorah allsion allure allyshia allysin allyx allyzon almalik alman almando almas almo alna aloha alohilani
+alondo alonie alonni alonnie aloria aloysious alpa alsace altamease alter altheda altheia altheria altus alucard aluel
+alvaretta alvarez alveena alvern alvetta alwaleed alxander alyaan alyan alyannah alycen alyha alylah alyonna alyrica
+alysabeth alysea alysiah alysiana alyssamae alyssha alyus alyxandrea alyzea alyzon alzena alzenia alzora amaad amaani
+amabella amadu amahd amahia amai amair amaja amaliah amaliya amaly aman amandah amandajo amandalyn amandalynn
+amandamarie amandia amandy amane amanti amarachukwu amarelis amareon amariee amarien amarious amarise amariss amariyana
+amariyon amarr amary amaurion amauris amazin amazing amazyn ambellina ambera amberia amberli ambermarie ambreen ambreia
+ambrey ambri ambriana ambrianna ambriella ambrocio amear amed amedee amedio ameet ameiah ameilya ameirah ameisha
+amelianna ameliarose amelinda amenia ameriyah amethyst ameyalli amiayah amica amichai amii amiir amijah amilea amileah
+amiley amiliah amiliano amiliya amillio amillya amiree amirr amishi amiyha amiylah amiyra amiyrah amman ammanuel ammarie
+amme ammiel amond amonda amonti amoriah amorion amorita amous amoy amoya amram amree amritpal amron amry amryn amsi amun
+amyas amymarie amyracle anaaya anab anabelen anabrenda anacecilia anacelia anachristina anadelia anadia anahid anahla
+anahli anahlia anaih anaily anaissa anaiza analayah analeese analei analeia analeya analeyah analiza analuz analyah
+analyce analys analyse anamae anamari anamaris anan anandi anapatricia anareli anariah anarie anarose anastaisa anaston
+anat anatalia anatoliy anav anaveah anavey anavi anayansi anayelli anayi anays anber anberlyn ance ancelmo anchor
+andalyn anddy anden andersson anderw andia andilyn andilynn andin andralyn andreika andren andressa andrewjohn andreyah
+andriea andrielle andrika andron andros andrw aneatra aneeka anees aneira anelisa anell anelly anelys aneres anet anetha
+anetria aneudy anevaeh aneyah anezka anfal angalee angalena angeldejesus angeleigh angeleque angeletta angelinna
+angelinne angelissa angelize angeljesus angellynn angeni angilee anginette angles anglica anglie anglina angline
+anglique angula anhad anhar anhelica anicka anida anielle aniesa aniessa anieya anihya anijha aniken anikin anira
+aniruddh anisty anivea aniyia aniyiah anjail anjalina anjannette anjay anjeli anjelita anjellica anjenette anji anjulie
+ankith ankitha annabellee annaclara annajane annajulia annakaren annakatherine annalaura annalaya annalei annaleia
+annaley annaliah annaliesa annalize annalou annalycia annalysse annarae annastazia annay annayah anndee anneleise annely
+annesha annesophie anneta annete annettee anngela annibelle anniebelle anniece annielee annique annison annisten annitra
+annitta annjeanette annlee annleigh annlouise annorah anntionette anntonette annyssa anokhi anonda anquanette anquette
+ansar anshuman anta antaeus antanasia antanesha antanette antaniya antar anteria anterio anthem anthonella anthonny
+anthonyjoseph anthonymichael antinette antinio antionetta antisha antiwan antoan antonae antonea antoneo antonesha
+antoney antoninette antoniodejesus antonis antoniya antonnio antravious antrice antwanique antwian antwun antwyne anubis
+anuel anuoluwapo anureet anush anushri anwitha anwyn anyea anyela anyely anyjah anyra anysha anzel anzlee anzleigh aowyn
+apirl apollos apple appollonia appolonia aprel apryll aquita aracelys arad arael araeya araf aragon aragorn arai araia
+araiah araiyah arali araly arata arayia arayla arbadella arbell arbella arbor archimedes archita archivaldo arcie
+ardalia ardan ardeen ardele ardes ardice ardon areal aree areg areial areion areliz arelyn aremi arena aretzy areyon
+arfan argelis argil argle argusta arhiana arianie arianis arias arib ariba aribelle aricin arieh arieliz ariellah
+arielly ariene arieyana arieyanna ariez arihaan ario ariq arisbel arisbet arison aristea aristidis aristotelis aritzel
+aritzy ariyahna ariyannah ariyel ariyelle ariz arkel arkisha arlaine arlayne arleane arlecia arlenis arlesha arlesia
+arless arli arlice arling arlissa arloine arlone arlyle arlynne arma armahni armanni armatha armeen armeta armie
+armistead armita armiya armiyah armone armonee armoni armonii armour armstrong armya arnasia arnecia arnela arnesia
+arnetia arnetra arnitra arnola aroura arpi arpil arpit arpita arraya arren arreon arri arrica arrietty arris arriyana
+arriyanna arrow arryn arsene arseniy arsha arshaan arson artavion artavis artemas arth arthea arthelia arthi artia
+artimus artist artrice arul arval arvey arvine arvon aryaa aryahi aryahna aryani aryann aryanne aryash aryian arzelia
+arzell arzie asah asahd asami asar asean asees aseneth aser aseret ashaad ashai ashaley ashanna ashantia ashantie
+asharie ashauna ashaunte ashaureah ashay ashaya ashea ashelynn asherah ashiah ashiana ashima ashir ashkon ashla ashlay
+ashleyanne ashleyn ashlon ashmit ashni ashot ashrita ashritha ashtian ashutosh ashvath ashvika ashyah ashyla ashyr
+asianae asie asijah asilee asjia asly asmara asna aspin asriel astacia astaria astasia astella astha astrea astria
+astryd astyn asuna asuzena asyia asyria atalee ataya athenea athens atherine athira athyna atiksh atiyana atlai atlean
+atom atonya attallah attison atzi aubert aubreelynn aubreyella aubriauna aubriegh aubrina aubrye auburn audene audia
+audiana audianna audiel audon audray audreena audrene audriauna audrick audrieanna audriella audrionna audryana audyn
+auja aukai aulden aulora aunalee aundraya aung aunisty aurele auriah aurion auryn ausencio austun autherine autiana
+autie autumne autumnrose autym avabella avabelle avaclaire avaeh avagail avaiya avaiyah avalea avaleen avalei avalena
+avaley avalie avalin avalise avamae avangelina avanish avannah avanni avant avanthika avanti avedis aveen aveena aveleen
+avella avenly avereigh averii averlee averleigh averley avetis aveyon avia avid avidan avier avilyn avilynn avion avir
+avira aviraj avish avisha avita aviyanna avlynn avneesh avnoor avonda avorie avrahom avraj avrian avrom avrumi avryl
+avya avynn avyon avyonna awanda awesome axiel axil axle axsel axten axtin axtyn axzel ayad ayahna ayak ayania ayauna
+aybel aybree aydah aydeen aydia ayen ayerim ayeza ayiden ayjah aylanie ayleah ayleigh ayleth ayliah ayliana aymara ayna
+ayon ayotunde ayrian ayrika ayris ayslin aytana aythan ayvin ayvion ayvree azaela azaelia azahel azahria azaira azaliyah
+azalya azalyn azalynn azani azania azar azarah azarel azariel azarriah azarya azayah azaylah azaylea azealia azeez
+azekiel azelea azelin azelle azelyn azera azeria azeriah azha azharia azhia aziana azie azile azjah azka azlaan azlin
+azori azriella aztlan azula azumi azure azuriah azyriah azza azzan azzaria azzure baani babajide babbie baden badia
+baeli baelyn baelynn baiden bailen baileyann bailley bain balie balraj bamma bana bandi bandon bandy bane baneza bani
+banita bankston banner bannie banning banx barabra barba barbarajo bard bardia baretta barlow barnet barnetta barre
+barren baruc bashawn basit bassem bassheva bassil bassy bates batul baudelia baxley baxton bayah bayani baye bayly
+baylyn bayyinah baze beacher beanca bear bearett beautiful beauty beaux beckhem bedelia bedie beena beija beila belanna
+beldon belissa belky bellami bellamia bellanie bellany bellarae belmin bemnet benecio benelli benen benet bengamin bengy
+beniah benino benisha bennette bennita bensyn bentlei bentura berania berdean berdene berea berenda bereniz berenize
+bergan berla berma bernadina bernarr berne berneita bernelle bernett berney bernina bernisha bernon berthena berthenia
+bertrice besan besty bethena bethenny bethney bethyl betrice bettejane bety betzaira betzi beverle beverlye bexleigh
+bexton beyounce bezawit bharath bhuvan biak biance biancha biancia bianco bianney bilen bilinda billyjack billyjo
+billyray bilma bindu bingham bintu bionka birch birney birttany bishoy bismah bismark bitania blade bladyn blaiklee
+blaikley blaklee blakleigh bland blandon blayn blayz blessed blessings bleu blimi blodwyn blondena blue bobbyjoe
+bocephus boden bodhin boedy boen bohan bohden bond bonda bonetta bonham bonne bonnee bonniejean bonnielee bookert boomer
+boots bopha bosie bossie bosten bostynn bowan boyde brace bracen bracey brach brackston bracy bradely bradlie bradshaw
+braedy braeley braeson braeton braileigh brailon braily bralee bran branae brandel brandell brandilee brandley brandlyn
+brandtley brandun branford branigan branisha branston brantleigh brantson brave bravery brawley braxdon braxen braxley
+braxson braxxton bray brayana brayanna braydee braydenn braylah brayland braylea braylei brayln brazen brazos breaker
+breale breannia breannon breasha breeah breeauna breece breeley breella breeya breeze breezie brei breighton breina
+breiona breionna brelan brelee brend brendaly brendalynn brenita brenlie brenly brenlyn brenlynn brenndan brennden
+brennley breonica breonne breosha breshae breshawn bretney brettley brevon brewer brex brexlee breyelle briannia
+briannie briante briara briarrose bricelyn brick bricyn briden bridey bridge briela briele briellah briesha brig
+briggett briggitte bright brighten brihany brin brinden brindle brindley brindy briniya briniyah brinlyn brinlynn
+brinsley brint brione briscoe brisen bristyl bristyn brisyn britanni briteny britian britiney britiny british britlee
+britnei brittannie brittanye brittay britteney brittie brittina brittinee brittinie brittish brittnae brittnye britzy
+briuna brixley brixon brixtyn briyelle briyona brizza brnadon broady brodan broedy brolin bron brondon bronislawa
+bronnie bronsyn brookelin brookelle brookley broox broughton broward brownie browning brox bruk brunette brutus bryahna
+bryam bryanda brycelynn bryella bryker bryla brylinn bryndan brynlei brynly brynlyn brynlynn brynnlie brynnly bryseida
+brysun brysyn brytani brytnee bryttney bryttni buff buffey bular bunice burdella burech burford burkley burle burlene
+burlon burnes burness burniece buron busra buzz buzzy byan byren byrle byrne caasi cabe cabela cabell cable cabrini cace
+cache cachet cacie cacy cadarrius cadden cadedra cadell cadesha cadien cadience caedin caelee caera caesare caffie cage
+caiah caide caidin caidynce cail cailean caili cailley caiman caimen cainon cairon cairra caisey caisley caisyn caitlain
+caitland caitlyne caity caiyah cala calani calayah calden caledonia caleel caleena caleesi calei calene caleyah calianne
+caliber calieb calii calijah caliope calirose calistro calle calliah calliana calliegh callon callysta calon calvon
+calvyn calyb calyse calyx camani camaren camary camay cambreigh cambron camdynn cameka camen camera camerron camery
+camiel camika camilya camiren camon camp camreigh camrey camyia camyra canada canary cande candiace candid candies
+candina candler cane caneisha canela canelo caneshia canio canna cantrice caoilainn caoilinn capers capriana caprina
+carabella caragan caral caralina cardae cardon careem careen careena careli caress caretta cariah carianna carigan
+carisha cariyah carlan carleah carlester carlethia carlisia carlosalberto carlosdaniel carlosmanuel carlyann carmaleta
+carmelite carmellia carmenlita carmi carmindy carmisha carnelius carnella carneshia carnita caroleann caroleena carolie
+carolos carols caronda carre carreen carrera carrey carrole carrye carsin carsynn cartavious cartel cartha carwyn caryll
+carynn carzell casady casarah cashae cashawn cashlynn cashmere cashmir cashten cashtyn casi casidee casimera casin
+casmere casmier casmira casonya cassanda cassandria cassee cassell cassiana cassidey cassiopia casson cassundra caster
+castle catalea cataleah cataleia cate cateleya caterine caterra cathan catheleen cathelene catheline cathline cathren
+cathyjo cathyrn cati catiana catilin catilyn catisha catrece catricia catrinia cattie caulder cavalli cavanaugh cavion
+cayd caydince caydn caydyn caye cayleen caylob caylum caymon caynan caynen cayse caysin cazandra caziah cearia ceazia
+cebert cecely ceci cecilya cecy cedar cedarius ceddrick cedell cedra cedrica cedricka cedrie ceiara cela cele celecia
+celese celestial celissa cellia cellie celsie celyna cenedra ceon ceonna cereniti ceretha ceriah cerinity cerita cerrone
+cesareo cesaria cesiah cesily cesley ceslie cetera ceth chabeli chabely chaderick chadi chadney chadsity chaelyn chaia
+chaille chakara chakayla chakyra chala chalanda chalese chalet chalice challen chalmus chalsey chalyn chamaine chamar
+chamara chamari chamia chamille chamiya champagne champaigne champion chanan chananya chanay chanaya chancellor chanci
+chandal chandara chanden chandice chandlor chandre chandy chanea chaneka chanequa chanese chanetta chaniah chanique
+channel channy chanoch chanon chanson chanston chantavia chanteal chanteria chantey chantha chantille chantina chantra
+chantrice chaos chapel chappell chaquana chaquetta char chardonay charene chares charika charisma charistopher charitee
+charito chariyah charlann charlanne charlen charlesa charlesha charlesia charletha charleton charlieann charliee
+charliegh charliene charlii charlinda charlisha charlyse charm charmaigne charmie charmika charnee charnel charnese
+charniece charnika charod charra charrie charrisse charvez charyn chaselynn chasitee chasitty chaska chaske chastelin
+chasten chasty chasya chaunice chaunta chauntay chavi chavie chaviva chayah chaye chayil chaynce chazity chazmin chea
+chealsie cheemeng cheena cheetara chelan chelce chelcea chele chelese chelesea chelisa chelli chellsey chellsie chelsay
+chemeka chemere chemika chemise chenay chene chenee chenel chenequa chenika cheniqua chenique chennel chenoah cheral
+cheramie cherece cherlene cherlin cherolyn cherre cherree cherril cherrita cheryce cherye cheryel cherylanne cherylin
+cherylle cheryllynn cheslea chesna chesni chessica chetara chevella chevez chevi chevie cheyana cheylynn chez chiane
+chiante chicago chick chicquita chidiebere chidozie chief chiffon chikaima chikamso chikita child chimaobi chimera
+chinara chinaza chinedum chinemerem chiniqua chinmayi chino chinonso chioke chipper chiquetta chiron chirsty chistine
+chisum chitara chloa chloeanne chloemarie chloi choice chonte chontel chord chosen chou choya choyce chozen chrisa
+chrisangel chrishanna chrishauna chrishawna chrishun chrisley chrisoula chrissandra chrissi christabell christalynn
+christey christhian christhoper christhopher christienne christinea christinna christino christne christoff
+christophermich christoval christpoher christyann chritina chrstopher chrysa chrysanthemum chrysten chrysti chrystin
+chudney chukwuka chundra chuong churchill chyane chylee chyra chystal ciandra cianne ciarrah ciclali ciclaly cicley
+cidnee cieanna ciella cielle cieria cigi ciin cimarron cimberly cinamon cinch cindylou ciniya ciniyah cinque cinsere
+cirsten cithlaly claborn cladie clairene clairessa clancey clarabella clarann claree clareen claren clarese claria
+claribelle clarissia clarity clarivel clarkie clarkson clarnece clate clatie claybon clayden clayre claytin clayvon
+clearance cleaveland clebert cledis clellan clemetine clemmon clemons clendon clennie clennon cleopha cleophis clera
+clerence clesson cletta clever clevester clevland clida clinique clinten cloa cloise clorisa clotiel clotine cloud
+cloude clover clowie cloys cluster clydean clydette clydine cniyah cnythia coal cochise coden codylee coeta coetta cogan
+coila cola colandra colbin colean colee coleene colena colisha colita colleena collett colorado colsyn colwyn comer
+commie compton cona conagher conar coney confesor cong conisha conita conleigh conna connye consandra consetta consuello
+conwell conya cookie cope copelan copelyn copelynn copper coralei coran coray corayma corbit corbitt cordai cordario
+cordarrel cordarrell cordasia corde cordelle cordellia cordelro corderius cordis cordon cordy corella coreon coriene
+corionna corla corleen corlene corlette corneilius cornella corneshia corney corniya coron coronda corrion corrisa
+corrissa corsica cortasia cortlandt cortne cortrell corvell corvette corye coryon cosetta cossette costa costas costello
+coston coti cotrina cotter cotton cougar countess courage courney courntey court courtany courteny courtez courtlin
+courtne coury coutney couture cove covin coyote cozie cozy craigory cramer crash cree creedon creek crescent crescentia
+cresha cressa crestina crew crewe crews crhistopher cricket crimson crislynn crisoforo crisol crissi cristabella
+cristalle cristella cristelle cristianna cristion cristle cristol cross croy crucita cruise cruiz crystalee crystalina
+crystalle crystallee crystallynn crystalmarie crystelle crysti crystiana crystie crytal cubie cuinn culley cumi cung
+curby curits curly curry curstin curtez curties curtina curtistine cutberto cutina cutter cyani cydnei cylah cylar
+cylinda cynai cyndra cyniyah cynnamon cynthie cynthina cynthis cyntoria cypher cypress cyree cyrina cyron cyruss cyson
+cytlaly czar czeslawa daaiel daaiyah daana daanya daarina dacen daci dack dacorian dacy daegen daegon daejuan daemeon
+daemon daequon daeron daesia daeson daevin daffany daffne dafney dafny dagem dagen dagim dagney dago dahlya dahlyla
+daicy daielle daijia dailah daileen daily daimeon daimion dainel dainelle daiona daiquiri daiquon dair dairin dairl
+daisee daishia daison daisymae daiva daivik daiya daiyana daiza daizah daizee dajahnae dajane dajanee daje dajiah dajoun
+dakai dakaria dakarri daken dakin daking dakira dakisha dakiyah dakkota dakodah dakotta dakwan dakwon dakyla dakyra dala
+dalante dalasia daleena daleigh daleisa daleiza daleon dalesha dalexa daleyssa daliya daliza dallanara dally dallyce
+dalonda dalontae dalores dalson dalyah dalyce dama damante damany damariah damarquis damarr damarrius damascus dameir
+dameisha damek damel damen dameria dameron dameshia dametra dameyon damica damichael damico damie damiean damiel damine
+damione damire damitra dammon damondre damoney damontez damyiah damyla damyn damyra danahi danaija danaijah danaiya
+danalee danali danaly danalyn danan danari danaria danaye dandrae dandrew dandria dandy danecia daneesha danele daneli
+danelia danen danese danetra daneya danger danian danieal danielly danielys danija danikah danikka danina danisa
+danishia danissa daniyla danniele dannielynn dannilynn dannisha dannya dannye dannyelle dantre danyael danye danyeal
+danyia danyiah danyiel danylo danyon danzig daphny daquain daquavion daquavious daquisha daquita daqwon daran daray
+dardanella darden dare darean darelyn daresha dareth dareus dari darianny darias darica dariell dariella darieon daries
+darinel darisha darissa darivs dariyan darlah darle darleth darlette darlisha darnae darnette daronte darothy darr
+darreld darreyl darricka darriell darrik darril darrill darrilyn darrio darrnell darryal darsey darsha darshana darshay
+darshell dart dartanyan dartanyon dartavious darthula darus darvon daryah daryen daryk darylene daryna daschel dash
+dashanay dashanique dashanna dashea dashell dashley dashone dashonna dashton dasiya dasiyah dasja dasmine dasya daton
+datra datrell datwan dauntae daurice davae davana davanna davanta daveah daveda daveed davelyn davesha davidanthony
+davidjames davielle davinia davinity davius davonda davondre davontre dawnesha dawnyel dawt dawuan daxen daxter dayah
+dayanis dayanni dayatra daycee dayelin dayjon daylah daylani dayli dayln daymein daymen dayn daynah dayren daytin
+dayvian dayyan dayzee dayzha dayzia dazani dazariah dazie dazion dazire daziya dazja deadre deagen deago deagon deaire
+deaisa dealie dealva deanda deangleo deania deanine deannie deanta deanza deari dearie dearies dearion dearis dearrius
+deasiah deasya deaun deauna deaundria deaunna deaveon deavian deaysia deazia debany debbera debbye debe debhora deboah
+deboria debriana debrina debroh debron decatur december dechelle dechlan decie decimus deckard decklen declen declin
+declynn decoda decorion decory decota dederick dedre dedrea deeandra deede deem deenna deep deericka deethya deforrest
+dehaven deia deianeira deiona deiondra deionna deionta deiontre deira deissy deivi dejae dejai dejanai dejion dejonte
+dekeisha dekisha deklynn dekoda dela delainie delanda delanny delante delara delasia delaysia delcenia delcina delema
+delenn delesa delesha delesia deleta deleyza delfinia delight delijah delinah delishia delitha dellamae dellanira dellas
+dellene dellis dellora delmarie delmonte delmos delna deloma delone delonna delore delorian delorice deloros delorus
+delphene delphis delrick delron delshaun delshon delsia delson delsy delvecchio delvis delyle delyn delynda delzora
+demarcos demaree demareon demarien demarqus demarri demarrius demarus demaryius demaurion demeatrice demecia demeco
+demeisha demere demeria demeshia demetriana demetries demetrion demetry demica demico demie demira demitre demitrious
+demitry demmi demon demonie demontra demontrae demontrez demorio demosthenes demri demtrius demyan demyia denah denahi
+denaisha denaly denari denario denasha denashia denaye denaysia denease deneene denesia denham deniah deniesha denijah
+denim denison denissa denley denna dennies dennine denon densel dent deny denyla denzal denzelle deoni deonica deontai
+deontrey deosha depaul dequandre dequane dequann dequavius dequawn dequita deqwan derak derel derelle dereonna deresa
+deretha deri deriana deriona derionna derisha derita dermaine derold derone deronte derran derri derrianna derrich
+derrie derrike derrious derrisha derryk deryan deryle desani desarai desare desarea desera deserai deseri deshanae
+deshanta deshante deshanti deshaunda deshawnda deshia deshona deshondra deshunda deshundra desiah desirai desjuan deslyn
+deslynn desmarie desmone desra dessirae dessire desta destane desten desteney destinae destine destony detavious
+detravion detrell detroy deuce devaeh deval devane devarion devarious deveion develle develyn deveny deverick devern
+devetta devette devida devine devlon devlynn devoe devohn devoiry devontaye devontea devonya devoria devoris devory
+devra devri devrin devun devvin devvon devyon dewarren dewel dewitte dewone deya deyaneira deyani deyci deyja deyjah
+deylan deylin deyonce deyonta deyra deyshawn deyvi deyvon dezarai dezare dezaria dezariah dezeree dezha dezion dezirea
+deziya dezmariah dezmund dezra dezrae deztinee dezyrae dhairya dhamar dharius dhaval dheeraj dhillon dhiren dhrithi
+dhruti dhruvan dhwani dhyana diahn diaja diamonds diamone dianara dianelis dianelly dianira diannah diannie diany diasha
+diaz dibbie dicksie diella dieon diera diesel dijuan dilana dilen dillynn dilpreet dilraj dimaggio dimarco dimari
+dimitrious dimitriy dimon dimonique dimples dinamarie dinero dinia dinita dinnis diondria dionel dionisios dionysios
+dioselina diovanni dirrick disaya divinity divon divonte divyansh dixi diyan diyana diyari djay djon dkari dkayla dlisa
+dlynn dmani dmarius dmarkus dmauri dmetrius dmia dmichael dmiya dmiyah dmoni dnae dnaiel dnasia dnya dnyla doaa doan
+doane doanld docie doddie dodge dodger dohn dois dokota dollene dolline dolora dolorez dolories doloros domineque
+domingue dominion dominiqua dominisha domino dominyck donabelle donahue donaldeen dondrea donecia doneen donevin donicia
+doniece doninique doniqua donivin donjuan donnae donnah donnal donnalyn donnalynn donnamaria donnarae donnavin donnavon
+donne donneisha donnica donnielle donnika donnise donnivan donsha donshae donshay dontario dontavian dontea dontee
+donterious donterius dontia dontra dontreal dontrelle dontrey donzetta dorain doralene doralyn doras doratha dorcie
+dorea doreather dorella dorethy dorey dories dorisann dorismae dorissa doritha dorland dorothymae dorrace dorrene dorsa
+dorsel dorthula dorvin dorys dosie dotsy dott doua dougals doulgas dova dovey doward doxie doyel doyt drace draedyn
+draegan dragon draxie draxton drayah draycen draydon drayk draysen drayvin dream dreamer dredon dreonna drevan dreveon
+drewey drexler dreyah dreydan dreydon dreyon driana drisana drishti dristen dristin druanne drystan dshon duain duanna
+duchess dude duel duey duffie dunbar duquan dura durant durene durk durrel durron dushaun dushon dustee dutch duvall
+duvan dvaughn dvonta dwanye dwaun dwayn dwayna dwyne dyamon dyanara dyemond dyer dyke dylanie dymere dymin dymple dynah
+dynastee dynastie dynasty dyneisha dynell dyneshia dynette dynisty dynver dysen dyshaun dystany dystiny dyvon dziyah
+dzyre eagle eain eames eann eara earie earland earldine earlin earlis earlisha earlyn earney eastan easther eathon eaton
+eaven ebelia ebelyn ebonne ebubechukwu edahi edden eddieberto edelia edelin edelynn edem edena ederson edessa edge edger
+edgerrin edia edmee edner edom edras edrees edrei edrena edriana edrik edrina edwarda edwardine edwen edword eean eevie
+effrey efosa efram efrat efstathios efton ehlana ehren ehrin eibhlin eiji eilah eilam eilan eiliana eilley eiman eisen
+eissa eita eito eivan eizabeth ekamjot elaena elaisha elaiza elanah eland elandra elanora elasha elaura elayjah elaynah
+elbia elbie elbin elburn elchanan eldie eldona eldra elean eleasha eleazer eleene eleesha elemer elender elexius elexys
+elfego elfreida eliahs eliajah eliakim elianie elianis elianys eliav eliazer elibeth elic elica elideth eliene eliese
+elii eliijah elijaah elijahjames elijuah elira elisabella elisavet elisebeth elisey elishua elison eliut eliyanna
+eliyohu elizabeht elizabelle elizabethanne elizandra elizar elizardo elizeo elizer elizet elizette elizjah elizzie eljay
+ellabelle ellaine ellajane ellakate ellawyn ellea elleah ellean elleni ellenie ellese ellexis elliah elliahna ellian
+elliannah ellianne ellicia ellieann elliemay elliett ellinore elliona ellionna ellisen elliyana ellnora elloree ellorie
+ellwyn ellysia elmeda elmor eloda eloina eloiza eloni elonna eloyse elpidia elra elree elsey eluteria elveda elveria
+elvida elvyn elyanah elyshia elysium elzabeth emaad emah emahni emalene emaley emali emalin emanda emanii emannuel
+emanuell emara emberlie emberlin embrey embyr emelee emelynn emeral emeraude emercyn emeril emerly emerlyn emia emika
+emileah emilene emileo emilina emiliya emillee emilyelizabeth emilygrace emilymarie emjay emmabelle emmalei emmalena
+emmaree emmasophia emmauel emmaus emme emmee emmelina emmelynn emmilia emmilynn emmitte emogean emojean emone emonii
+empress emrik emryn emslee emyiah emyli emyly enan endiya enessa enez english enia enisha enolia enslee enslie enson
+envi envy enyah enyla enzley ephrata epic eraclio eragon eralynn eran ercelle ercia ercil eriane ericah ericberto eriko
+eriks erilynn erioluwa erisha eriverto eriyah eriyonna erlean ermagene ermil erminie ernesha ernestyne ernisha errik
+ersa erubey ervil eryanna eryc eryx esaiah esam esbeydi escarlet eschol eshe eshika eshwar eslie esmi esmie esmirna
+esosa esparanza esper espyn essam essense essiah essien estaban estafani estal estalee estaline esteen esteffany
+esteller esterlene estha esti estiben estine estol estoria esveidy eswin eternity ethal ethanael ethanjacob ethelean
+ethelle ethelreda ethelwyn etherine ethleen ethylene etola etolia etosha ettamae eufelia eulalah eulan euleta eulia
+eulices eulie eulogia eulon eulonda eureka euretta euriah eurika eusevio evadean evadene evadne evagelia evajean
+evalette evalie evalisse evalyse evanee evangelin evangelyne evangelynn evanjelina evannie evanthia evarose eveleigh
+evelen evelise evelisse evens evergreen everick everlea everleaner everli everlynn evern evertte evlynn evola evoleht
+evonte evynne ewel exander exavior exer exilda exodus exton eyasu eyla eyon eyonna eyva ezaiah ezekiah ezeriah ezikiel
+ezme ezmerelda ezola ezreal ezrie faaris faatima fabain fabiha fable fabrienne fabyan fadia faelynn fahed fahmida fain
+fair fairie faison faithanne faithful falcon falin falina faline falisa fallen fallynn fama famie famous fantasha
+fantasy fany faraaz faraji fardin fardowsa fareeda farhaan farin farmer farnaz farooq farran farrie faruq fatimazahra
+fatisha fatoumatta fauna faven favor favour fawnda fawne fawzi fayelynn faylinn faylynn fayma faynell fayola feather
+fedelina federick fedrick feiga feigy fela felecity feleica felesia feliciti felimon felise felisita felisitas female
+fenner fenris fenway fenwick ferlando ferna ferrah ferrari ferry feynman fher fiana fidencia field fields fierra fikisha
+filicia finas finch fineas fines finesse finnan finnbar finnean finnis finnly finton firdaus fitzpatrick fiyinfoluwa
+flake flay fleetwood floda floe floetta floid flois florabel florabell floraine floramae florean floride florindo flory
+flower flynt foday fonzie fordyce forever forrester fortune fountain frak francee francely francesa francessca franchon
+franke franklen frann franny franshesca frantasia fraya frayda freddye free freedom freman fremon freyah friddie frimy
+fritzgerald fujie fumiye furious fusaye future fynleigh fynley fyodor gabbanelli gabbi gabby gabina gable gabrael
+gabreilla gabreille gabriellah gabriellia gabryle gaea gaege gaelyn gahel gailene galan galaxy galene gali galya galyn
+gamalier gambit ganiyah gaonou gardell gardenia gardy garick garie garielle garla garlene garmon garn garney garrel
+garris garrod garrus garson garv garwood garyson gates gathel gatsby gaudencio gavina gavriela gawain gaya gayane
+gayanne gaylee gaza gazelle geannie gearald gearlene gedalia geet gegory geisha gelina gemari gemayel genard genasis
+genaveve genavive genaya geneice genelda genera generra genessy genesy genet genetha geneveve geneviene geni geniah
+geniece geniel geniene genieva genises gennavieve gennett gennetta genni genovevo gentle gentri gentry geordi geordie
+geordon georgeana georgeen georginia georgiy geovanie geraldy geraldyn geramiah geramy geran gerber gerlad gerlean
+geroldine gerone gerre gerred gerrett gerriann gerrica gervaise gesselle gethsemane gevena gevin gevorg gezelle ghadeer
+ghala ghali ghalia ghia ghina giah giamarie giang giankarlo gianlucas giann giannamarie gianncarlo gianne gianno giano
+giara gibbs gibril gicela gicelle giezi gift gila gilead gili giliana gilson gilverto ginia ginnette ginnifer gioni
+giorgi giovanie giovann giovannina giovoni giovonnie girl giro girtrue gissella gitzel giulliana givanni given gizele
+gizell gjon glade gladene gladwin gladyse glanda gleda glee glendaly glendene glender glendi glendolyn glendoris
+glenetta glenette glenita glenmore glennice glennisha glenny glenrose glenville glorene glori gloribel glorietta
+glorious gloristine glory glossie gloyd gobel goddess godson godswill goeffrey goku gokul goldine gorgeous gorje gotti
+govani govanny gowtham graceanna graceland gracelee gracilyn gracious graclynn graden gradin gradon graecyn graeden
+graelyn graiden grainger graisen graisyn gralin gram grandville granite grantley grasyn graviel graviela grayci graycin
+grayer graylan graylee graylen graylyn graysin graysyn gredmarie greeley greely gregorey gregori gregorie greidy grenda
+greogory gresia gretchyn grettell grey greycen greyer greysin greysyn griff griffey grindl grisela grizel guadlupe
+gudelia guerin guerline guhan guled gumecindo gunnard gunnison gurbani gurdon gurfateh gurkirat gurley gurneet gurtaj
+gurtej gurtie gurtrude gurvir gurvis guylene guyton gwena gwendell gwendloyn gwendlyon gwendolynne gwendy gwennette
+gwennyth gwinda gwynda gyneth gypsie gypsy gyzelle haadiya haani habeeb hadara hadasah hadasha hade hades hadiyyah
+hadlea hadlei hadlyn haelie haidan haidi haidon haidynn haik haila haileyann haillee hailly haim haines hairl hairo
+haislee haivyn haizel haizlee haja haji hajira hajrah hakeen hakiem halaya halayah halcyon haldon haleemah haleigha
+halen halimatou halimo hallel hallelujah hallis hallye halo hamadi hamda hamer hamida hamlet hamnah hamse hamze hananiah
+hance hancel handsome haniah hanin hanish hannahrose hannalee hannie hanniel hannon hansell hany hanya hanz happy harbor
+harbour hardeep harison harith harjas harkirat harlequin harleyann harmone harmoni harrol harroll harshaan harshal
+harshan harshika harshit harshith hartleigh hartlynn hartsel harut harutyun haruye harveer harvell harvest harvetta
+harvis harwell hasana hasheem hasib hasmik hassana hassani hastin hatley hatsumi hatsuyo hattan hatti hatty haunani
+havah havanah havier havis havoc hawi hawk hawkin hawo hawra hawraa hawwa hayleen hayliegh haylo hayly haylyn hayslee
+hayvin hayzlee hazaiah haze hazelee hazelgrace hazim hazleigh hazley hazzel heater heathe heatherann heatherly heaton
+heavenly hebron hedaya hedrick heela heer heidee heiley heiress helem helenann helenmarie helix helton heman hend hendel
+hendryx henli henlie hennesy henreitta henretter henrine hensel henya hephzibah herald heran herber heri herlin hermen
+hermena hermoine hero heron herrick hetvi heylee heyli hezakiah hezikiah hibo hicks hidi hiilei hikma hilaree hilburn
+hilinai himmat hina hinckley hines hiran hiromu hiromy hiroyuki hisae hisayo hjordis hlee hoai hoan hobbes hoby hodge
+hokulani holdan holdon holiday holle hollianne hollice holliday hollin hollynn holston holy hommer hondo honest honestie
+honestii honesty honi honour hooper hoor hooria hooriya hopelynn horald horice horizon horrace horris hosam hoskie
+hossam hovanes hovhannes hoye hridaan hriday hrishi hrishikesh hristina hrithik hser huan hudie hueston hughston hula
+hulet hulett hulises humna huntlee huntleigh huntter huntyr hurchel huron hurschel hursel hurston hurtis husayn hussan
+hutch huzaifah hyden hyder hydie hylan hylda hynlee hyram iaan ianmichael ianthe iasiah ibis ibraham ibrahem icarus
+iceis icelyn icelynn ichelle icholas icyss idabel idah idalee idalene idalie idamay idara idola idona idora ieshea ifra
+ignasio ihan ijah ijanae ikechi ikeia ikeisha ikeria ikesha ikeshia iktan ilaina ilaisaane ilanna ilany ilce ileigh iler
+iliani iliany ilicia ilise ilithyia iliyana iliza illiam illias illyria ilyaas ilyn ilynn imagin imagine imalay imanee
+imanii imanni imberly imogine imon imonie imri imya inaara inabelle inanna indea indeya indianna indica indigo indonesia
+indria indyah indyia inella inesh inette infinite infinity ingra ingvald inika iniki iniko inisha iniyah inmar inmer
+innis innocence inri insha insiya intisar ioane iokepa iolana iolani iolene iori iosefa iowa ipek irah ireana ireanna
+iree ireene ireri iresha iriel irielle irisha irissa irmalee irmalinda iroh irulan irys isabellagrace isah isaha isair
+isaish isata isavel isay isebella ishaaq ishara ishi ishitha ishrat isia isiaah iskander island isma ismaila ismari
+ismay ismeal ismenia isobelle isola isolene issabela issacc issachar issael issah issai issaic issamar issys italya
+itcel ithiel itiel itsuki itsuko itzayanna itzelle iula ivalou ivanelle ivannah ivannia iverna ives iviona ivionna
+ivoree ivry ivylynn ivyrose iwana ixel iyah iyanni iyauna iyon iyonnah iysha izaah izach izaeah izaha izai izaia izan
+izea izear izebella izeiah izekiel izellah izen izhar izma izona izsabella izsak izumi izyk izza izzah jaalah jaamal
+jaben jaber jabraylon jabreel jacaden jacai jacaria jacarie jacarion jacarra jacayden jacenta jacere jacia jacian jacier
+jackhenry jackleen jackman jackqulyn jacks jaclene jacobee jacobs jacody jacon jacqeline jacqlynn jacqualin jacqualynn
+jacquees jacqueleen jacquelinne jacquely jacquenette jacquin jacquis jaculin jacyn jadalise jadarien jadarion jadarrion
+jadasia jadavion jadd jadda jadelin jadeline jadene jadenn jadeon jadeveon jadey jadiah jadier jadlyn jadyne jaeanna
+jaece jaecion jaegar jaekob jaeleah jaeley jaelie jaeline jaella jaemarie jaemi jaemin jaems jaeon jaeonna jaesha
+jaeshaun jaeven jaeveon jaevyn jaewon jagar jagur jahaun jahcere jaheir jahfari jahida jahking jahkye jahla jahlaya
+jahleah jahlen jahlisa jahmarion jahmeek jahmez jahmiah jahmiere jahmiya jahmiyah jahnasia jahne jahnea jahnee jahniah
+jahnyah jahnyla jahod jahree jahrel jahri jahsai jahsean jahshawn jahvion jahyra jahzarra jahzel jahzier jahzion jaicey
+jaicion jaidalyn jaidee jaideep jaidence jaielle jaikob jaileigh jailenne jailia jaily jaimere jaimir jaimon jaimya
+jaired jairius jairy jaislyn jaithan jaivan jaivian jaiyanna jaiyon jaizon jakaia jakailah jakaleb jakalyn jakar jakaree
+jakarion jakarius jakarra jakavion jakaylee jakaylin jakeel jakeia jakeim jakeith jakela jaken jakenya jakenzie jakerra
+jakevia jakevion jakevious jakhiya jakhya jakima jakin jaking jakiria jakisha jakobee jakorian jaksen jakyi jakyiah
+jakylan jakyle jakylen jakyren jakyri jakyria jakyrie jakyrin jakyron jalacia jalaia jalaiah jalaila jalan jalanda
+jalayiah jalayne jalaysha jaleesha jaleh jalei jaleil jaleisha jaleiyah jalese jaleshia jalexa jali jaliana jalien
+jalinda jalissia jalitza jaliyiah jallen jalliyah jalyah jalyse jamae jamahri jamaia jamain jamaira jamaiyah jaman
+jamanda jamane jamarah jamariyah jamariyon jamarkis jamarlon jamarques jamarrius jamaurie jamaurion jamayia jamayla
+jamei jameica jameire jameison jamele jamelyn jameon jameriah jamerica jamesanthony jamesdavid jamesedward jamesina
+jamespatrick jamespaul jamesrobert jametria jametta jameyah jamiaya jamicah jamicia jamieann jamieka jamieon jamiera
+jamiria jamirra jamita jamiyla jamonie jamont jamonta jamora jamorian jamorie jamorion jams jamse jamus jamyriah jamyron
+jamyson janaa janaea janaeya janaisa janajah janal janalynn janara janas janashia janat janautica janazia jance jandre
+jandy janeesa janeese janelda janelie janellen janelyn janemarie janera janesia janetzy janeyah janielys janiesha
+janijah janil janille janinne janisse janiyia janmarie jannete janon janora jansel jante jantz januari janye janyra
+janzen janziel japji japleen japonica jaqlyn jaqua jaquae jaquail jaqualin jaqualon jaquante jaquasha jaquaveon jaquavia
+jaquaya jaquela jaqui jaquia jaquila jaquill jaquilla jaquinn jaquitta jaquline jaqulyn jaramiah jarard jareb jarelis
+jarelly jarelyn jaretssi jarianna jaric jarick jarielis jarielys jarik jarika jarilyn jarnell jarol jarone jarquavious
+jarquis jarrah jarrard jarreth jarriel jarryn jartavious jarvaris jarvon jary jaryan jaryiah jasa jasaan jasalynn jasara
+jaselynn jaser jashad jashae jashauna jashawna jashay jasher jashia jashira jashiya jashley jashya jasi jasier jasilyn
+jasion jasire jaskarn jaskiran jaslen jasly jasmain jasmane jasmia jasminemarie jasminn jasneet jaspal jaspar jasser
+jasyah jaszmin jatarius jatasia jatavis jaterrion jaterrius jathaniel jathniel jatorian jauna jaunice jauron javad
+javale javana javani javanni javaria javarian javarri javaya javayah javeria javery javette javeyon javiana javiar
+javione javionna javy javyon jawaad jaworski jawun jaxden jaxi jaxn jaxsun jaxxen jaxzen jaxzon jayanah jayann
+jayanthony jaycelynn jayceona jaycey jayco jaydalee jaydaliz jaydden jaydelyn jaydie jaydrien jaydynn jayelyn jayelynn
+jayesh jayin jayion jaykub jaykwon jaylaa jaylanni jayle jayleana jayleena jaylend jayleon jayliani jaylianie jaylianis
+jaylien jaylinne jaylise jaylissa jaylnn jaymari jaymarion jaymason jaymian jaymien jaymier jaynae jaynelle jaynia
+jayniah jayquon jayra jayseon jaysie jaysion jaysten jaystin jayten jayvaughn jayveion jayvonn jayvonne jayvonte jayz
+jayziah jayzion jazae jazael jazale jazari jazarion jazariyah jazaya jazayah jaze jazelynn jazen jazer jazhiel jazia
+jazlen jazmene jazmere jazmia jazmina jazmynne jazyah jazzalynn jazzel jazzell jazziel jazzlene jazzlyne jazzma jazzy
+jcion jeaneane jeanina jeanise jeanmichel jeann jeannean jeannelle jeannia jeannifer jearldean jecaryous jedrick jeeya
+jefery jeffray jeffren jeffri jeffy jehlani jeida jeidi jeila jeilani jeilin jeimi jeiry jelaine jelan jeleah jeleesa
+jelene jelesa jelisha jelitza jeliyah jemario jemeka jemery jemica jemika jemini jemuel jenalise jenard jenascia jenasia
+jenavecia jenaveve jenavi jenavive jendaya jeneal jeneffer jeneice jenella jenessy jenett jenevy jeniel jenielle jenille
+jenina jenique jenisse jennalise jennasis jennavicia jennavive jennay jennaya jennea jennesis jenness jenneth jennia
+jenniah jennifermarie jenniger jennis jennye jenova jenry jensy jerae jerah jeraldean jeraldene jeraldin jeraldy
+jeralene jeramee jeramih jeramine jeray jereld jeremai jeremee jeremian jeremiha jeretta jerian jericca jerimey jerimi
+jerina jerine jerisha jerissa jerldine jermall jermario jermarius jermaya jermecia jermelle jermeria jermica jermika
+jermisha jermonte jermyn jernie jerniya jerniyah jeroldine jerolene jeromi jeromiah jeronda jerquan jerramy jerrelle
+jerrian jerrianne jerric jerricho jerrik jerrilee jerrius jerriyah jerryd jersey jerusalen jervonte jesa jesean jesee
+jesenya jeshawn jeshurun jesie jesiel jesilyn jesley jeslie jesmine jeson jessabelle jesselee jesselin jesselynn jesses
+jessicaanne jessicalee jessiemae jesslin jessly jesson jesstin jesten jester jesusantonio jesusmanuel jesyca jesyka
+jetli jetty jetzabel jevaeh jevaun jeven jevion jeweldean jeweldine jewelie jewels jeyda jeydan jeydi jeydon jeylah
+jeyleen jeyli jezabella jezebelle jezlynn jguadalupe jhada jhaden jhai jhalen jhamal jhana jhania jhaniya jhared jhenna
+jheremy jherica jhoel jhonen jiaire jiali jiaqi jibriel jidenna jihaad jihad jiho jilene jillanne jillean jillien
+jillienne jimari jimaya jimenna jimesha jimia jimin jimma jimmylee jimya jini jinora jinx jiovonni jisaiah jisell
+jisella jishnu jissell jissie jiwoo jiyaan jizzelle jkai jkobe jlah jlee jleigh jlen jlon jmar jmarcus jmarie jmichael
+jmiyah jnaya jnyah joaly joanann joanathan joandry joandy joanell joanetta joannamarie jobanny jobi jobin jocalyn
+jocellyn jocey joceyln jochebed joci jocilynn jock jocqui joddie jodel jodilyn jodilynn jodye joean joeb joee joeliz
+joellie joelys joen joene joevanni joeziah johaan johara johel johm johnandrew johnanna johnatha johnathyn johnattan
+johnavan johncharles johnchristian johne johnedward johnee johneric johnese johneshia johngabriel johnia johnica
+johniece johniel johnine johniqua johnique johniya johnlee johnmatthew johnnay johnnell johnnisha johnnyray johnross
+johnryan johntavius johntay johntrell johnwesley joleene jolen joleta jolia joliana jolicia joliene joliet jolisha
+joliyah jolly jolon jolonda jolynda jomaira jomana jomary jomayra jomel jomes jonanthan jonathandavid jonattan jonaya
+jonella joneric joneshia jonessa jonet jonhatan jonice joniece joniqua jonis jonise jonluc jonmarc jonnatan jonnathon
+jonnell jonnelle jonnetta jontavia jontel jonthomas jonuel jonya joory joplyn jorah jordani jordanny jordayn jordell
+jordyan joriel jorjia jorman josaline josanna josanne josceline josclyn joseandres josede joseeduardo joseenrique
+josefrancisco josel joselinne josely josephanthony josephmichael josephyne joseramon joshaun joshelyn joshiah joshoa
+joshu joshuadavid joshuajames joshuamichael joshva josiahs josilin josimar joslyne josmary joson jossalin jossalynn
+josselynn jossette jossilyn josslin jostyn josyiah joua jouri journe journiee joushua jovane jovannah jovanne joven
+jovona jovonda jovoni jovonta jovontae jowel joycee joyceline joyclyn joydan joyell joylin joyous jozalynn jozelynn
+jozey joziyah jozlin jozyah jrake jsiah jsoeph jsutin juanalberto juanandres juanelle juanika juanitta juanjesus juanya
+juanye juaquina jubilee judaea judeen judia judiann judine juell juelle jujhar juleigh julena juleon juletta juley
+juliannie julias juliea juliete juliona julisha julisia julissia juliun juliyan juliyana julizza jullissa jully julus
+julysa jumanah junah juneau jung junichi junis juniya junus juridia juriel jurlene jurnei juron jurrell jury jusin
+justian justinian justinmichael justinn justn juvia juwaan juwann juwanna jvonte jyana jyasia jyla jylan jyles jyll
+jymere jymir jynesis jyquan jyquez jyrah jyree jyrell jyren jyzelle kaala kaamilya kaashvi kabe kabrea kacelynn kaceton
+kacin kadaja kadajah kadarious kadeeja kadeejah kadeen kadeesha kadelyn kadesia kadeyn kadijatu kadmiel kado kadra
+kadynn kaele kaeleen kaelem kaelene kaelib kaelly kaelum kaena kaenan kaesha kaevion kaeya kahaan kahdijah kahil
+kahleesi kahlel kahler kahlilah kahlin kahliya kahmani kahri kaian kaianna kaicee kaidee kaidynn kaiea kaien kaiesha
+kaikea kaikoa kailand kailanie kailas kailaya kaileia kailena kailiana kailiyah kailly kailo kailyne kaimi kainat
+kainoah kainon kaion kairen kairie kairyn kaisan kaisei kaishawn kaislyn kaitlynd kaitrin kaitylyn kaiven kaiyana kaiyon
+kaiyu kajah kajol kalan kalany kalasia kalayna kalden kaleal kalecia kaleea kaleeah kaleese kaleeya kaleiyah kalenna
+kalep kaler kaleth kalianne kalice kaliel kalifa kalii kalique kalisi kalita kaliyan kalliyah kallon kallysta kalmen
+kalsey kalup kalyah kalyiah kalysa kamai kamaiyah kamareon kamariana kamarius kamariyah kamarr kamarra kamarria
+kamarrion kambell kambra kambre kambrea kambrey kamdynn kameah kamee kameesha kamen kamera kamerion kamica kamiko kamili
+kamill kamilya kamin kamina kamir kamirra kamiryn kamlyn kamonie kamonte kamorie kamorra kampbell kamra kamrey kamylle
+kamyri kamyria kamyrn kamyron kanako kanaloa kanan kanard kanari kandance kandas kanecia kaneka kanessa kanetra kanna
+kannin kanoe kanoelani kanta kanton kantrell kanwal kanyiah kanylah kapena kapree karai karaleigh karalyne karandeep
+karanvir karar karden karelys karema karesa karian karicia kariel karil karilee karinda karion kariss kariya karlette
+karline karlissa karlita karlon karmyne karmynn karnesha karnisha karonda karrine karrol karryn karstyn kartel karthika
+kartikeya kartina karynna karyss kasaun kaselyn kasem kashanda kashanna kashanti kashari kashauna kashden kashe kashena
+kashira kashis kashiya kashten kasidi kasiya kaslyn kass kassadee kassiah kasson kastiel kastin kastle kasumi kasy katai
+katalea kataleah kataleena kataleia kataleyah katalyn katanna katarena kateena katelind kately katen katena katerria
+kateryna katessa kathaleya katharin katheine katheline kathlen kathlyne kathrynne katiejo katielyn katira katlen katon
+katona katori katrece katrianna katrinna katsuko kattia katyana katyra kaua kauan kaulder kaulin kavaughn kaveri kavien
+kavina kavir kavontae kawanza kawehi kayaan kayal kaybrie kaydense kayelani kayeleigh kayelin kayen kayhan kayland
+kaylanni kaylany kaylean kayleann kayleanna kaylem kayliani kayliee kaylise kaylnn kaylonie kaylum kaylyne kaymarie
+kaymon kaynan kayren kaysa kaysean kayshaun kayshia kayshla kayslee kayston kaytelyn kaytelynn kaytlan kaytlynne kayzen
+kazaria kazden kazen kaziya kazlyn kazmir kazoua kazuto kazzandra kdyn keair keairah keaisha keaja keajah keaka kealee
+keali kealie kealoha kealohilani kealyn keanah kearie keashia keatin keats keaun keaunna keavin keavon keayra kebba
+kebin kebra kebron kecha kedan keden kedrin keeanna keeara keedan keeland keelon keelynn keema keen keeran keerat
+keerica keerstin keeshia keeta keeven keeya keeyan keeyon keghan keiaira keiasha keicha keidan keierra keigen keighly
+keigo keiler keilynn keimari keimarion keimoni keiontae keionte keiren keiryn keishana keishawna keitaro keitra keiva
+keivan keiya keiyanna keja kejon kekai kelahni kelana kelce keldan kele keleah kelena kelene keliana kelilah kelissa
+kellar kellieann kellijo kellum kelse kelseigh kelston keltie keltin kelvina kelvion kelynn kelyse kemarrion kemaury
+kemesha kemet kemia kemo kemond kemonta kemorah kemyia kemyra kenae kenaniah kenay kenaya kenderrick kendia kendrew
+kendricks kendryck kenecia kener kenetha kengo kenicia keniesha kenika kenishia kenitha kenja kenlea kenlynn kennedey
+kennedii kenneisha kennen kenneshia kenniah kennice kenniel kennison kenroy kenry kensei kenshawn kenslei kentarius
+kentavion kente kentlee kentleigh kentral kenyun kenzell kenzlei keoka keonda keondrick keora kerbi kerian keric
+kerington kerion keris kerisa kermith kern kerolos kerrilynn kerris kersey kerstie kerston keryl keshan keshanna
+keshanti keshay keshayla kesi kesiah keslee kesleigh keslyn kess kessiah kessie kestin ketara ketia ketih ketina ketrick
+ketzaly keuna keundre kevante kevaun kevian keviana keviona kevionna kevisha kevonne kevontay kevork kevron kewaun
+keyahna keyairah keyanni keyaria keyaun keydy keyen keyetta keyia keyjuan keylah keyleen keymarion keymiah keymya keynon
+keyoka keyonah keyonce keyonni keyontay keyry keysa keyshla keyson keyston keyth keyuana keyun keyundra keyvan keyvin
+keywan keywanna keywon khaaliq khaalis khadar khadeem khadijatou khadijha khadra khadyn khael khaia khailee khailey
+khailyn khair khaira khalaya khaleef khaleem khalida khalidah khalie khalief khalina khalis khalisha khallid khalyl
+khalyn kham khamar khamaria khamarion khamauri khambrel khamia khamil khamir khamoni khamren khamryn khandi khaniyah
+khaos kharee khareem kharissa kharizma kharli kharlie kharson khasir khassidy khaylee khayman khelani khelsea
+kherrington khian khilyn khilynn khing khiyah khiyan khiyon khizar khloei khmari khodi khoen khol kholton khory khristal
+khrystina khrystopher khrystyna khrystyne khuong khup khurram khushboo khyan khyden khyia khylah khyli khylon khyon
+khyran khyrin khyson kiaja kiajah kialee kialey kiam kiandria kiane kianne kianny kiany kiaraliz kida kidada kielan
+kieler kieli kielyn kielynn kienna kieon kieona kieonna kierin kierria kieshawn kiev kieya kihanna kihara kiing kijah
+kijuana kikuye kila kilan kilea kileah kilo kimanh kimar kimaria kimarion kimba kimbal kimberl kimberlyanne kimberlye
+kimbree kimbrely kimbria kimbrly kimeka kimery kimiah kimila kimiyo kimmberly kimmerly kimori kimoria kimsey kimyada
+kimyra kinda kindel kindle kindred kindrick kindsey kindyl kineta kingdom kingjames kingjosiah kingsly kingson kinjal
+kinlea kinlie kinly kinlyn kinnedy kino kinser kinslea kinslei kinsly kinta kinyatta kinzly kiomara kion kiondre kionne
+kipper kippi kippie kiralyn kiralynn kirat kiriana kirie kirin kirklan kirklin kirklyn kirrah kirsha kirstein kirtus
+kiryn kisa kischa kisean kiser kishana kissa kista kiswana kita kitiara kitina kitra kitten kiva kivon kiwan kiwanda
+kiwane kiwanna kiyaan kiyanah kiyani kiylah kiyoto kiyra kizmet kizzi kjirsten kjuan klani klare klark klayten klein
+kleo klever kliyah kloei klohie kloi kmarion kmiyah kmora knight knightley kniya kniyah knoelle knolan knowledge knoxton
+knya knyla koan kobin kobyn kode kohan kohle kolben kolene kolie kolina kona konan konda kongpheng konica konya koralee
+korayma kord kordai kore korea koreena koren koriana korianna korinn korion koron korra korrah kortlynn kortne kortnei
+kortny kosei kosuke kota koua koula kouper kourtny koury koven kowsar koya kratos krayton kreighton kresha kreston
+kricket krieg krikor krisan krischan krisette krishang krishaun krishauna krishawna krishay krishi krishika krishon
+krisie krisinda krissandra krissia kristabella kristafer kristana kristanna kristapher kristilyn kristl kristlyn
+kristoph kristos kristyann kristyanna kristye krisy kriya kron kross krrish krunal krymson krys krysia kryslyn kryslynn
+kryssa krystalle krysteena krystell krystena krystianna krystil krystyl krystyne ksean kseniya kule kulsum kumail kunaal
+kunga kunio kunj kupono kura kuran kurstie kushi kutina kutler kveon kvion kwali kwanisha kwanza kween kweisi kwinton
+kwynn kyal kyala kyandre kyannah kyari kyasha kyauna kycen kydan kydon kyela kyelle kyheem kyian kyiana kyleigha kylena
+kylianne kylii kylil kylina kylla kylle kylynne kymara kymarion kymberlyn kymbree kymere kymira kymm kymorah kynadie
+kynesha kynia kynisha kynsie kynslei kynsli kynzley kynzli kyomi kyong kyreem kyrel kyriah kyrianna kyriee kyrion
+kyrollos kyros kyrstan kyrsti kyrstie kyrus kysean kyshon kyston kytzia kyuss kyven kyzen laaibah labarbara labelle
+labiba labon labradford labrenda labrisha lacara lace lacedric lachae lachlyn lachon lachonda lachrista lacia laconia
+laconya lacorey lacourtney ladaija ladaijah ladajah ladamian ladamien ladamion ladanian ladarrell ladarrious ladarryl
+ladashia ladavia ladeidra laderius laderricka laderrius ladesha ladetra ladine ladonia ladrea ladye laelle laelyn
+laelynn laena laeton lafawn laferne lafondra lafrance lagretta laguana laianna laikin laiklynn lailaa lailana lailey
+lailie laily laim lain laithan laithen laiylah lajarvis lajessica lajoya lajuanda lajuane lajuanna lakaiya lakan lakara
+lakashia lake lakecha lakechia lakeda lakeena lakeira lakeish lakela lakeland lakena lakenzie laker lakera lakerria
+lakeyn lakeysa lakeyta lakhia lakim lakima lakindra lakitha lakrista lakyah lakyia lalaina lalaine lalana lalania
+lalanya laleh lalisa lalitha laloni lalonnie lama lamae lamaj lamareon lamarian lamarquis lamart lambros lameeka lamekia
+lamell lamere lamerle lametra lametria lamica lamija lamira lamonda lamondre lamoni lamontay lamontez lamor lamyiah
+lanaisha lanaja lanajah lanasha lanautica lanaysia lancer landers laneesha laneice lanese lanetra langford laniaya
+lanija laniqua lanisa lanissa lankford lany lanyla lapatrick laporchia laporshia laprincia laquann laquarius laquashia
+laquenta laquette laquia laquiesha laquilla laquina laquinn laquintin laquisa laquishia laquitha laqunda laquonda laraib
+laraina laramy laraven larayah larcenia lareesa lareisha lareyna larica larice larimar larine larken larmar larnie
+laroyce larrion larya laryiah lash lashala lashanae lashann lasharn lashaunta lashawne lashawnna lashawnta lashe lasheba
+lashena lashica lashina lashira lashiya lashonia lashonne lashonya lashya lasonda lastacia laster lasundra lataija
+latajah latalia latamara latana latandra latanza lataria latarra latarshia latascha latash lataunya lataurus latavian
+latawnya lataysia latayvia latazia latea latera laterrian latese lateya lathon lathyn latica latifha latima latiqua
+latise latisia lativia latoi latonna latorie latorsha latory latoyah latoyya latreace latreese latrel latreshia latresia
+latria latrinda latrish latrista latronda latsha latusha latwan latwana laudie launi lauraashley laurabeth lauralei
+lauralye lauramae laurelai laurelee laurelei laureli laurelin laurella laurenashley laurencio laurenda laurieanne
+laurielle laurna laurren lavae lavale lavania lavanna lavarr lavasha lavayah laverl laveyah lavi lavisha lavonn lavor
+lawence lawrnce lawryn layaan layann laydon layia layke laylamarie laylana laylarose layli laylia laylie laylonnie
+laylynn layman layn laysa laythen layza lazelle laziyah lazlo leaanne leaf leafie leahann lealani leamsi leanah leannie
+leanza learline leaster leata leather leathie leatta leauna lebert leburn lecretia leddy ledger ledia ledon ledonna
+leean leeandre leeandrew leeani leeanthony leelen leelin leeloo leelu leelynd leemon leeon leeona leeshawn leeum leevon
+legacie legacy legend legina legion leha leialoha leiby leighland leilanee leilanii leilanny leilyn leilynn leim leimomi
+leinaala leinani leisl leita leium lejend lekecia lekendra lekeya lekeysha lekiesha lelania leler lelton lelu lelynd
+lemario lemarion lemmy lemual lemya lenamae lenayah lendia lenelle lener lenesha lenford leniah leniel lennan lennea
+lennex lennyx lenoir lenola lenorris lenus lenvil leodegario leolia leondria leondro leonell leonella leonitus leovanni
+lerae lerlene lerline leronda lerry lesbia lesette leshae lesie lesieli lesile leslei lesleyann lesleyanne leslieanne
+lessley lesther lestie letanya lethaniel lethea letina letishia letita leto letonia letoria lety levaeh levan levante
+leven levera levere levetta levinia levona levonda levoy lewanna lewayne lewi lexany lexiss lexx lexxis lexys leyani
+leydy leyonna lezette liad liadan liahm lianah lianette liannah lianni liberta libertad libertee libertie libi libny
+libra licet liddy lido liesha lieutenant liezel life ligaya light lihanna likisha lilac lilamae lilana lilbern lileana
+liley liliahna lilias liliauna lilienne lilikoi lilium liliyana lilliahna lillianah lilliannah lillienne lillyahna
+lillyanah lillyannah lillyauna lillybeth lillye lillyen lillyian lillymae lillyn lillyrose lillyth lilyannah lilybelle
+lilyen lilykate lilymarie lima linae linaya lincon lindaann lindalou lindamarie lindburgh lindle lindo lindora lindsea
+lindwood lindzee lindzi linea linelle linlee linleigh linsi linward lisaanne lisania lisel lisl lismary lithzy lititia
+litsy litzzy lively liviah liyanna liyat liyla liylah liyu lizabella lizania lizelle lizvet lizvette lizza llana llasmin
+llewelyn lluvia loany loay loch lochlin locklan locklynn login logon lohgan lohith loistine lolamae lolitha lometa
+lonald lonas longino lonisha lonnel lonnetta lonya lonzetta lonzy lopez lorae lorah lorainne lorana loranda loray lord
+loreatha loriah lorieann lorijean lorimer lorma loron lorree lorrena lorriann lorrina lorris lorry lorryn louberta
+loucile loudon lougene lougenia louida louine louiza loukisha loukya lounette lourdez louren lourena louri louvena
+lovada lovelee loveleen loveless lovely lovelyn lovelynn lovene lovinia lowanna lowel lowella lowis loxie loyalti
+loyalty loyle loza luccia lucee lucella lucely lucenda lucey luchiano luciann luciella lucil lucillia luckie lucresha
+lucresia lucyana lucyanna lucynda ludene ludia luellar lugarda luian luisdaniel luisdavid luiseduardo luisfelipe
+luismario lujane lujayn lujuana lukes lukisha lulani lulubelle luma lumina lumumba lunabella lunabelle lunah lundynn
+lunell lupie lurae luria lurlie lusiano lusine luticia luttie luva luvada luverta luvia luxe luzclarita luzmarie lyasia
+lyberti lycan lycia lydea lyden lydiana lydianna lygia lyliah lylianah lylie lylith lylliana lyllie lymari lynasia
+lyndora lyndzee lyndzi lyneisha lynel lynese lynesha lynessa lynix lynk lynken lynkon lynlie lynnanne lynnet lynnex
+lynniah lynnita lynnix lynnley lynnzee lynnzie lynsy lynton lynx lynzy lyrae lyrah lyrical lyrics lyrika lyris lysha
+lyssette lytzy lyzbeth maanasa maat mabelene mabrie macade macaiah macalah macalister macall macari macarius macaylah
+macayle maccoy macelyn macguire macgyver machala macheal macilynn macin macintyre mackensi mackenze mackinlee mackinzee
+macklan macklen maclan maclaren maclovio maclyn mada madalaine madalee madalina madasin maday maddielynn maddoc maddoxx
+maddysen madeeha madelen madelinn madellyn madex madgeline madilee madiline madoline madsen madylan madyline madylynn
+madysun maebh maebree maeby maecie maecyn maedean maejor maekayla maelea maelene maeryn maeven maevis maevyn maezie
+magdala magdlene magic magie magin magline magnum maguadalupe mahak mahalah mahamud mahasin mahati mahd mahitha mahlani
+mahli mahniya mahoganie mahogany mahonri mahri mahrosh mahrukh mahsa mahya maiana maicey maicy maijor maikayla maileen
+mairani mairely mairen mairlyn mairon mais maisley maison maitte maize majer majesti majestic majesty majour makael
+makahi makaih makailee makailey makalee makaliah makaria makarios makaveli makay makayden makayela makayia makaylan
+makayleigh makaylla makbel makda makeena makeesha makella makendra makenleigh makenli makenlie makensi makensy makeshia
+maketa makeya makhala makhari makhayla makhyla maki makiaya makiba makih makina makinleigh makinly makinnley makinsley
+makinzey makyi makyna makynleigh makynlie makynze malacki malae malahki malaijah malaja malakia malakie malakii malaky
+malala malaney malaquias malasha malavika malay malayja malayzia malcome malcum malechi maleiya maleiyah maleko malenie
+malesha malessa maleta malhar maliaka malibu maliea maliik malikia malikiah maliky maliyani maliyha malkie mallerie
+malli mallisa mallorey malloy malonie malorey malosi malta malvena malyia malykai malyki malyna manali manard manasvini
+mandana mande mando mandolin mandolyn mandra maneh maneka manessa manetta mang manhattan manit mann manrique manroop
+mansa manville manyah marai marajade maralene marasia marbeth marca marcas marcellas marcelles marcellius march marcha
+marchae marche marchetta marcianna marcianne marciel marcilla marcis marckus marcques mardean marden mardie mareesa
+mareka marelly mareon mareya margalit margan margarine margarit margaurite margean margee margel margerite margine
+margory margues marguetta marguise margurete marguritte mariaceleste mariachristina mariacristina marial marialis
+marialuiza marialy marialyce mariamawit marianah mariangely mariani mariany mariatheresa maricar marida maridel
+marieclaire marieelena mariell marielly marielouise mariene marigny marigold marihanna marijayne marikate marinelle
+marioalberto marionette marios maripaz marirose marisal mariselda marishka marisleysis marissia maritere marites
+maritess marithza maritssa mariyanna marizela marjon markael markai markail markal markan markasia markavion markavious
+markaya marke markea markecia markeece markeesha markeria markesia marketia markevia markevis markeysha markeyta markhi
+markiah markian markies markiese markitta markjoseph markon marks marky markyla marlaya marle marleana marles marlesha
+marleyna marlia marlicia marliyah marlou marlyss marnesha marnetta marnice marq marque marquee marqueisha marqueshia
+marquett marquiese marquil marquinn marquite marrah marranda marria marriana marrin marrina marris marsel marselino
+marsena marshai marshe martae marteen marteka martena martesha marteze marthann marthena martiana marticia marua marveen
+marvelous marvyl maryagnes maryalyce maryangel marybella maryela maryem maryjoan maryjose marykathleen marylan marylea
+marylen maryonna marytheresa marytza marzee marzie masaaki masaharu masahiro masaji masanori masaye masayo mase masel
+mashanda mashawn masiya masoud massa massai massey master masun mata mataeo mataio matalin matalynn matayah matayo
+matelyn mateya matheau mathel matiana matigan matika matisyahu matisyn matlyn matraca matrice matricia matrim matrix
+mattan matthais matthe matther matthewjames matthiew matthue mattisen mattson mattthew maudeen maudella maudelle maudene
+maudy mauna maureena mauria maurianna maurina mavery maveryck maveryk mavi mavin mavourneen mavryck mavryk maxamilian
+maxden maximas maximillan maximous maximum maxin maxsim maxten maxtyn maxum maxxon maxyne mayanna mayari maybeth maybrie
+maycel maycon maydelle mayella mayely mayerli mayerlin mayes mayia mayjor maykel maylah maylei maylia maymuna maymunah
+mayraalejandra mayreli mayrim mays maysam maysin maysoon maythe maytte mayukh mayukha mayzell maze mazlyn mazola mber
+mcadoo mcallister mcarther mccade mccain mccarthy mccauley mccayla mcclellan mccormick mcdaniel mcgregor mcgwire mchenry
+mcihael mckai mckaylie mckaylin mckelle mckenah mckendra mckenly mckennon mckenze mckinney mckinze mckyle mckynleigh
+mckynlie mckynzee mckynzi mclane mclaren mcneal mcneil measia meba meca mecca mechille meco meddie medgar medhansh medie
+medrith meeah meekah meeko meer meet meeyah mega megahn megham meghanne mehana mehr mehwish meilah meilany meital meiya
+mekael mekaylah mekenzi mekesha mekiya mekiyah mekka melachi meladee meladie melady melanni melasia melayah melbert
+melbin meldrick mele meleane melecia meleia melenda meleni melesio meliana melicent meliha melitza meliya mellissia melo
+melodey melquisedec melvis melvon mely melynn melysa memori memory mende mendell mendie meng meoshia mera mercedees
+merci merecedes merelin merial merianne meridian merika merikay merilynn meritt meriyah merlean merlee merlen merliah
+merlynn merredith merribeth merrideth merridith merrillyn mersadez mersedes mesa meshilem meshulem messi messiyah metzly
+meuy meyli meziah mhia miaa mialee miamarie mian miani micahla micahya micai micajah micayah micaylah micca miccah micco
+michaelanne michaeldavid michaeljoseph michaelray michalea michalia micharl michaya miche micheale michealla michealle
+micheil michelena michelleann michellee michelyn michielle michio michol mickal mickenna mida midajah middie mieczyslaw
+mieisha miela mielle mihcael miho mijah mikaelyn mikahla mikaiah mikaili mikaiya mikalia mikalya mikayel mikayela
+mikayle mikayli mikaylin mikeia miken mikena mikera mikeshia mikhal mikhia mikiala mikias mikiel miking mikinley
+mikinzie mikiyas mikkayla mikol mikyra milaina milanni milanya milarose milaysia milbern mildreth milenka milessa milez
+mili miliah milian milianna miliano miliany mililani milina milind millani millenia millennia millette milley milli
+milliani millianna milliard million milt milus milyn minaal minard minas minato minela mineola minji minnetta minori
+minos minsa minter minus minyon mionna miosha miosotis mirage mirandah mirari mirayah mirca mircale mirely miren mirenda
+mireyah mireyli miricle mirla mironda mirren miryah misako mishaal misheel mishele mishon mishti misk missey mistelle
+mister mistey mistina mita mitchal mitchum mitsugi mitul mivaan miwa mixtli miyani miyo miyona mizani mizell mlissa
+moani moataz modell modelle modesty modie moeisha moeshia mohab mohamedali mohammedali mohannad mohd mohib mohmed
+mohnish mohogany moir moishy molene moline momen momo momodou monaca monaye moncerat moncerrath monchel monda mondell
+mondrell moneshia moneta money moni monick monicka moniece monike monisa monish monnica monque monseratt monta montario
+montavia montaya montee monterius montero monterrius montey montinique montique montrae montre monyae monyette monzerat
+monzerath moran morell morgon morgun mori morireoluwa moriya morjorie morning morocco morriah morrill morrissa morry
+mort morticia morty mosese mosetta mosley moss motaz motty movita moxon moyinoluwa moyra mozetta moziah mridula mrytle
+muaad muaaz muath mubashir muhanad muhannad mulki mumina munachiso munasar muneerah mung muntas muntasir muntaz muranda
+murice muril murlean murna mursal murtis muscab muse musetta musiq mutasim myalee myami myani mycala mychele myda
+myeasha myeesha myha myishia mykai mykail mykaylah mykea mykeia mykeisha mykesha mykhi mykhia mykira mykle myleka
+mylisha mylove mylynn mylz myong myoshi myquan myran myrella myricle myrla myrth mystery mystic mystica mystique mysty
+mythias mythili myya naason naavya naba nabilah nabria nachmen nadalynn nadea nadeane nadelyn nadie nadyah naela naelani
+naema naesha naethan naetochukwu nafi nagee nagi nahal nahara nahdia nahiem nahim nahja nahjae nahome nahriah nahsir
+nahun naiah naidely naiden naiem naiema naika naileah nailyn naiomy naithen naitik naiyana najay najeh najely najiah
+najiyah najja najmah najmo nakaila nakasha nakaylah nakeda nakeema nakeeta nakeita nakeitha nakema nakendra nakenya
+nakeria nakeyia nakiea nakina nakshatra nakyiah nakylah nalany nalaysia nalda nalea nalee naleigh naleigha naleyah
+nalina nalla nallah naloni nalu nameer namiko namine namira namirah namish namiya nanako nanayaa nandika nanine nanita
+nanny nanyamka naol naola naome naomee naomii naraya nare nareh naresh nargis narine narjes narjis narmeen naron narvell
+narya naryiah nashalie nashanti nashaya nasheed nasheem nashid nashika nashiya nashoba nashonda nashua nasif nasiir
+nasirah nasire nasr nasri nasrin nasro nasteho natahlia natahsa nataisha nataja natajah nataleah nataliee natalin natane
+natayah natayla nataysha nateisha nathaiel nathainel nathally nathalye nathanie nathenial nathian nathifa nathinel
+nathnael natily nation natishia natron natthew nature naturelle naturi natya nautia nava navae navarre naveh naven
+navier navika navina navion naviyah navpreet navreet navy nawaal nayab naydean naydeen naydeline naydelyn naydene
+naydine nayef nayela nayelee nayellie nayleah naylee naylene nayomie nayonna nayquan nayshaun nayson nayvie nazaiah
+nazair nazalia nazarene nazari nazira nazire nazly nazyiah ndidi neamiah neasha neasia nebraska necalli necha nechemia
+necola nedal neddie nedia neeharika neelesh neelie neer neera neerav neeti neeya negan negar negin nehamiah nehan
+nehemia nehemyah neidra neika neilah neils neily neima neimar neisa neizan neka nekayla nekeia nekeya nekko nekole
+nelani neliah nelline nellye nelton neng neno neomiah neona neria nerida nerine neriya nermeen nerva nesbit neshawn
+neshia nesiah nesly nessiah nessie nestora nethan nethanel nettye neuman nevaen nevea neveyah nevina neviyah nevon neydi
+neylan neyo neyra neyva ngai ngela ngina ngun nhat nhyira nhyla niamiah niamya nianna niayla nicey nicha nichael
+nichalous nichell nichlaus nichloas nichoals nicholad nichollas nicholson nicia nickelas nickelle nickeya nickholas
+nickisha nickita nicklus nickolos nickolous nicle nicohlas nicolaos nicoll nicolly nicolus nicosha nicoya nicy nidya
+niela nielle niemah nigella nigil nihaal nijay nijee nijha nikaela nikalas nikalus nikan nikash nikeia nikera nikhila
+nikiesha nikima nikitas nikitia nikitta nikkisha nikolle nikoloz nikyra nilaja nilani nilaya niley nimah nimai nimco
+nimesh nimrit nioma niome niomie niquan niralya nirel nisaa nisaiah nishaan nishawn nissan nithilan niti nitish nitisha
+nitosha nitzia nivan nived nivedh nivedita nivin nivriti nixen nixson nixxon niyam niyathi nkechinyere nnaemeka
+noahjames noberto nohelani nokomis nolawi nolee nolene nolita nollan nolynn nomie nooh noorah norabelle noralyn norell
+norely norfleet norhan nori noria norie norielle norinne norissa noriyah norlan norleen norm normagene normal normandie
+normandy northern norvelle norvil norwin nota notie notorious nouman novalei novali novalyn novell november novice
+nthony nube nuhamin numair nurah nuriel nuriyah nusaiba nusayba nussen nyair nyairah nyaisa nyalee nyan nyanza nyazia
+nycere nyda nyeemah nyeesha nyel nyelah nyella nyera nyheem nyheim nyhla nyila nyilah nyimah nyjai nykayla nykea nykeem
+nykeisha nykera nykerria nykesha nykiah nykisha nykita nyko nylani nylasia nylea nyleen nylen nylene nyliyah nyrah
+nyrell nyrie nyshaun nyshia nysia nyxon nzingha oaken oakes oaklan oasis oatis obaloluwa obdulio obelia oberia oberon
+obeth obra ocean oceania octava octivia odai odali odaly odarius oday oddis odena odene odes odeth odia odinn odyssey
+ofir ogechukwu ogle ohanna okema okoye oktober olanna olawale olden oleatha olee oleen oleeta oleh oler olesia olethia
+oleva olice olisa oliveah olivet oliviamarie oliviya olla ollivander olly olubunmi olukemi olusegun oluwadamilare
+oluwadara oluwaferanmi oluwajomiloju oluwateniola oluwatimileyin oluwatise oluwatomi oluwatomiwa olyn omani omare omarii
+omario omarius omarri omarrion omaya omera omesha omia ommie omnia onathan onda ondria oneika oneill onell onella
+oneshia onesti onetha oneyda onia onida onisha oniya oniyah onnika onnolee onora onya onyekachi opalene ophie oprah
+orabelle oradell orangie oras orba orban orbra orchid orea oreda orey orison orissa oriya oriyah orlandis orlandria
+orlee orline oron orpheus orquidia orvall orvella orven orwin oryn oryon osamah osaze osburn oseph oshane oshen oshua
+osiah osinachi osirus osmani ossiel osvin oswell otella othar othon ouita ovadia oval ovaline oved ovelia ovell oweda
+owenn oxford oyinkansola oyuky ozair ozelia ozetta ozil ozro pablita pace pacen pacer pacita paddy paelyn paetynn
+paeyton pagan paget paidyn pailynn paisely paislea paislei paisli paislyn paitlyn paiyton paizlie pake pallas palmyra
+pamalee pamel pami pamilla panayiota panda pang panhia pankie pansey pansie pantera panzy papa para paradise pardeep
+pari parish parisha parissa parks parul parv pashence pashion passion patches pati patia patick patirica paton patrcia
+patreece patrena patrich patriciann patriece patrycia patryck patsi patte pattijo pattricia pattrick pattsy patzy paublo
+paulean paulet paulie paulisha pavithra paxtin paycen payeton paymon payshence paysley paytience paytn payzlie peaches
+pearleen pearlia pebble pebbles pedram pegah peggysue peirce peityn peja pele penelopi penelopy peng penn pennylane
+peola peony pepsi percie peretz perfecto perian pericles perina perkins perlene pernella perpetua persaeus persais
+persayus persephonie pesach pessel peterjohn petrita petronia petronilo phabian phaith phalon phalyn phantasia pharah
+pheba phedra phelps pheona philamena phillina phillipa phillippa phillp philomina philopater phinley phiona phoebie
+phoua phyillis phyllip phyllistine piccola piere pierra piers pietrina pihu pike pilot pinckney pincus pistol pita pixie
+piya plato plumer poet poetry polet polo ponda pookela pope poppi porshay porshea prabhav prabhleen prabhnoor pradeep
+pradyun pragna pragnya prahlad prairie praise prajna prajwal prakriti pranati pranika pranish pranjal pranshu prapti
+prarthana prather prathik pravin prayan prayer preciliano preesha preeya prerana prerna prescious preshus presious
+preslei preslyn preslynn prestan prestina pretty previn prezley pria pricella pricillia pricsilla pride priest prim
+primrose princes prinston printice printis prish pristine pritesh pritika priyah priyana priyansh promiss prophet
+prosperity providence pruitt prynceton psalm psalms pual puanani puja pujan punam purav purva qadira qadirah qadriyyah
+quadasia quadree quadry qualin qualyn quamane quamar quamari quame quamesha quandell quaneesha quanell quaniesha
+quaniyah quanna quantavia quantay quantel quanteria quaran quasean quasia quatasia quatavious quatina quavis quay
+quaylon quayvon quendarius quenesha quenetta quennel quent quentasia quentez quention quentrell queshawn quest quetcy
+quetzally quevon quientin quiera quill quillie quina quindarious quindarrius quineisha quineshia quinlee quinnesha
+quinnetta quinnie quinnisha quinnly quinnten quinshawn quinta quintarious quintasha quintavia quintera quinteria
+quinterius quinterra quintisha quinto quinzell quion quiona quisha qunicy qunisha qwanell qwentin raaga raaghav raahi
+raahim rabecka rabekah raburn race racer rache rachelanne rachella rachiel raciel radhames radiance radin radwan raea
+raeburn raechal raechell raedean raegann raejon raekwan raelan raelea raeli raelie raelinn raely raelyne raenah raenette
+raequon raeqwon raesean raesha raeshell raeshon raetta rafaelita rafat rafeef rafelita rafiel rafik rage ragena ragene
+ragine raha rahi rahkim rahm rahmaan rahmere rahmon rahniya rahsan rahshawn rahzel raiah raiana raichel raidan raife
+raighan raihana raijon raime raimee raimi rainbow rainen rainier rainy raionna raiquan raishawn raiyah raizo rajae
+rajanee rajdeep rajean rajohn rajvi rakan rakeen rakell rakeshia rakeya rakhi rakiah rakwon rakyah ralik raliyah rally
+ralphie ralphine ralphy ramaj ramari rambo ramelle ramelo ramere ramesha ramesses ramiel ramier ramina ramisa ramondo
+ramont ramonte ramos ramsie ramyiah ranard ranasia ranata ranay ranaya randahl randalyn randarius randeep randilynn
+randloph random randyl randyn ranea raneshia ranessa ranger raniesha ranijah ranna ranon ranyia raphiel raqual raqueal
+raquon rarity rasaun raschel raseel rashann rashawd rasheida rashele rashema rashena rashiem rashima rashiya rashonna
+rason ratasha rateel ratha rathana raun raunel ravenne ravensymone ravina ravinder ravion ravis ravleen ravonda ravynn
+rawad rawland rawlins rawson raya rayahna rayborn raydan raydyn rayel rayelynn rayfus rayhaan raykwon raylei rayli
+raylynne raymand rayme raymel raymere raymir raynald raynel rayniah rayniyah rayon rayquon raysha rayshonda rayssa
+rayvion rayvn raywood rayza razia read reaford reagann reagin reakwon real reality realynn rebbie rebeccalynn rebekha
+rebel rebia recco rece rechell rechy recia rector redd reddington redia rediet redina redith reeanna reecie reeder reedy
+reef reenie reesha regana regeana regenald regene reggy regie reginna regionald regla regnald regnia reiana reichen
+reiden reighan reighlynn reighn reign reinette reinold reisa reise reitha reizel reizy rejina rejoice reka rekia rekisha
+rekita relena remberto remedy remee remell remiah remijio remingtyn reminisce renai renalda renatha renaya rendall
+render rendon renecia reneshia renesmay renesme renezmae renford reniah renice renji renlee renleigh rennard rennick
+renold renota renso renton renu renuka renya rephael requan requel resa resean reshanda reshell reshunda ressa rethel
+retia retina rett revanth reve revecca revel revella reven rever revere reverie revia rexie reyann reyanne reyce reylan
+reyly reylynn reymon reynel reynol reynoldo reyonna rhae rhaegan rhaelyn rhapsody rhawnie rhaya rhayne rhealyn rhealynn
+rheann rhemi rhilyn rhiya rhoderick rhodesia rhodia rhondi rhonin rhunette rhyana rhyanne rhyatt rhyden rhylei rhyley
+rhyli rhylynn rhyne rhythm riannah riata ricca richanda richardean ricka rickardo ricketta rickisha rickiya rickiyah
+ricko rickson rickye riddhima riddik rider ridgely ridha ridhwan riel rien righteous riham rihonna rikayla rikita rikiya
+rikiyah rikkia rilea rilei rily rilya rimas rindi riniyah rinley riot riott riquelme rise rishad rishikesh rishith rital
+ritamae ritchard rithy riti ritik ritisha rito rittany ritwik rivers riviera riyadh riyanshi rjay rmoni roaa roanin
+roary roberth robertjohn robertlee robertt robertta robinn roblyn rochanda roche rocke rocket rocklin rocsi roda rodella
+roderrick rodessa rodner rodneshia rodnie rodnisha rodrecus rodregus rodricka rodrickus rodrico rodrigus roee roey rogen
+rogenia rogue rohil rohnan rohnda rokaya rokisha rolayne rolena rollen rollyn rolondo romance romani romania romanita
+romari romas romeka romelda romer romesha romin romio rommell rommy romond romunda romyn ronalyn ronasia rondia rondo
+rondre rondrick ronella ronice roniqua ronnee ronneisha ronnett ronnye ronon rontae rontavius rontez ronzell rook roopa
+roquel roree rosaelena rosaleah rosalynda rosalynne rosamarie rosangel rosary rosbel rosealyn rosealynn roseana
+rosebella rosela roselani roselea roseleen roselena roselina roselynne rosetter rosha roshani roshawna rosheda roshini
+roshun rosmeri rossanna rossetta roston rosyln rotasha rotem rotonda rotunda roula roux rovenia roverto rowdy rowell
+roxey roxsana roxxanne royall royalti royalty royd royel royelle royle roylee rozan rozay rozelia rozelyn rozenia ruah
+ruberta rubia rucha ruddy rudransh rudyard rueger ruey ruford ruhama ruhee rukaya rumalda rumeal rumer rumor ruqaiyah
+ruqaya rury rusbel rusell rushabh rushawn rushelle rushika russella russie rustie ruthene ruthetta ruthvik rutilio ruvi
+ryanchristopher ryanjames ryant ryce rydge ryelan ryeland ryeleigh ryesha ryia ryiah ryilee ryka rykar rykin rykker
+ryleah ryleeann rylend ryliee ryllie rylynne ryman ryna rynell rynesha rynlee ryoma ryonna ryott ryshawn saadiya saahas
+saajan saaketh saam saamir saamiya saanvika saanya saavi saaya sabastain sabastien sabel saben sabena sabirah sabre
+sabrenia sabriah sache sachet sachit sacora sacred sadae sadeel sadiah sadiel sadielynn sadiqa sadiyyah safal saffiyah
+saffron safire safiyya sagen sahaana sahal sahalie sahan sahand sahari saheim saheli sahian sahib sahirah sahiti sahmya
+sahori sahory sahvannah saicharan saidey saidie saied saifullah saije sailor saily saintclair saira sairy saish saivion
+saja sajad sajada sajed sakariye sakena saki sakib sakoya salaam salathiel salaya salayah saleha salesi saliah salihah
+salik salil salisha salita salle salmah salote salsabeel sama samaia samala samamtha samantah samanthamarie samanvitha
+samariyah samarrah samarria samary samatar samauria sameena samel samentha samere sametra sametria samhith samiel samil
+samiria samit samiul sammatha sammijo sammual samnatha samon samorah samori samoria samoya samrat samrawit samsam
+samsara samuelle samwise samyak samyria sanaai sanaiah sanat sanav sandara sandia sandip sandler sandrika sangita saniaa
+sanijah sanjaya sankalp sanket sanoe sanovia sansa sanskriti santee santeria santez santford santhosh santiaga santiana
+santita santosha santresa santrice sanyi saory saphera saphia saphronia saphyra sapir sapphire sapphyre saquoia
+sarabella sarabelle saragrace saraha sarahrose saraia saraiyah sarajean sarajo saramarie sarang sarann saranne sararose
+sarath sarea sarely sarenna saretta sareya sargon sargun sarh sariana sarianna sarie sariel sarinah sarine sarinity
+saroya sarrinah sary sarye sasan sasheen sashenka sasuke satcha satchel sathvika sathya satia satin satonya satvika
+saundria saunya saurabh savage savahanna savas savaya savayah saveena saveion savera savior saviour savonnah savonte
+savvas savvy savy savyon sawsan sayana sayeed sayf saylee sayquan scarlettrose schaefer schafer scharlotte schaun schawn
+scheherazade scherri schon schuylar schwanda scipio scorpio scout seab seabron seandra seanne sears sebashtian sebastin
+sebastyan sebatian secret seddrick sedgwick segio seibert seiichi seina seini seiya sela selassie seleana seleen seleni
+selenne seleny selestine selestino seletha selicia selima selisa selita selva semajay semia semiah semiya senaca senaya
+sender sendi senetra seng seniah senica senie sentoria sephira sephiroth sephra seqouia sequana sequioa sequoia serai
+seraj seraya serene serenia seresa sereta serrita sesilia setayesh seton seung seva sevak sevannah severus sevrin
+seydina seyla seylah seymone seyon shaana shaarav shabre shabreka shabrina shacarra shacola shaconda shadara shadaria
+shadea shadeja shadell shadimon shadiyah shadon shadow shady shaeley shaeli shaelie shaen shaffer shafi shafin shafiq
+shaft shaguana shagun shahadah shahbaz shahiem shahil shahira shahla shahmeer shahna shahram shahrukh shahzad shahzain
+shahzeb shaia shaian shaianna shaida shaiden shaiel shaikh shail shailen shaiquan shakai shakaria shakaya shakeal
+shakeda shakeerah shakeil shakeim shakel shakemia shakenna shakeshia shaketha shaketta shakeva shakeyia shakhia shaki
+shakiara shakiel shakilya shakiria shakora shakota shakoya shakthi shakyah shakyrah shalaina shalaunda shalayah shalayna
+shalayne shale shalece shalei shaleka shalen shaletta shalev shali shalik shalim shalissa shaliya shalla shallan shallen
+shallyn shalonna shalva shalyse sham shamaiya shaman shamanda shamani shamarcus shamariah shambhavi shameaka shamekka
+shamelia shametria shamik shamikia shamil shamiracle shammah shammara shammond shamonique shamora shams shamyiah shanaia
+shanaiya shanautica shanayah shandalyn shandelle shandie shandolyn shandora shandrell shandricka shaneal shaneca
+shanecia shanedra shaneece shaneese shaneiqua shaneisha shanele shanena shaneta shanetria shaneya shanga shanicqua
+shaniel shanielle shanigua shanikia shanikwa shanine shaniquah shaniqwa shanitha shankia shannae shannara shanne
+shannetta shannice shannie shannika shanora shantall shantanique shantaye shantera shanterica shanterrica shantese
+shantez shanthi shantinique shantiqua shantique shanton shantoya shantrel shanty shanyiah shaolin shaphan shaqualla
+shaquasha shaquavia shaquay shaquaya shaqueal shaquell shaquesha shaquiel shaquna shaquoia shaquona shaquoya shaqwana
+shar sharada sharain sharaine sharane sharbel shardea shardee shareda shareefah shareeka shareeta sharekia shareta
+sharian shariece sharieka sharil sharilee shariq sharitta sharl sharlean sharlin sharlisa sharlize sharlon sharlonda
+sharlot sharlyne sharmarke sharmeen sharmeka sharmika sharn sharne sharneice sharnelle sharnese sharnika sharonann
+sharonn sharquita sharran sharrel sharrieff sharryl sharryn sharunda sharvi sharvil sharya sharyah sharyne sharyon
+shashana shashwat shastina shatana shatanya shataria shatasia shateka shaterika shatiqua shatiya shatona shatori
+shaughnessy shaula shaunae shaundell shaunell shaunessy shaunie shauniece shaunika shaunise shaunn shaunt shauntea
+shaunti shauntrice shaunya shauri shaurice shavana shavannah shavaun shavawn shavondra shavontae shavy shawnay shawndel
+shawnea shawneequa shawniqua shawnise shawntrell shawntrice shawny shawona shawta shaylinn shaylynne shaymus shaynee
+shayona shayquan shaza sheadon shebra shed shedric sheehan sheelah sheenah sheeva sheffield shehab sheika sheikh
+sheilagh sheilda sheilyn shekela shekelia shekera sheketa shekila shelbea sheleen sheleta shelinda shelisha shelitha
+shell shellbie shellena shellyann shelma shelsie shelvey shelvin shemeca shemeeka shemicka shemuel shen shenan shenaya
+shene sheneika shenekia shenel shenese shenetha shenette sheniah shenicka sheniece shenitha shenoa shenouda shephanie
+shequilla sheranda sheraz sherby shereda shereece shereena sherelyn shereta sheretha sheriah sherial sheriden sheridyn
+sheriece sheriff sherisa sherissa sherle sherlock sherlon shermar shernell shernika sherol sherone sherrae sherrard
+sherrey sherricka sherrilee sherrina sherrine sherrise sherrlyn sherrol sherryn shervon sherwanda sherye sherylann
+shevette shevonda sheyanna shiara shiasia shields shiesha shigeto shihab shiheem shikara shikera shikia shikita shilee
+shiley shilyn shimere shinae shine shinichi shiniqua shiran shireka shirita shirlette shirleymae shirlynn shironda
+shirrell shiryl shishir shivaan shivaay shivang shivank shivaun shizuye shjon shloima shmaya shmya shogo sholem shondale
+shondel shondria shondrika shone shonell shonica shonice shoniqua shonique shonnon shontee shonteria shontez shontina
+shontrell shown shradha shreena shreshta shresta shrihaan shrina shrinika shrita shritha shriyans shron shruthika shryl
+shuana shuayb shulamit shun shunika shunna shunsuke shuntavia shuntell shuntia shuron shuronda shvonne shye shyia
+shykeem shykeria shykira shylar shyleigh shylia shylie shylyn shymir shynice shyniece shyon shyonna shyree shyron
+shyteria shyvonne siam siann sianne siany siarrah siboney sibyle siclali sidda siddh sidhant sidhanth sidne sidny
+siennah signora sihaam silbia siller silvanna silveria simba simiya simiyah simora simranjit simren simrit sinahi sinay
+sincear sincer sincerity sindee singleton sinia siobahn sionna sircharles sire sirenia siriah sirinity siris siriyah
+sirmichael sisilia sisira siva sivani sivi siyanna siyon skanda skii skila skilyn skipper skky skya skyah skyanna
+skyelyn skyi skylarr skyleen skylene skyley skyli skyra skyrah skyye skyylar slader slate slayter slevin slone smauel
+smayan smera smit smitha smithie smitty smya smyan snehal sniyah snow snowden sobia sofhia sohini sohrab sokha sola
+solace solaris solash solea soleia soleil solena solenne soli solia soliel soliman solomiya solstice solyana somalia
+somaly somara somiya somnang somone sonakshi sonda sondi sondos songa sonie soniyah sonnet sonora sontee sookie soon
+sophelia sophiana sophianna sophiea sophira soraiya sorelle sorrel sorren sorsha sosaia sosefina sosie sota soteria
+sotiria soul soumil sourish southern sovereign sowmya soyini soyna sparkles sparrow special spike spirit spruha square
+srah sreekar sreenidhi sriansh sricharan srihaan srihaas srihari sriharsha srihith srikrishna sriman srinivas srisha
+sritha srithan sruly staceyann stacyann staisha stamatia stancil stanisha stanlee stanwood staria stark starkeisha
+starkisha starlee starleen starlina starlit starnisha starrla stashia stasi statham staton stav staysha steadman steed
+steel steely stefannie stefenie stefone stellar stellarose stelle stellina stepehn stepen steph stephanieann
+stephaniemarie stephanne stephfon stephina stephinie stevana sthefany stihl stinson stokely stokes stony storey storme
+story stoy stpehen stphanie straton strother strummer styles stylez stylianos suave subhaan success suchir suda
+sudarshan suddie sudeep sueanna suede suelynn sueo suesan suezette sufia sufiyan sugar suhaas suhan suhavi suheily
+suheyb suheyla sujal sukaina sukari sukhdeep sukhraj sulay suleyka suly sumar sumayo sumire sumiya sumiyah sumiye
+summerlynn summerrose summers summit sumpter sunda sundae sundai sundance sunee suniya suniyah sunjai sunjay sunset
+sunshyne supreme surafel surai surena suria suriel suszanne suttyn suvir suyash suzen suzeth suzett suzonne svara swade
+swain swati sway sweden sweet sweetie syah syana syara syasia sybile sybrina sydnye syeed syera syesha syla sylinda
+sylvesta sylvin sylvina symara symaria symira symonne symphani symphanie symphoni symphony symya syna synda syndee
+synetta syniya syniyah syona syren syrianna syvanna syvannah taahira taara tabb tabby tabius tabrina tacha tache
+tachelle tachina tacoya tacuma tadarrius taea taedyn taeko taelar taelin taelon taelyr taeshon taevyn taffi taffy tagen
+tagg taheera tahia tahina tahiri tahirih tahitia tahjai tahjanae tahjay tahjir tahliyah tahlor tahmina tahni tahnia
+tahnya tahya taiana taigan taigen taijuan tailey tailor taino tairra tais taisean taishaun taishi taisiya taisley
+taitlyn taiton taitym taiveon taivion taiz tajahnae tajanee tajanique tajay tajha tajiana tajma tajuanna taka takaiya
+takala takarra takasha takaya takayuki takea takeela takeem takeema takeila takeko takema takerra takeru taketa taki
+takia takima takina takirah taksh takuto takyia talajah talanda talani talar talayeh talayla talaysha talecia taleea
+taleeah taleeya taleeyah taleigh taleiyah talene taler taliek talijah talika taliq tallin tally talullah talyia talyiah
+talyssa tamah tamaiya tamaj tamakia tamana tamanika tamarick tamarie tamario tamaris tamberlyn tameah tamecca tameki
+tamekka tamel tamella tamesia tametha tametra tametria tameyah tamicia tamico tamiera tamija tamike tamiki tammala
+tammee tammela tammika tamorah tamre tamye tamyiah tamyrah tamzin tanaia tanaija tanaijah tanayia tancy tanda taneah
+taneasha taneha taneja tanell tanelle tanesa tanetta tanette taneyah tang tanga tangala tanganika tange tangia tangina
+tangula tangy taniaya tanice tanikia tanille tanisa tanise tanishi tanishq tanisi tanisia taniyha tank tanley tannisha
+tanor tantania tanuj tanyanika tanyell tanyetta tanyika tanylah tanzie tanzy taos taquanna taquasha taquasia taquesha
+taqwa taraann taraoluwa tarasha taray tarea tareek tareka tareva tarhonda tarianna tarica tarion tarisa tarji tarla
+taron tarone tarquin tarran tarrant tarrel tarris tarry tarvares tary tarya taryah taryll tasanee tashai tashala tashari
+tasharra tashawnda tashaya tashe tasheana tasheen tashell tashelle tashiya tashua tashun tashunda tashvi tashya tasi
+tasman tasmia tasmin tasmine tason tasya tata tateanna tatelyn tateum tateyana tatianah tatisha tattianna tatyanah
+tatyiana tauheed taunja tauren taurian tavari taveion tavianna tavie tavier tavionna tavone tawanya tawfiq tawhid tawon
+tawona tawonda tawonna tawsha tayari taycee taydon tayjon tayley taylia taylir tayloranne taylr taylre taymar tayo
+tayshia tayshun tayt tayva tayvien tazaria tazhane taziah tazz teagin teagun teak tearah tearria teasa teashia teaya
+tecumseh tedford teera teerica tehra tehreem teiana teige teiona teionna tejah tejan tejasvi tejuan tekayla tekelia
+tekeyah tekila tekira tela teleshia teletha teliah tell tellas teller telley tellie telsa tema temara temari temeca
+temeika temesgen temilola tempa tempe temperance temperence tempest temujin temur tenaj tenasia tenay tenee teneil
+teneille tenelle tenesa tenessa teneya tenia teniesha tennelle tennis tennisha tennley tenny tenya tenzing teodulo
+teondre tequia tequisha tequlia teraji terald terease terecia terecita teres teressia teriah terianna terianne teric
+terick teriq terique terita terius teriyah terone terrace terrail terre terrea terreance terrena terreon terrol terrylee
+tersea teshara teshawna teshon teslyn tesneem tessi tesslyn teuila tevaughn tewana tewanna texana teygan teyton tezra
+thaddeous thaddues thaddus thaden thaer thaila thailyn thaison thaiz thaleia thaliyah thamar thamas thana thaniel thanos
+thanvi tharen tharun thatcher thatiana theado theador theckla thela thelia thella thema theodoric theoren theory
+theresaann therin thersia theryn thessaly theus thiana thiara thienan thomasenia thomasjames thong thorton thunder
+thuong thurley thurma thurza thyme tiairra tiandre tiane tiann tiant tiari tiaria tiarrah tiaunna tiawan tiawanna ticara
+tice tico tida tiea tieisha tiena tienna tierah tieraney tierria tiersa tierza tifa tiffancy tiffanyann tiffanye
+tiffeney tiffin tiffinee tiffnay tiffny tiger tihanna tihesha tijah tijon tikeya tikita tiko tilak tilghman tilia
+tilisha tilley timari timarie timarion timber timberlee timberlynn timeshia timiah timiko timira timmey timmia timmya
+timolin timotea timothyjames timouthy timtohy timyah timyra tinea tineshia ting tinita tiniya tinsleigh tinzlee tinzley
+tiofilo tiondra tionni tiran tirell tischa tishanna tishaun tishawna tisheena tishina titan titanna tityana tivis
+tiwatope tiyah tizoc tjaden tkeya tkia tmya tnia tnya tocara toccarra tochi toddy todrick toia tokie tokiko tokio tolan
+tolanda toliver tomar tomarra tomaz tomecia tomeeka tomeshia tomieka tomikia tommas tommylee tomoe tomomi tomorrow tonea
+toneshia tong tonga tongela tonicia toniette tonilynn tonishia toniyah tonnya tonye tonyetta tooba tood tootsie topaz
+topher toraino torance torao torean torell torence toretto torez torianne torien torii torilynn torino toron toronda
+toronto torra torrean torreon torriana torriano torrien toru torunn torya toscha toshi toshiaki toshika toshiro toshiye
+toshiyuki touger tracer tracker tradd traden traeger traeson trafton traiden trajen trajon tram tramane tramar tramond
+trance trane tranesha tranice traniece tranika tranise trapper trase trasean travante travanti travares travarious
+travarus traveion travers traves travez travien travonn travonna travus tray trayana traycen trayonna trayquan traysen
+trayvond trayvone treesa tregan tregg treighton treina trejan trejuan trek trell trellis tremane tremar tremond tremont
+tremya trenden trenecia treneice trenese trenesha trenidad trenidy treniya treniyah trennon treona trequon tres trese
+treson tresure treton trev trevarius treveion trevel trevione trevionne trevious trevonta trexton treya treyana treyanna
+treycen treye treylen treymon treyquan treysean treyshon treyvaughn treyvone treyvonne tria tricha trieste trigger trigo
+trilla trillian trillion trillium trimaine trinadee trinae trinell trinidi trinie trinika trinisha trinitey trinka
+trintin trip tripton trischa trishana trishna trisia tristion tristy tristynn tritia triumph triva trivia tron tronda
+trong trooper troya troye troylynn truby truc trudee trudell trulee trulie truly trumon trust trusten truston truth
+trygg tryna trynitee trypp tshombe tsuneko tsuyuko tuck tukker tulani tulip tumeka tunesia tung tunney tupac turk turki
+turon turquoise turrell twalla twania twanisha twanya twilia twinkle twisha twylia tyah tyajah tyanah tyannah tyanthony
+tyarra tyasha tyashia tyberious tychelle tydrick tyelor tyhir tyionna tyishia tyja tyjay tyjuana tykee tykeira tykese
+tykeshia tykevious tykeya tykeyah tykiera tykwan tykwon tyle tylena tylicia tylique tylo tymar tymara tymari tyme tymeer
+tymeir tymeisha tymeshia tymira tymire tymisha tynae tyneesha tynesia tyniqua tynita tyniya tynley tynnetta tynslee
+tyonia tyonne tyquana tyquasha tyquasia tyquavion tyquesha tyquisha tyqwan tyrance tyrann tyre tyreana tyreanna tyrec
+tyreck tyrees tyreesha tyreisha tyrena tyrene tyreona tyreonna tyreque tyres tyresa tyreshia tyrhianna tyrica tyriece
+tyrielle tyrihanna tyrike tyrionna tyse tyshan tyshana tyshanna tyshauna tysheen tysheena tyshell tysheria tyshika tysir
+tysun tyten tytiona tytionna tytiyana tyvan tyveon tyvin tywain tywann tywuan tyyonna tziah tzippora ubah uchechi uganda
+uilani ukiah ulah ules uless ulmer ulyss umaima umeko unborn unica unika unita unity unkown ursala usamah usbaldo usher
+utopia uzoamaka vaanya vader vadis vadna vahe vahin vaiden vaishnav valada valari vale valeree valia valiant valin
+valincia valita valiyah valla vallen valleri valley vallorie vallory valois valor valoria valta valynda valynn vamsi
+vancil vandan vandana vandell vanderbilt vandon vandora vanelope vaneshia vanesia vanessamarie vaniah vanity vaniyah
+vann vannah vannak vannary vanny vantasia varad vardaan varetta varie varner vashtie vasilia vasiliy vasily vastie vasu
+vauda vaudie vaudine vaun vaya veanna vedaant vedad vedder veeda veeksha vegas veida velecia velen velena velera veletta
+velisha velissa velita velmar venard venba vence venda vendetta venelope venesha venis venisa vennela vennesa venola
+venton venya veral veralynn verba verbal verbena verdean verdene verdun verene verenis verjean verletta verlina verlisa
+vermel vernabelle vernadette vernae vernalee vernecia vernee vernella vernett vernida vernitta vernonica veronnica
+vershawn verta vertell vertia vertina vesenia vestie vetra veyonce vian vianet vickee vickki victori victoriaann
+victorian victorious victoriya vidit vidyut vidyuth viet vieva viha vihana vikkie vikranth viktorya vila vilda vincentia
+vincentina vincetta vincy vineeth vinette vinisha vint violia vipul viral virden virdia virga virgilene virgilia virjean
+virla virlan virlee viron vishaal vista vitina viviene vivion vivyan viya viyaan vola volanda voltaire vonciel vondra
+vonette voni vonne vonnetta vontae vontavious vonya vora voshon voula voyle vung vyan vyla vylet vylette vyncent vyolet
+vyonne vyron vyvy waclaw wadsworth waid waitman wajiha wake wakeelah wakely wakisha walaa walberto waldean wali walida
+walley wallice wandalene wandell wander wane wanette wang wanika wanisha waniya wanna wannie waqas wardah warden wardie
+waris warn warnetta warrene warrior wasil wasyl wateen wathena watts wave wavel waver waverley wayburn waylyn waylynn
+wayna wayneisha waynesha wealthy webber weber weda weiland weir welch welcome welden wellman wenceslaus wendalyn
+wendella wendoly wentworth westlynn wetona weyland weylyn whisper whittley whittni wilberth wilbon wilburta wileen
+wilena wiletta wilgus wilhemena wilkin willadeen willella willer williamson willies willisha willistine willmar willona
+willowdean wilmore wilmuth wilodean wilva wincie winnefred winnell winner winniefred winsor winta wisdom wise wister
+wlliam wofford wonder wonnie woodfin woods worden worthington worthy wrangler wren wrenly wrenna wydell wyitt wykesha
+wyllow wylodean wymon wyndham wynee wynnette wynnie wyolene wyonia wyvonia xabi xabier xaidyn xain xaine xandrea xandyr
+xania xaniya xaniyah xariyah xaviana xaviel xavious xavy xayla xayne xayvier xazier xcaret xiadani xiamara xiclali
+xiclaly xinyi xitllali xola xolani xsavier xsavior xylan xyon xzaiver xzandria xzaria xzaveon xzavia xzaviar xzorion
+yaasir yacqub yaden yader yadirah yaelin yaelis yahdira yahmir yahsir yailen yailine yairi yaisa yakeline yakir yakisha
+yakub yalani yalda yali yalina yama yamaira yamani yameli yamely yamika yamilee yamiles yamili yamilka yamille yamily
+yamna yanae yanai yanaira yancarlo yandriel yanelie yanell yanellie yaniah yanice yanil yanilen yanisha yanissa yanixan
+yaniya yanky yanneli yannely yansel yanziel yaquelyn yaresli yaresly yarethzi yarethzy yaretsy yaretzie yarianna yaribel
+yaricza yariela yarima yaris yarisa yarisbel yarisbeth yariza yarrow yasaira yasheka yasira yasleen yaslene yasmani
+yasmene yasmyne yasseen yassen yasuri yatzary yavette yaviel yavier yavin yavonda yazhini yazir yazleemar yazleen
+yazlene yazlynn yazmen yazmina yecica yedidya yediel yeeleng yefri yegor yehia yehonatan yehya yeila yeili yeiren yejin
+yekaterina yekusiel yelina yelonda yendi yenesis yengkong yenni yentl yenty yeraldy yerania yeremi yeremy yerlin yesena
+yesennia yesha yeshia yesika yesinia yetive yetzael yeudiel yexalen yhair yianna yicel yifan yihan yilia yilin yiming
+yireh yisell yita yittel ylianna yoandry yohaan yohanan yojan yola yolani yolotzin yomna yonael yonason yonic yoniel
+yonina yoona yordanos yordin yorel yori yorleny yosgar yoshiaki yoshiharu yoshika yoshimi yoshino yosiel yosseline
+youlonda younique yousof yoyo ysamar ysidra yuchen yudit yuepheng yujin yukiye yukta yuktha yula yuleidy yuleimy yuleni
+yumalay yumeka yureli yuren yuriah yurianna yurico yusei yusha yutaro yuvette yuvin yuya yvaine yvana yvelisse yvonnia
+yzabel yzabelle zaakirah zabella zabria zabriel zaccheaus zacharian zacherie zackarey zackeriah zackerie zackie zacory
+zadaya zadia zadiel zadin zaela zaelee zaeleigh zafiro zahaira zaharah zaharra zaheem zahkai zahki zahniya zahniyah
+zahriah zahriya zahriyah zahyra zaidin zaidon zaidy zaileigh zailen zaily zaima zainub zaion zaivion zaiyah zaiyden
+zakaiya zakar zakara zakaree zakaya zakhai zakkiyya zakye zakyiah zakyrah zakyria zalan zalea zali zaliah zalma zalyn
+zalynn zamarah zamarian zamariya zamariyah zamauri zamayah zameria zamire zamorah zamoria zamyia zamyiah zamyrah zamyria
+zanari zanasia zanay zandyr zanib zaniyla zannah zanobia zanovia zarae zaragoza zaray zarea zareah zareena zareth zareya
+zareyah zariaha zarie zarionna zarra zarrah zaryia zaryn zauria zaveion zavery zavin zaviyar zaydah zaydenn zaydn zayion
+zaylei zaylia zayonna zayshawn zayuri zeah zeal zeandre zebulen zebulin zecharia zeddicus zeddie zeev zeeva zehava zeid
+zeidy zekhi zekia zeldy zelene zelmer zelna zema zendayah zeni zenita zenith zenja zenora zeph zepha zephyra zeplin
+zepplin zerah zerelda zerik zerita zeriyah zerlina zerline zetha zethan zevi zevon zeya zeyna zhamir zhania zhaniya
+zhariyah zhayden zhen zhion zhoey zhoie zhyaire zhyon zianne zidaan zienna ziere zierre zigmunt ziham zihan zikeria
+zilah zimal zimere zimir zinab zinia zionnah zipora ziquan zira zitlalic zitlally ziven zixuan ziyona zmya zniya znya
+zoann zoanne zoeh zoeie zoeigh zoeii zoel zoella zoelynn zoeya zoeyann zoeyjane zohal zohan zohara zoiey zolie zonda
+zonie zonnique zonya zorawar zoren zorie zoriyah zorria zoye zriyah zudora zuha zuhaib zuleimy zurich zurielle zurii
+zurisaday zuriyah zurri zyannah zyanne zyara zyaria zyden zyen zyeria zygmont zyian zyien zyiere zyionna zykee zykeem
+zykera zykeriah zykiria zylar zylee zyliah zylie zylin zylon zylpha zymari zymeria zymiere zymira zynasia zynique
+zyniyah zyree zyrianna zyrihanna zyrus zytavious`
+
 export const FAMILY_NAMES_THAT_ARE_WORDS: string = `abad abate abba abril adam ade agosto agro aho akan alan alas alba albino alcalde ale alegre alegría alemán ales ali
 allan allemand allen aller alles alma als altera amar amble amo amor an anders andra andre angers anima annars anne
 antal appel apple april arab arbour archer arco arena arenas ares arias armas arts asan asks asti ata atlas au augusta
