@@ -45,8 +45,8 @@ export async function withPreviews(gate: DialogServices, rows: ActionRow[], scru
     const copy = copies.get(shownBy(row))
     const shown = copy ? chatVault(keys, row.session).open<Preview>(copy, placeOf(shownBy(row))) : body.preview
     const redacted = await redactPreview(scrubber, shown)
-    const facts = [loginFacts(body.principal), fieldFacts(gate.tools.get(row.tool), 'input', body.input)]
-    const memory = facts.reduce(chatRedactor.teach, memories.get(row.session) ?? chatRedactor.empty)
+    const ofChat = chatRedactor.teach(memories.get(row.session) ?? chatRedactor.empty, loginFacts(body.principal))
+    const memory = chatRedactor.teach(ofChat, fieldFacts(gate.tools.get(row.tool), 'input', body.input))
     const preview = rewriteValue(gate, memory, redacted)
     return { row, preview, memory, rewritten: JSON.stringify(preview) !== JSON.stringify(redacted) }
   })

@@ -68,7 +68,8 @@ export const fieldFacts = (tool: Tool | undefined, part: 'input' | 'output', val
 /** Applies a chat's memory to a JSON value that is already redacted. A short number stays: it may be any amount or setting. */
 export function rewriteValue<T extends object>({ chatRedactor }: Redaction, memory: ChatMemory, value: T): T {
   const rewrite = (_key: string, field: unknown): unknown => {
-    if (typeof field === 'number' ? Math.abs(field) < 1e6 : typeof field !== 'string') return field
+    const isLong = typeof field === 'number' && field >= 1e6
+    if (typeof field !== 'string' && !isLong) return field
     const text = chatRedactor.rewrite(memory, `${field}`)
     return text === `${field}` ? field : text
   }
