@@ -153,7 +153,7 @@ function afterCue(scan: Scan, { cue, first: cueStart, last: cueEnd }: Phrase): C
     !/[.!]/.test(scan.gap(first))
   )
     first++
-  if (/[.!]|",/.test(scan.gap(first))) return undefined
+  if (/[.!]|",/.test(scan.gap(first)) || scan.at(first).cue & Cue.postcode) return undefined
   const anyCase =
     (certain && first <= cueEnd + 2) ||
     (scan.text.length < 2000 &&

@@ -12,33 +12,41 @@ const MAX_LENGTH = 30
 const COMMON_NAMES = new Set(languages.flatMap(({ words }) => words.givenName?.split(/\s+/) ?? []))
 
 /** The names that a word may be a form of, in any language. */
-export const basesOf = (word: string): string[] => languages.flatMap(({ uninflect }) => uninflect?.(word) ?? [])
+export function basesOf(word: string): string[] {
+  const bases: string[] = []
+  for (const { uninflect } of languages) if (uninflect) bases.push(...uninflect(word))
+  return bases
+}
 
-const romanisations = (word: string): string[] => languages.flatMap(({ romanize }) => romanize?.(word) ?? [])
+const romanize = (word: string): string =>
+  languages.reduce((latin, language) => language.romanize?.(latin) ?? latin, word)
 
 /** A word and the names that it may be a form of, with the bits of `Listed` for those, as written and in Latin letters. */
 interface Forms {
   words: string[]
   bases: number[]
-  romanised: number[]
+  romanised?: number[]
 }
 
 /** Several rules ask about the same word, and its forms take long to work out. */
 const formsByWord = new LruMap<Forms>(500)
 
 function formsOf(word: string): Forms {
-  if (word.length > MAX_LENGTH) return { words: [], bases: [], romanised: [] }
+  if (word.length > MAX_LENGTH) return { words: [], bases: [] }
   const cached = formsByWord.get(word)
   if (cached) return cached
-  const words = [...new Set([word, ...basesOf(word)])]
+  const words = [word, ...basesOf(word)].filter((form, i, all) => all.indexOf(form) === i)
   const bases = words.filter((base) => base.length > 3 && base !== word)
-  const romanised = /^[a-z]/.test(word) ? [] : [word, ...bases].flatMap(romanisations)
-  const forms = { words, bases: bases.map((base) => lookUp(base)), romanised: romanised.map((base) => lookUp(base)) }
+  const forms = { words, bases: bases.map((base) => lookUp(base)) }
   formsByWord.set(word, forms)
   return forms
 }
 
-export const formsAt = (scan: Scan, i: number): string[] => formsOf(scan.word(i)).words
+/** A token and the names that it may be a form of. English has only the possessive. */
+export function formsAt(scan: Scan, i: number): string[] {
+  const word = scan.word(i)
+  return scan.isEnglish && !word.endsWith('s') && /^[a-z]/.test(word) ? [word] : formsOf(word).words
+}
 
 /** Whether a token is a given name in some case other than the nominative: "Марии", "Eetun". */
 export function isInflected(scan: Scan, i: number): boolean {
@@ -81,8 +89,13 @@ export function isUnknown(scan: Scan, i: number): boolean {
 }
 
 /** Whether a token, or a name that it may be a form of, is in one of some lists. */
-export const isFormOf = (scan: Scan, i: number, lists: number): boolean =>
-  (scan.listed(i) & lists) !== 0 || formsOf(scan.word(i)).bases.some((bits) => bits & lists)
+export function isFormOf(scan: Scan, i: number, lists: number): boolean {
+  const listed = scan.listed(i)
+  if (listed & lists) return true
+  // An English word can only be a possessive, and most capitalised words are English.
+  if (listed & Listed.english && !scan.word(i).endsWith('s')) return false
+  return formsOf(scan.word(i)).bases.some((bits) => bits & lists)
+}
 
 /** A listed given name, or a form of one that is not a word itself. */
 export function isGivenName(scan: Scan, i: number): boolean {
@@ -92,14 +105,19 @@ export function isGivenName(scan: Scan, i: number): boolean {
     return false
   const isMarked = standsOut(scan, i)
   if ((listed & WORDS || scan.at(i).asks) && !isMarked) return false
-  if (isFormOf(scan, i, Listed.brand)) return false
+  // "Olefin" is no Finnish genitive in an English sentence.
+  if (isFormOf(scan, i, Listed.brand) || (scan.word(i).endsWith('n') && scan.tokens.length > 4 && scan.isEnglish))
+    return false
   // So many short words are a name somewhere that a romanised one needs a capital or a family name to bear it out.
   const word = scan.word(i)
-  const mayRomanize = !/^[a-z]/.test(word) && (scan.at(i).capital || FAMILY_NAME.test(scan.word(i + 1)))
+  const mayRomanize = !/^[a-zà-ÿ]/.test(word) && (scan.at(i).capital || FAMILY_NAME.test(scan.word(i + 1)))
   const excluded = Listed.place | (isMarked ? Listed.english : WORDS)
-  const { bases, romanised } = formsOf(word)
+  const forms = formsOf(word)
   const isName = (bits: number): boolean => (bits & (Listed.given | excluded)) === Listed.given
-  return bases.some(isName) || (mayRomanize && romanised.some(isName))
+  if (forms.bases.some(isName)) return true
+  if (!mayRomanize) return false
+  forms.romanised ??= forms.words.filter((form) => form.length > 3).map((form) => lookUp(romanize(form)))
+  return forms.romanised.some(isName)
 }
 
 export const isListedName = (scan: Scan, i: number): boolean =>

@@ -94,9 +94,12 @@ function weighLeadIn(scan: Scan, first: number, last: number): number {
 /** English puts the noun after the name. The other languages may, but there it is as often a verb's object or what the person owns. */
 function weighNounAfter(scan: Scan, first: number, last: number): number {
   const isFull = last > first
-  if (isFull && !isListedName(scan, last) && (isGoods(scan, last) || isWorks(scan, last)))
+  // Only English and German give a noun a capital there.
+  const mayBeNoun = (scan.isEnglish || scan.isGerman || !scan.at(last).capital) && !(scan.listed(last) & Listed.surname)
+  if (isFull && mayBeNoun && !isListedName(scan, last) && (isGoods(scan, last) || isWorks(scan, last)))
     return last === first + 1 && isInflected(scan, first) ? 0 : 3
-  if (last > first + 1 && scan.at(last).word & (Word.street | Word.maybeStreet)) return 2
+  const street = scan.gap(last + 1) === ' ' && scan.at(last + 1).capital ? last + 1 : last
+  if (street > first + 1 && scan.at(street).word & (Word.street | Word.maybeStreet | Word.venue)) return 2
   if (isFull && (namesThing(scan, last) || isWorks(scan, last))) return 1
   const noun = scan.gap(last + 1) === "'" && isWorks(scan, last + 2) ? last + 2 : last + 1
   const next = scan.at(noun + 1)
@@ -127,7 +130,7 @@ function weighNounBefore(scan: Scan, first: number, last: number): number {
   if (
     last > first &&
     isGivenName(scan, first + 1) &&
-    !(scan.listed(first) & Listed.given) &&
+    !(scan.listed(first) & (Listed.given | Listed.surname)) &&
     (isGoods(scan, first) || isWorks(scan, first))
   )
     return isInflected(scan, first + 1) && isGoods(scan, first) ? 0 : 3
@@ -140,7 +143,10 @@ function weighNounBefore(scan: Scan, first: number, last: number): number {
     return isOwned ? 1 : 3
   }
   if (BY.test(scan.word(first - 1)) && !/^(?:called|named)$/.test(scan.word(first - 1))) return 0
-  if (scan.isEnglish) return scan.listed(noun) & Listed.food || (isLinked && isGoods(scan, noun)) ? 2 : 0
+  // "Sage Whitlock" is no dish.
+  const isFood =
+    scan.listed(noun) & Listed.food && !(scan.at(noun).capital && isFormOf(scan, noun, Listed.given | Listed.rareName))
+  if (scan.isEnglish) return isFood || (isLinked && isGoods(scan, noun)) ? 2 : 0
   const agrees = /[ую]$/.test(scan.word(noun)) && /[ую]$/.test(scan.word(first))
   return isGoods(scan, noun) && (agrees || !isInflected(scan, first)) ? 3 : 0
 }

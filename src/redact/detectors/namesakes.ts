@@ -7,7 +7,7 @@ const CONNECTOR = /^(?:and|de|del|da|di|van|von|la|le|und|et|y|и)$/
 /** The last token of the listed namesake that starts at one, in any grammatical case, or -1. */
 function namesakeEnd(scan: Scan, first: number): number {
   const gap = scan.gap(first + 1)
-  if (gap !== ' ' && gap !== '-' && gap !== ' & ') return -1
+  if ((gap !== ' ' && gap !== '-' && gap !== ' & ') || scan.length(first) < 3) return -1
   const isConnected = CONNECTOR.test(scan.word(first + 1)) && scan.gap(first + 2) === ' '
   const last = first + (isConnected ? 2 : 1)
   const joint = isConnected ? `_${scan.word(first + 1)}_` : gap === ' & ' ? '_and_' : '_'

@@ -20,7 +20,8 @@ export function isSubject(scan: Scan, first: number, last = first): boolean {
   if (HAS.test(scan.word(last + 1)) && [2, 3].some((ahead) => scan.at(last + ahead).cue & Cue.health)) return true
   // The other languages may put the verb first, and Russian its object next.
   if (scan.gap(first) === ' ' && !scan.isEnglish) {
-    if (scan.at(first - 1).word & Word.personVerb && !followsTrade(scan, first)) return true
+    const isWhere = /(?:ss|st|ll)[aä]$/.test(scan.word(last))
+    if (scan.at(first - 1).word & Word.personVerb && !followsTrade(scan, first) && !isWhere) return true
     const endsRussianClause = scan.gap(last + 1) !== ' ' && /[а-я]/.test(scan.word(first))
     if (endsRussianClause && scan.at(first - 2).word & Word.personVerb && !followsTrade(scan, first - 1)) return true
   }

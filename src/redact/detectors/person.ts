@@ -23,6 +23,7 @@ const NAME_CUES = Cue.name | Cue.person | Cue.title | Cue.relative | Cue.greetin
 const NATIONALITY = /(?:i[ae]n|ish|ese|can)$/
 /** Airports and schools are named with these titles. */
 const HONOUR = /^(?:sir|dame)$/
+const ACRONYM = /^[B-DF-HJ-NP-TV-XZ]{3,5}$/
 const ABBREVIATED = /^(?:mr|mrs|ms|mx|dr|dra|prof|rev|sr|sra|srta|mme|mlle|terv)$/
 
 const endsClause = (scan: Scan, i: number): boolean => !/^[ '-]?$/.test(scan.gap(i + 1))
@@ -55,8 +56,11 @@ function markAfterCue(scan: Scan, { cue, first: cueStart, last: cueEnd }: Phrase
   const isStated = scan.at(cueEnd + 1).word & Word.copula && !(cue & (Cue.title | Cue.greeting))
   let first = isStated ? cueEnd + 2 : cueEnd + 1
   if (scan.word(first) === 's' && scan.gap(first) === "'") return
-  const gap = scan.gap(first)
   const certain = (cue & Cue.name) !== 0
+  // "My surname is now Hawk".
+  const isAdverb = scan.at(first).word & (Word.common | Word.filler) && !scan.at(first).capital
+  if (certain && isStated && isAdverb && scan.gap(first + 1) === ' ' && isNamePart(scan, first + 1)) first++
+  const gap = scan.gap(first)
   // "name" in JSON is as often a product's.
   const leadsOn = certain ? /^[ :="*-]{1,8}$/ : cue & Cue.title ? /^ $/ : /^[,:?*]{0,3}[ \n]{1,6}\(?$/
   if (!leadsOn.test(gap) && !(gap === '. ' && ABBREVIATED.test(scan.word(cueEnd)))) return
@@ -83,7 +87,13 @@ function markAfterCue(scan: Scan, { cue, first: cueStart, last: cueEnd }: Phrase
         : isGreeted && (isListedName(scan, first) || (gap === ', ' && scan.isEnglish && isNamePart(scan, first))))
   // "MR. The ticket" ends a sentence.
   if (gap === '. ' && word & Word.common) return
-  if (!capital && scan.length(first) === 1 && /^\. ?$/.test(scan.gap(first + 1)) && isUnknown(scan, first + 1))
+  if (
+    !capital &&
+    !hasDigit &&
+    scan.length(first) === 1 &&
+    /^\. ?$/.test(scan.gap(first + 1)) &&
+    isUnknown(scan, first + 1)
+  )
     return scan.markTokens('PERSON', first, lastPart(scan, first + 1))
   if (!isDue) {
     if (!isNamePart(scan, first, anyCase)) return
@@ -187,13 +197,14 @@ function markCapitalised(scan: Scan, i: number): number {
   const secondOfPair = scan.gap(i) === ' ' && isNamePart(scan, i - 1) && ends(FAMILY_NAME)
   if (!given && !initial && !secondOfPair && !(ends(SURNAME) && (!isOrdinary(scan, i) || listed & Listed.family))) {
     const opensName = scan.gap(i) !== ' ' || !isNamePart(scan, i - 1) || scan.opensSentence(i - 1)
-    if (opensName) markIfPerson(scan, i, lastPart(scan, i))
+    if (opensName) markIfPerson(scan, i)
     return i
   }
   const last = lastPart(scan, i)
   const before =
     isJoined(scan, i) &&
     isNamePart(scan, i - 1) &&
+    !ACRONYM.test(scan.written(i - 1)) &&
     (!scan.opensSentence(i - 1) ||
       !given ||
       (scan.isEnglish && isUnknown(scan, i - 1)) ||

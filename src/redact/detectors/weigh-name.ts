@@ -1,7 +1,7 @@
 import { Cue } from '../languages/language.js'
 import type { Scan } from '../text/scan.js'
 import { Listed } from '../words/lists.js'
-import { FAMILY_NAME, isFormOf, isGivenName, isSameName, isUnknown, standsOut } from './name-parts.js'
+import { FAMILY_NAME, isFormOf, isGivenName, isSameName, isUnknown, lastPart, standsOut } from './name-parts.js'
 import { weighThing } from './named-things.js'
 import { weighPerson } from './person-signs.js'
 
@@ -28,6 +28,7 @@ export function markUnlessThing(scan: Scan, first: number, last: number, cue = 0
 /** What a word counts for by itself: 0 or more if it is somebody's name somewhere, and less if nothing says so. */
 function weighWord(scan: Scan, i: number): number {
   const listed = scan.listed(i)
+  if (listed & Listed.english && !isFormOf(scan, i, Listed.given | Listed.family | Listed.rareName)) return -3
   // Only English gives capitals to the words of titles.
   if (!scan.isEnglish && standsOut(scan, i) && isFormOf(scan, i, Listed.rareName)) return 1
   if (listed & Listed.surname || isGivenName(scan, i) || isFormOf(scan, i, Listed.rareName)) return 0
@@ -49,12 +50,13 @@ function weighSuspicion(scan: Scan, i: number): number {
  * Marks a capitalised word that may as well be an everyday one or a brand, if the words around it show it to be a
  * person's name. With less to show, it is noted, so that a later turn can settle it.
  */
-export function markIfPerson(scan: Scan, first: number, last: number): void {
-  if (scan.role === 'tool' || scan.role === 'label' || scan.length(first) < 3 || scan.isShouted(first)) return
-  if (scan.gap(first) === '' || scan.gap(last + 1) === '') return
-  const suspicion = weighSuspicion(scan, first)
-  const own = suspicion || weighWord(scan, first) + (last > first && scan.listed(last) & Listed.surname ? 1 : 0)
-  if (own < -1) return
+export function markIfPerson(scan: Scan, first: number): void {
+  if (scan.role === 'tool' || scan.role === 'label' || scan.length(first) < 3 || scan.gap(first) === '') return
+  const word = weighSuspicion(scan, first) || weighWord(scan, first)
+  if (word < -1 || scan.isShouted(first)) return
+  const last = lastPart(scan, first)
+  if (scan.gap(last + 1) === '') return
+  const own = word + (last > first && scan.listed(last) & Listed.surname ? 2 : 0)
   const person = own + weighPerson(scan, first, last)
   if (person < 1 && !(scan.asked & Cue.thing)) return
   const weight = person - weighThing(scan, first, last) + Number(scan.inChat && scan.role === 'assistant')

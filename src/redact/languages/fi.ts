@@ -100,7 +100,7 @@ export const fi: Language = {
     birth: `minkä ikäinen`
   },
   signs: {
-    goods: `%(sohv|tuoli|pöy[td]|sänky|sängy|hylly|matto|valaisi|lamp|kaappi|lipasto|patja|maljak|muki|lautas|astia|kattil|verho|lakan|pyyh|kangas|tapet)~
+    goods: `%(sohv|tuoli|pöy[td]|sänky|sängy|hylly|matto|valaisi|lamp|kaappi|lipasto|patja|maljak|muki|lautas|astia|kattil|verho|lakan|pyyh|tapet)~
       %(takki|takin|mekko|mekon|paita|paida|housu|farku|kenk|keng|saappa|tossu|laukku|lauku|reppu|korvi[sk]|koru|sormu|kello|hajuve|voide|rattaa|nukke|lelu)~
       %(pizz|kakku|kaku|tort|leivo|pihvi|kiusau|salaat|keitto|kastik|juusto|leipä|jäätelö|sukla|karkki|keksi|kahvi|viini|olut|ruusu|tulppaan|kimppu|omen|perun)~
       %(laiva|mallisto|liittym|tuote|tuotte|merkki|lajike|rotu|lehti)~ malli~ alus`,
@@ -109,7 +109,7 @@ export const fi: Language = {
     finishes: `(musta|valkoi?|harmaa|sini|punai|vihreä|ruskea|keltai|nahkai)(nen|sen|set|n|t)?`,
     beforeThing: `ost(in|imme|aa|aisin) tila(sin|simme|ta|isin) palautt?~ onko_teillä myyttekö katso(a|in) luen (liput|lippua|lippu|lipun) vuokra(sin|amasi)`,
     afterThing: `(on_)?(loppu|loppuunmyyty|varastossa|tarjouksessa) kok[o]+ (maksaa|lähtee)_(klo|\\d+)`,
-    beforePerson: `(voi|saa|pääsee|hakee|tulee|ehtii|käy)(ko|kö|ks) terkut terveiset (kerro|sano|soita|ilmoita|kysy)(kaa|n)?`,
+    beforePerson: `(voi|saa|pääsee|hakee|tulee|ehtii|käy)(ko|kö|ks) terkut terveiset (kerro|sano|soita|ilmoita|kysy)(kaa|n|mme)?`,
     afterPerson: `ei_(tule|tuu|pääse|ehdi) (pääsee|täyttää|aloittaa|matkustaa|sairastui|unohti|jätti|osti|ilmoi?ttaa) on_(kipeä|sairas|kipee|poissa) ja_(minä|mä) kanssa tulee_(mukaan|hakemaan|kanssa) poissaolev~`,
     maybeBeforePerson: `(lisä|merkit|kirja|vara)(sin|tä|ta|ätkö) siir(sin|rä|tää) ilmoi?t(in|taa|taisin)`,
     records: `perhe~ seurue~ varau[sk]~`
@@ -119,7 +119,7 @@ export const fi: Language = {
     common: `ja tai mutta että jos kun koska niin kuin ei en et emme on oli ole olen olisi ovat se sen tämä tuo ne minä mä sinä hän me te he minun mun minulla mulla minulle
       mikä mitä miten missä miksi milloin voi voin voiko voitteko onko saanko pitää nyt jo vielä myös vain taas sitten tänään huomenna eilen kiitos hei moi klo kello noin asti
       uusi vanha väärä väärin oikea oikein unohtunut unohtui vanhentunut vanhentui lukossa hukassa toimi toimii vuonna vuoden eli joten
-      sille sillä siihen siitä siinä niille niitä niiden tälle tästä tähän`,
+      sille sillä siihen siitä siinä niille niitä niiden tälle tästä tähän ainoa ainoan`,
     link: `numero numeroni numerolla nro n o on oli ovat uusi vanha minun mun se tässä nyt ja tai`,
     month: `(tammi|helmi|maalis|huhti|touko|kesä|heinä|elo|syys|loka|marras|joulu)kuu*`,
     street: `katu kadu(lla|lle|lta|n) tiellä tielle kuja kuja(lla|lle) polku bulevardi* puistotie rantatie valtatie esplanadi*`,

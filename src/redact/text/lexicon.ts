@@ -3,7 +3,10 @@ import { Cue, Word } from '../languages/language.js'
 
 /** A trie of every language's words and phrases, so that one pass finds them all, however many there are. */
 export interface Entry {
-  next: Map<number, Entry> | undefined
+  /** Most entries have one child, which is kept apart with its letter. The others are indexed by theirs. */
+  letter: number
+  first: Entry | undefined
+  others: (Entry | undefined)[] | undefined
   cue: number
   word: number
   asks: number
@@ -15,9 +18,42 @@ export interface Entry {
 
 const STEM = { cue: 'stemCue', word: 'stemWord', asks: 'stemAsks' } as const
 
-const blank = (): Entry => ({ next: undefined, cue: 0, word: 0, asks: 0, stemCue: 0, stemWord: 0, stemAsks: 0 })
+const blank = (): Entry => ({
+  letter: -1,
+  first: undefined,
+  others: undefined,
+  cue: 0,
+  word: 0,
+  asks: 0,
+  stemCue: 0,
+  stemWord: 0,
+  stemAsks: 0
+})
 
 export const lexicon: Entry = blank()
+
+/** For each character code, its number among the letters that the lexicon uses, or 0. */
+const letters = new Uint8Array(0x10000)
+let letterCount = 0
+
+export function childOf(entry: Entry, code: number): Entry | undefined {
+  const letter = letters[code] ?? 0
+  return letter === entry.letter ? entry.first : entry.others?.[letter]
+}
+
+function addChild(entry: Entry, code: number): Entry {
+  const letter = letters[code] || ++letterCount
+  letters[code] = letter
+  const child = blank()
+  if (entry.first) {
+    entry.others ??= []
+    entry.others[letter] = child
+  } else {
+    entry.letter = letter
+    entry.first = child
+  }
+  return child
+}
 
 function expand(pattern: string): string[] {
   const choice = /\(([^()]*)\)/.exec(pattern)
@@ -27,12 +63,8 @@ function expand(pattern: string): string[] {
 
 function add(phrase: string, field: keyof typeof STEM, bit: number): void {
   let entry = lexicon
-  for (const char of phrase.replace('*', '').replaceAll("'", ' ')) {
-    entry.next ??= new Map()
-    const child = entry.next.get(char.charCodeAt(0)) ?? blank()
-    entry.next.set(char.charCodeAt(0), child)
-    entry = child
-  }
+  for (const char of phrase.replace('*', '').replaceAll("'", ' '))
+    entry = childOf(entry, char.charCodeAt(0)) ?? addChild(entry, char.charCodeAt(0))
   entry[phrase.endsWith('*') ? STEM[field] : field] |= bit
 }
 

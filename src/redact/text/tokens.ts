@@ -1,5 +1,5 @@
 import type { Range } from '../types.js'
-import { type Entry, lexicon } from './lexicon.js'
+import { childOf, type Entry, lexicon } from './lexicon.js'
 
 /** A run of letters and digits. */
 export interface Token extends Range {
@@ -97,7 +97,7 @@ export function tag(lower: string, tokens: Token[]): Phrase[] {
       let sought = 0
       let word = 0
       for (let at = token.start; entry && at < token.end; at++) {
-        entry = entry.next?.get(lower.charCodeAt(at))
+        entry = childOf(entry, lower.charCodeAt(at))
         if (!entry) break
         found = entry.stemCue || found
         sought = entry.stemAsks || sought
@@ -118,7 +118,7 @@ export function tag(lower: string, tokens: Token[]): Phrase[] {
       }
       const following = tokens[i + 1]
       if (!following || following.start - token.end > 2 || lower.charAt(token.end) === ',') break
-      entry = entry?.next?.get(SPACE)
+      entry = entry && childOf(entry, SPACE)
     }
     const opening = tokens[first]
     if (opening && asks && lastAsking > asked) {
