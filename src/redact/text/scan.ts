@@ -79,7 +79,7 @@ export class Scan {
   }
 
   get withoutQuantities(): string {
-    this.#withoutQuantities ??= blankQuantities(this.lower)
+    this.#withoutQuantities ??= this.tokens.some(({ hasDigit }) => hasDigit) ? blankQuantities(this.lower) : this.lower
     return this.#withoutQuantities
   }
 
