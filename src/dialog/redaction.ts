@@ -119,7 +119,7 @@ export function scrubberFor(
       }),
     labels: <T>(value: T) => redactAll(value, 'label') as T,
     turn: (text, role) => guarded(gate, 'dialog.redact', () => classify(hideKnown(text, role), role)),
-    again: (text, role) => hideShort(hideKnown(text, role)),
+    again: (text, role) => hideKnown(hideShort(text), role),
     namesUser: (label) => redact(label, { role: 'label' }).includes(HIDDEN_ID)
   }
 }

@@ -203,13 +203,17 @@ await t.test('after it', async (t) => {
     t.has(body.actions[0], { output: { wrappedBy: '[REDACTED:PERSON]' }, receipt: { title: 'Ask [REDACTED:PERSON]' } })
   })
 
-  await t.test('a birth date is still known after a handoff has closed', async (t) => {
+  await t.test('a birth date and a phone number are still known after a handoff has closed', async (t) => {
     const chat = await user().chat()
+    await say(chat, 'my phone is 3125550177')
     await chat.call('profile')
     const { handoffId } = (await chat.post('/handoffs', {})).body
     await support.post(`/staff/handoffs/${handoffId}/close`, {})
-    await say(chat, ask('On file: 1984-03-17, or March 17, 1984'))
-    t.same(await wordsOf(quality, chat.id), ['On file: [REDACTED:BIRTH_DATE], or [REDACTED:BIRTH_DATE]'])
+    await say(chat, ask('On file: 1984-03-17, or March 17, 1984'), ask('Noted: 3125550177'))
+    t.same((await wordsOf(quality, chat.id)).slice(1), [
+      'On file: [REDACTED:BIRTH_DATE], or [REDACTED:BIRTH_DATE]',
+      'Noted: [REDACTED:PHONE]'
+    ])
   })
 
   await t.test('a document or a prompt that is named after the user does not name them', async (t) => {

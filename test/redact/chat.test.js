@@ -150,3 +150,34 @@ t.test('bad input names the cause', async (t) => {
   t.throws(() => redactChat([], { knwon: [] }), /Unknown redaction option "knwon"/)
   t.throws(() => createChatRedactor({}), /needs `hash`/)
 })
+
+const redacted = (turns, options) => textsOf(redactChat(turns, options))
+
+t.test('a birth date in parts goes whole, leaves JSON, and is found again', async (t) => {
+  for (const dob of [{ day: 19, month: 7, year: 1984 }, [1984, 7, 19]]) {
+    const [result, answer] = redacted([
+      { role: 'tool', text: JSON.stringify({ dob, pin: [4817, 5521], note: 'a, 4817, b', seats: [2, 3] }, null, 1) },
+      { role: 'assistant', text: 'That is 19 July 1984.' }
+    ])
+    const secret = '[REDACTED:SECRET]'
+    t.same(JSON.parse(result), {
+      dob: '[REDACTED:BIRTH_DATE]',
+      pin: [secret, secret],
+      note: `a, ${secret}, b`,
+      seats: [2, 3]
+    })
+    t.equal(answer, 'That is [REDACTED:BIRTH_DATE].')
+  }
+})
+
+t.test('a table’s head says what each row holds', async (t) => {
+  const table = (...rows) => ['| Name | **DOB** | Flight date |', '|---|:--|--|', ...rows].join('\n')
+  const text = table('| Ysolt Brannik | 1990-01-02 | 2027-03-01 |', '| Zorvath Prakkel | 2015-06-07 | 2027-03-02 |')
+  const hidden = (day) => `| [REDACTED:PERSON] | [REDACTED:BIRTH_DATE] | 2027-03-0${day} |`
+  t.same(redacted([{ role: 'assistant', text }]), [table(hidden(1), hidden(2))])
+})
+
+t.test('a known date is a birth date', async (t) => {
+  const turns = [{ role: 'assistant', text: 'On file: April 5, 2012' }]
+  t.same(redacted(turns, { known: ['2012-04-05'] }), ['On file: [REDACTED:BIRTH_DATE]'])
+})

@@ -15,7 +15,7 @@ import { type ChatMemory, EMPTY, kindsSeen, remember, valuesIn } from './memory.
 import { markNeighbours } from './neighbours.js'
 import { questionAfter } from './question.js'
 import { sightingsAfter } from './sightings.js'
-import { joinSplit } from './split.js'
+import { joinSplit, survivesQuestion } from './split.js'
 import { withoutCities } from './towns.js'
 
 export interface ChatTurn {
@@ -72,11 +72,13 @@ export interface ChatRedactor {
 }
 
 const NOTHING_ASKED = { asked: 0 }
-const BARE_PLACEHOLDER = /((?<!\\)" ?: ?)(\[REDACTED:\w+\])(?=\s*[,}])/g
+const STRING_OR_BARE_PLACEHOLDER = /"[^"\\]*(?:\\.[^"\\]*)*"?|(?<=[:,[]\s{0,40})(\[REDACTED:\w+\])(?=\s*[,\]}])/g
 
 /** A number that is redacted becomes a string, so that a tool's JSON stays JSON. */
 const keepJson = (text: string, role: string): string =>
-  role === 'tool' && text.includes('[REDACTED:') ? text.replace(BARE_PLACEHOLDER, '$1"$2"') : text
+  role === 'tool' && text.includes('[REDACTED:') && /" ?:/.test(text)
+    ? text.replace(STRING_OR_BARE_PLACEHOLDER, (whole, bare) => (bare ? `"${whole}"` : whole))
+    : text
 
 function loginValues({ id, name, email, phone }: NonNullable<ChatFacts['login']>): KnownValue[] {
   const values = [
@@ -163,7 +165,8 @@ export function createChatRedactor({ hash, ...options }: ChatRedactorOptions): C
             )
       const question = questionAfter(scan, detected, before.question)
       // A question about something else ends a value that was being typed.
-      const tail = !isUser && question && question.asked !== before.question?.asked ? undefined : split.tail
+      const isNewQuestion = !isUser && question && question.asked !== before.question?.asked
+      const tail = isNewQuestion && !survivesQuestion(split.tail) ? undefined : split.tail
       rules.markPatterns(scan)
       const spans = [...scan.spans, ...recalled, ...detected, ...repeated]
       memory = {
@@ -179,12 +182,8 @@ export function createChatRedactor({ hash, ...options }: ChatRedactorOptions): C
   }
 
   function rewrite({ values }: ChatMemory, text: string, role = 'user'): string {
-    return values.length === 0
-      ? text
-      : keepJson(
-          redactWith(text, role, NOTHING_ASKED, (scan) => recall(scan, values)),
-          role
-        )
+    const hidden = values.length === 0 ? text : redactWith(text, role, NOTHING_ASKED, (scan) => recall(scan, values))
+    return keepJson(hidden, role)
   }
 
   return { empty: EMPTY, teach, step, rewrite }

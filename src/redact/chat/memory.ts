@@ -27,7 +27,7 @@ export interface ChatMemory {
 export const EMPTY: ChatMemory = { revision: 0, values: [] }
 
 /** Each kind has its own limit, so that a long list of one kind can't push out the others. */
-const LIMITS = { known: 32, secret: 16, name: 32, other: 32 }
+const LIMITS = { known: 32, secret: 16, name: 64, other: 32 }
 const MAX_VALUES = Object.values(LIMITS).reduce((sum, limit) => sum + limit)
 
 function kindOf(value: Value): keyof typeof LIMITS {

@@ -42,7 +42,8 @@ function markFollowing(scan: Scan, from: number): void {
     if (scan.at(i).cue & (Cue.reference | Cue.postcode | Cue.address | Cue.phone) && !(scan.at(i).word & Word.link))
       return
     const announced =
-      ((scan.at(i - 1).cue | scan.at(i - 2).cue) & Cue.expiry) !== 0 || (i === 0 && scan.asked === Cue.expiry)
+      ((scan.at(i - 1).cue | scan.at(i - 2).cue) & Cue.expiry) !== 0 ||
+      (i === 0 && (scan.asked & ~(Cue.card | Cue.date)) === Cue.expiry)
     const last =
       expiryEnd < 0
         ? markExpiry(scan, i, announced || (i === from && scan.length(i + 1) <= 3 && scan.at(i + 1).numeric))

@@ -1,141 +1,29 @@
-import { LruMap } from 'toad-cache'
-import { ADDRESS_KEY, NAME_KEY, PERSON_KEY, POSTCODE_KEY, snakeCase, THING_KEY, typeOfKey } from '../keys.js'
-import { Cue } from '../languages/language.js'
+import { keyOfParts } from '../text/dates.js'
 import type { Scan } from '../text/scan.js'
-import type { Range, RedactionType } from '../types.js'
-import { Listed } from '../words/lists.js'
-import { isGivenName, isListedName, isNamePart, isOrdinary } from './name-parts.js'
-import { isCompany } from './named-things.js'
-
-type Meaning =
-  RedactionType | 'person' | 'name' | 'thing' | 'address' | 'postcode' | 'email' | 'userId' | 'expiry' | 'card' | 'none'
-
-/** An object or an array, with the meaning of the key that holds it. */
-interface Container {
-  meaning: Meaning
-  isArray: boolean
-  /** Values that are a name or a card's expiry only if the fields beside them say so. */
-  names: Range[]
-  expiries: Range[]
-  /** The first value, if its key says nothing. A record of somebody tends to open with their name. */
-  opening?: Range
-  siblings: Set<Meaning>
-  keys: number
-}
+import type { Range } from '../types.js'
+import { type Container, close, type Meaning, meaningOf, open, readValue } from './field-values.js'
 
 /**
  * A bracket, a key or a value. The text is read piece by piece and not parsed, because logs hold JSON that is cut
  * short, set in prose, printed by Python or nested in a string.
  */
-const PIECE = /[{}[\]]|"(?![{}[\],])([^"\n]*)"( ?:)?|(?<=[{[,:] ?)'([^'\n]*)'( ?:)?|(?<=[:,[] ?)\d+(?=\s*[,}\]])/g
+const PIECE =
+  /[{}[\]]|"(?![{}[\],])([^"\n]*)"( ?:)?|(?<=[{[,:] ?)'([^'\n]*)'( ?:)?|(?=\d)(?<=[:,[]\s{0,40})\d+(?=\s*[,}\]])/g
 const HAS_KEY = /["'] ?:/
-const NAME_SHAPE = /^\p{L}[\p{L} ,.'/^-]{0,80}$/u
-const NO_VALUE =
-  /^(?:[^\p{L}\d]*|n\/a|none|null|unknown|true|false|yes|no|set|required|missing|verified|approved|ok|failed|success|locked|active|pending)$/u
-const OF_A_PERSON: Meaning[] = ['BIRTH_DATE', 'NATIONAL_ID', 'PASSPORT', 'PERSON', 'USERNAME', 'email']
-const MAX_KEY = 60
 const MAX_DEPTH = 100
-const meanings = new LruMap<Meaning>(1000)
+/** Of a date that is given in its parts. */
+const MAX_DATE_LENGTH = 120
+const ELEMENT = /<(?:[\w.-]{1,30}:)?([\w.-]{1,60})(?: [^<>]{0,200})?>([^<>]{1,200})(?=<\/)/g
+/** A Markdown table: its head, the rule below that, and its rows. */
+const TABLE = /^(\|.*\n)\|[ :|-]+\n(?:\|.*\n?)+/gm
+/** A column of phones, medicines or tokens is as likely to list goods. */
+const NOT_BY_COLUMN: Meaning[] = ['PHONE', 'HEALTH', 'SECRET']
 
-function readKey(key: string): Meaning {
-  const snake = snakeCase(key)
-  if (/(?:^|_)(?:e_?mail|mail|ip|mac|web|wallet)(?:_address)?$/.test(snake)) return 'email'
-  if (/(?:page|next|max|input|output)_token$/.test(snake)) return 'none'
-  if (/^(?:login|handle)$/.test(snake)) return 'USERNAME'
-  if (/^user_?id$/.test(snake)) return 'userId'
-  if (/^(?:card_)?(?:exp|expiry|expires|expiration)(?:_(?:date|month|year))?$/.test(snake)) return 'expiry'
-  if (/(?:^|_)(?:card|cards|pan|last_?(?:4|four)|card_number)$/.test(snake) && !snake.includes('gift')) return 'card'
-  const type = typeOfKey(key)
-  if (type) return type
-  if (ADDRESS_KEY.test(snake)) return 'address'
-  if (POSTCODE_KEY.test(snake)) return 'postcode'
-  if (THING_KEY.test(snake)) return 'thing'
-  if (PERSON_KEY.test(snake)) return 'person'
-  return NAME_KEY.test(snake) ? 'name' : 'none'
-}
-
-function meaningOf(key: string): Meaning {
-  if (key.length > MAX_KEY) return 'none'
-  const meaning = meanings.get(key) ?? readKey(key)
-  meanings.set(key, meaning)
-  return meaning
-}
-
-function tokensOf(scan: Scan, { start, end }: Range): number[] {
-  const found: number[] = []
-  for (let i = scan.indexAt(start); scan.has(i) && scan.at(i).start < end; i++) found.push(i)
-  return found
-}
-
-/** "Warsame, Hodan" is a name. "system", "Gold" and "Front Desk" are not. */
-function looksLikeName(scan: Scan, value: Range): boolean {
-  if (!NAME_SHAPE.test(scan.text.slice(value.start, value.end))) return false
-  const parts = tokensOf(scan, value)
-  if (parts.length > 6 || parts.some((i) => scan.at(i).cue & Cue.thing)) return false
-  return parts.some((i) =>
-    scan.at(i).capital
-      ? !isOrdinary(scan, i) || scan.listed(i) & (Listed.given | Listed.family)
-      : isGivenName(scan, i) && !isOrdinary(scan, i)
-  )
-}
-
-function isFullName(scan: Scan, value: Range): boolean {
-  if (!looksLikeName(scan, value)) return false
-  const parts = tokensOf(scan, value)
-  const isPart = (i: number): boolean =>
-    isNamePart(scan, i) && !isCompany(scan, i) && (!isOrdinary(scan, i) || isListedName(scan, i))
-  return parts.length > 1 && parts.every(isPart)
-}
-
-/** The name rules pass over a token that has a cue. */
-function markThing(scan: Scan, value: Range): void {
-  for (const i of tokensOf(scan, value)) scan.at(i).cue ||= Cue.thing
-}
-
-function readValue(scan: Scan, value: Range, meaning: Meaning, container: Container): void {
-  const text = scan.lower.slice(value.start, value.end)
-  if (meaning === 'none' && container.keys === 1) container.opening = value
-  if (meaning === 'none' || NO_VALUE.test(text)) return
-  const mark = (type: string): void => scan.mark(type, value.start, value.end)
-  if (meaning === 'name') container.names.push(value)
-  else if (meaning === 'expiry') container.expiries.push(value)
-  else if (meaning === 'thing') markThing(scan, value)
-  else if (meaning === 'userId') mark('USER_ID')
-  else if (meaning === 'person') {
-    if (looksLikeName(scan, value)) mark('PERSON')
-  } else if (meaning === 'address') {
-    if (/[\d,]/.test(text) && /\p{L} /u.test(text)) mark('ADDRESS')
-  } else if (meaning === 'postcode') {
-    if (scan.inChat) mark('ADDRESS')
-  } else if (meaning !== 'email' && meaning !== 'card') mark(meaning)
-}
-
-function close(scan: Scan, { meaning, names, expiries, opening, siblings }: Container): void {
-  const isPerson = meaning === 'person' || OF_A_PERSON.some((sibling) => siblings.has(sibling))
-  for (const name of names) {
-    if (meaning === 'thing') markThing(scan, name)
-    else if (isPerson && looksLikeName(scan, name)) scan.mark('PERSON', name.start, name.end)
-  }
-  const hasDetails = siblings.has('BIRTH_DATE') || siblings.has('PHONE') || siblings.has('email')
-  if (opening && hasDetails && meaning !== 'thing' && isFullName(scan, opening))
-    scan.mark('PERSON', opening.start, opening.end)
-  if (meaning === 'card' || siblings.has('card')) for (const { start, end } of expiries) scan.mark('CARD', start, end)
-}
-
-const open = (meaning: Meaning, isArray: boolean): Container => ({
-  meaning,
-  isArray,
-  names: [],
-  expiries: [],
-  siblings: new Set(),
-  keys: 0
-})
-
-/** Finds the personal fields of JSON by their keys. */
-export function detectFields(scan: Scan): void {
+function detectInJson(scan: Scan): void {
   if (!HAS_KEY.test(scan.text)) return
   const outer: Container[] = []
   let container = open('none', false)
+  let openedAt = 0
   let pending: Meaning | undefined
   scan.each(PIECE, scan.text, ([piece, double, afterDouble, single, afterSingle], start, end) => {
     const quoted = double ?? single
@@ -150,7 +38,10 @@ export function detectFields(scan: Scan): void {
     } else if (piece === '{' || piece === '[') {
       if (outer.length < MAX_DEPTH) outer.push(container)
       container = open(meaning, piece === '[')
+      openedAt = start
     } else if (piece === '}' || piece === ']') {
+      const isShort = container.meaning === 'BIRTH_DATE' && end - openedAt <= MAX_DATE_LENGTH
+      if (isShort && keyOfParts(scan.text.slice(openedAt, end))) scan.mark('BIRTH_DATE', openedAt, end)
       close(scan, container)
       container = outer.pop() ?? open('none', false)
     } else {
@@ -159,4 +50,46 @@ export function detectFields(scan: Scan): void {
     }
   })
   for (const unclosed of [container, ...outer]) close(scan, unclosed)
+}
+
+function detectInXml(scan: Scan): void {
+  if (!scan.text.includes('</')) return
+  const container = open('none', false)
+  scan.each(ELEMENT, scan.text, ([, name = '', value = ''], _, end) =>
+    readValue(scan, { start: end - value.length, end }, meaningOf(name), container)
+  )
+}
+
+/** A row's cells, each without the spaces and the emphasis around it. */
+function cellsOf(row: string, offset: number): Range[] {
+  let at = offset
+  return row.split('|').map((cell) => {
+    const text = cell.replaceAll('*', ' ')
+    const start = at + text.length - text.trimStart().length
+    at += cell.length + 1
+    return { start, end: start + text.trim().length }
+  })
+}
+
+function detectInTables(scan: Scan): void {
+  if (!scan.text.includes('\n|')) return
+  scan.each(TABLE, scan.text, ([table, head = ''], start) => {
+    const columns = cellsOf(head, start).map((cell) => meaningOf(scan.text.slice(cell.start, cell.end)))
+    const siblings = new Set(columns)
+    for (const { 0: row, index } of [...table.matchAll(/.+/g)].slice(2)) {
+      const container: Container = { ...open('none', false), siblings }
+      for (const [column, cell] of cellsOf(row, start + index).entries()) {
+        const meaning = columns[column] ?? 'none'
+        if (!NOT_BY_COLUMN.includes(meaning)) readValue(scan, cell, meaning, container)
+      }
+      close(scan, container)
+    }
+  })
+}
+
+/** Finds personal fields by their names: the keys of JSON, the elements of XML and the columns of a table. */
+export function detectFields(scan: Scan): void {
+  detectInJson(scan)
+  detectInXml(scan)
+  detectInTables(scan)
 }

@@ -78,6 +78,7 @@ export const en: Language = {
   },
   asks: {
     name: `name, the name, names, surname*, who, whom, whose, who's, called, spell, holder, policyholder, (speaking|chatting|talking) (with|to), payee, beneficiary, (your|his|her|their|passenger|guest|driver|driver's) details, call you, address you,
+      name of (the|your) (passenger|guest|traveller|traveler|driver|patient|child|person|recipient|customer|cardholder|account holder|lead guest),
       buzzer, doorbell, (put|write) (|it )on the (card|cake|label|badge), witness*, contact details, (someone|somebody|anyone) else, which (couple|person|one of you)`,
     birth: `how old, date of birth, when (were you|was he|was she|were they) born, birthday, birthdays, birth (date|dates), dates of birth`,
     address: `street, house number, property, where (should|shall|can|do|would|will) (we|i|you|it), where to, where are (you|they), ship, shipping address, deliver it, delivered to`,
@@ -210,6 +211,7 @@ export const en: Language = {
   },
   phoneRegions: ['GB'],
   // German and Swedish form the possessive in the same way.
-  inflect: (name) => [`${name}s`],
+  // Tickets join a title to the given name: OKORO/NGOZIMRS.
+  inflect: (name) => ['s', 'mr', 'mrs', 'ms', 'miss', 'mstr'].map((ending) => name + ending),
   uninflect: (word) => (/[^s]s$/.test(word) ? [word.slice(0, -1)] : [])
 }

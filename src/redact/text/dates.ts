@@ -45,3 +45,9 @@ export function findDates(scan: Scan, from = 0, to?: number): WrittenDate[] {
   })
   return dates
 }
+
+/** The key of a date whose year, month and day are three numbers in any order, as in `{"day":19,"month":7,"year":1984}`. */
+export function keyOfParts(text: string): string | undefined {
+  const [low = 0, high = 0, year = 0, ...more] = (text.match(/\d+/g) ?? []).map(Number).sort((a, b) => a - b)
+  return more.length === 0 && low <= 12 && high <= 31 && year >= 1900 ? `${low}-${high}-${year}` : undefined
+}

@@ -5,7 +5,16 @@ import { labelAt } from '../text/label.js'
 import type { Scan } from '../text/scan.js'
 import { isAlphanumeric } from '../text/tokens.js'
 import { markNames } from './names.js'
-import { countDigits, type Hash, type HashedValue, type PlainValue, squeeze, type Value } from './value.js'
+import {
+  countDigits,
+  type Hash,
+  type HashedValue,
+  PHONE_DIGITS,
+  type PlainValue,
+  squeeze,
+  UNSPACED,
+  type Value
+} from './value.js'
 
 /** A value this long is itself even inside a longer word. */
 const DISTINCT_LENGTH = 8
@@ -69,9 +78,12 @@ function markPlain(scan: Scan, values: PlainValue[]): void {
   }
 }
 
+/** How many digits may stand before a value's own. Of a phone number, only the end is remembered. */
+const leadOf = ({ type, length }: HashedValue): number => (type === 'PHONE' && length === PHONE_DIGITS ? 4 : 0)
+
 /** Hashes each run of tokens that has the shape of one of the values. */
 function markHashed(scan: Scan, values: HashedValue[], hash: Hash): void {
-  const longest = Math.max(...values.map(({ length }) => length))
+  const longest = Math.max(...values.map((value) => value.length + leadOf(value)))
   const digits = scan.tokens.map(({ hasDigit }, i) => (hasDigit ? countDigits(scan.word(i)) : 0))
   const hashes = new Map<string, string>()
   for (let first = 0; first < scan.tokens.length; first++) {
@@ -81,10 +93,11 @@ function markHashed(scan: Scan, values: HashedValue[], hash: Hash): void {
       length += scan.length(last)
       count += digits[last] ?? 0
       for (const value of values) {
-        if (value.length !== length || value.digits !== count) continue
+        const lead = length - value.length
+        if (lead < 0 || lead > leadOf(value) || value.digits + lead !== count) continue
         const { start } = scan.at(first)
         const { end } = scan.at(last)
-        const key = squeeze(scan.lower.slice(start, end))
+        const key = squeeze(scan.lower.slice(start, end)).slice(lead)
         const digest = hashes.get(key) ?? hash(key)
         hashes.set(key, digest)
         if (digest === value.hash && !isCoincidence(scan, start, end)) scan.mark(value.type, start, end)
@@ -101,7 +114,7 @@ export function markValues(scan: Scan, values: readonly Value[], hash?: Hash): v
   const secrets: HashedValue[] = []
   for (const value of values) {
     if ('hash' in value) secrets.push(value)
-    else if (value.type === 'PERSON' && !/\d/.test(value.key)) names.push(value)
+    else if (value.type === 'PERSON' && !/\d/.test(value.key) && !UNSPACED.test(value.key)) names.push(value)
     else if (value.type === 'BIRTH_DATE' && value.key.includes('-')) dates.push(value.key)
     else plain.push(value)
   }

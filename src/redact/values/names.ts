@@ -7,10 +7,21 @@ import { Listed } from '../words/lists.js'
 import type { PlainValue } from './value.js'
 
 const formsByName = new LruMap<Set<string>>(500)
-const ACCENTED = /[\xc0-\u024f]/
+const ACCENTED = /[\xc0-\u024f\u0370-\u03ff\u1e00-\u1eff]/
+/** Letters that are no plain letter with an accent. */
+const PLAIN: Record<string, string> = { ß: 'ss', æ: 'ae', ø: 'o', ł: 'l', đ: 'd', ð: 'd', þ: 'th', ı: 'i' }
+/** As passports and tickets write them. */
+const SPELLED_OUT: Record<string, string> = { ä: 'ae', ö: 'oe', ø: 'oe', ü: 'ue', å: 'aa' }
 
-/** People and systems drop accents: Zsófia, ZSOFIA. */
-const unaccented = (word: string): string => (ACCENTED.test(word) ? word.normalize('NFD').replace(/\p{M}/gu, '') : word)
+const replacing = (word: string, letters: Record<string, string>): string =>
+  word.replace(/[^a-z]/g, (letter) => letters[letter] ?? letter)
+
+/** People and systems drop accents, or spell them out: Käsebier, Kasebier, KAESEBIER. */
+function spellingsOf(word: string): string[] {
+  if (!ACCENTED.test(word)) return [word]
+  const spellings = [word, replacing(word, SPELLED_OUT)].map((spelling) => replacing(spelling, PLAIN))
+  return [...new Set(spellings.map((spelling) => spelling.normalize('NFD').replace(/\p{M}/gu, '')))]
+}
 
 /** The opening letters that all forms of a name share. Only a word that has them is worth the forms. */
 const stemOf = (name: string): string => name.slice(0, Math.min(3, Math.max(1, name.length - 2)))
@@ -71,11 +82,10 @@ function markWhole(scan: Scan, i: number, exact: boolean): void {
 
 /** Marks the parts of names, in any letter case and inflection. */
 export function markNames(scan: Scan, names: PlainValue[]): void {
-  const sought = names.map(({ key, known = false }) => ({ name: unaccented(key), known }))
+  const sought = names.flatMap(({ key, known = false }) => spellingsOf(key).map((name) => ({ name, known })))
   const initials = sought.map(({ name }) => name.charCodeAt(0))
   const found = new Map<number, { verdict: number; exact: boolean }>()
-  for (let i = 0; i < scan.tokens.length; i++) {
-    const word = unaccented(scan.word(i))
+  const compare = (i: number, word: string): void => {
     for (let n = initials.indexOf(word.charCodeAt(0)); n >= 0; n = initials.indexOf(word.charCodeAt(0), n + 1)) {
       const { name = '', known = false } = sought[n] ?? {}
       const exact = word === name
@@ -84,6 +94,7 @@ export function markNames(scan: Scan, names: PlainValue[]): void {
       if (verdict > (found.get(i)?.verdict ?? NO)) found.set(i, { verdict, exact })
     }
   }
+  for (let i = 0; i < scan.tokens.length; i++) for (const word of spellingsOf(scan.word(i))) compare(i, word)
   const isBeside = (i: number, other: number): boolean =>
     found.has(other) && /^(?:[ _./^-]|, )$/.test(scan.gap(Math.max(i, other))) && scan.word(i) !== scan.word(other)
   for (const [i, { verdict, exact }] of found) {

@@ -1,7 +1,7 @@
 import { isOrdinary, placeLength } from '../detectors/name-parts.js'
 import { postcodeAt } from '../detectors/postcode.js'
 import { Word } from '../languages/language.js'
-import { findDates } from '../text/dates.js'
+import { findDates, keyOfParts } from '../text/dates.js'
 import type { Scan } from '../text/scan.js'
 import type { Span } from '../types.js'
 
@@ -29,8 +29,11 @@ export type Hash = (text: string) => string
 
 /** Longer values are keys and prose, which the detectors find again or nobody repeats. */
 export const MAX_KEY = 128
-const PHONE_DIGITS = 9
+export const PHONE_DIGITS = 9
 const STREET_TYPE = Word.street | Word.maybeStreet
+
+/** Chinese, Japanese and Korean, which are not cut into tokens. A name in them is looked for as it stands. */
+export const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}ー]+/u
 
 export const squeeze = (lower: string): string => lower.replace(/[^\p{L}\p{N}]+/gu, '')
 
@@ -86,6 +89,7 @@ function addressParts(scan: Scan, first: number, last: number): string[] {
 /** The keys by which the value in a span is recognised elsewhere. */
 export function keysOf(scan: Scan, { type, start, end }: Span): string[] {
   const whole = squeeze(scan.lower.slice(start, end))
+  if (type === 'PERSON' && UNSPACED.test(whole)) return scan.lower.slice(start, end).match(/\p{L}+/gu) ?? []
   if (whole.length < 2 || whole.length > MAX_KEY) return []
   const first = scan.indexAt(start)
   const last = scan.indexAt(end - 1)
@@ -98,7 +102,7 @@ export function keysOf(scan: Scan, { type, start, end }: Span): string[] {
     case 'ADDRESS':
       return [whole, ...addressParts(scan, first, last)]
     case 'BIRTH_DATE':
-      return [findDates(scan, start, end)[0]?.key ?? whole]
+      return [findDates(scan, start, end)[0]?.key ?? keyOfParts(scan.lower.slice(start, end)) ?? whole]
     default:
       return [whole]
   }
