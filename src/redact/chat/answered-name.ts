@@ -41,6 +41,7 @@ function isRemark(scan: Scan, from: number, to: number): boolean {
   if (
     scan.isEnglish ||
     scan.at(to).capital ||
+    (words.length === 2 && isUnknown(scan, to) && scan.length(to) > 5) ||
     words.some((i) => isGivenName(scan, i) || FAMILY_NAME.test(scan.word(i)))
   )
     return false

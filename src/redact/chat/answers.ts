@@ -57,11 +57,11 @@ function markPins({ scan, chunks, isFree }: Reply): void {
     scan.mark('SECRET', scan.at(i).start, scan.at(i).start + pin.length)
     i = scan.indexAt(scan.at(i).start + pin.length - 1)
   }
-  // Backup codes have letters too.
+  // Backup codes and door codes have letters too.
   if (chunks.length > 4 || scan.asked & Cue.reference) return
   for (const { text, start, end, first } of chunks) {
-    if (/^(?=.*\d)(?=.*[a-z])[a-z\d-]{6,30}$/i.test(text) && !scan.isQuantity(first) && !isReference(scan, first))
-      scan.mark('SECRET', start, end)
+    const isCode = /^(?:(?=.*\d)(?=.*[a-z])[a-z\d-]{6,30}|\d{1,3}[ab]\d{1,3})$/i.test(text)
+    if (isCode && !scan.isQuantity(first) && !isReference(scan, first)) scan.mark('SECRET', start, end)
   }
 }
 
@@ -196,7 +196,8 @@ function markAddress({ scan, isFree }: Reply): void {
 
 function markPostcodes({ scan, isFree }: Reply): void {
   for (let i = 0; i < REACH && scan.has(i); i++) {
-    const isSure = scan.asked & Cue.postcode || scan.length(i) === 5 || placeLength(scan, i + 1) > 0
+    const isLettered = !scan.at(i).numeric
+    const isSure = scan.asked & Cue.postcode || isLettered || scan.length(i) === 5 || placeLength(scan, i + 1) > 0
     if (isFree(i) && scan.at(i).hasDigit && isSure && !isReference(scan, i)) markPostcode(scan, i)
   }
 }

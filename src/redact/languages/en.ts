@@ -36,7 +36,7 @@ export const en: Language = {
       directed by, written by, ask for, asked for, on behalf of, addressed to, goes by, holder, (registered|transferred|assigned) to, thank, apologies to, tell, remind, best, best wishes, witness, (buzzer|doorbell|label|badge|tag) says, (someone|somebody|guy|lady|man|woman|girl|boy|one|people|client*|customer*|member*|guests|patients) (called|named)`,
     title: `mr, mrs, ms, mx, miss, dr, prof, professor, doctor, sir, madam, dame, rev, nurse, officer, pastor, rabbi, imam, sergeant, sgt, councillor`,
     relative: `wife, husband, son, daughter, kid, child, baby, friend, mother, father, mom, mum, dad, partner, brother, sister, colleague, coworker, boss, neighbo(r|ur),
-      (flat|room|house)mate, (girl|boy)friend, fianc(e|ee|é|ée), spouse, ex, aunt, auntie, uncle, cousin, niece, nephew, grand(ma|pa|mother|father|son|daughter|ad), nan, nana, gran,
+      (flat|room|house)mate, (girl|boy)friend, gf, bf, fianc(e|ee|é|ée), spouse, ex, aunt, auntie, uncle, cousin, niece, nephew, grand(ma|pa|mother|father|son|daughter|ad), nan, nana, gran,
       step(son|daughter|dad|mum|mom), in law, landlord, landlady, tenant, carer, caregiver, nanny, assistant, manager, agent, advis(e|o)r, technician, engineer, courier, plumber, electrician, fitter, cleaner, rep, vet, dentist, gp, therapist, teacher, roomie, passenger*, guest, patient,
       little (one|boy|girl), toddler, twin, godson, goddaughter, coach, tutor, instructor, trainer, stylist, hairdresser, barber, physio, pupil, kids, children`,
     greeting: `dear, hi, hello, hey, hiya, thanks, thank you, patience, welcome, welcome back, good (morning|afternoon|evening), sorry, cheers, bye, goodbye, meet you, ok, okay,
@@ -77,11 +77,11 @@ export const en: Language = {
       christmas, easter, halloween, valentine's, english, german, irish, french, (price|gift|bag|luggage) tag, user (manual|guide|agent), (page|next|max|input|output) token`
   },
   asks: {
-    name: `name, the name, names, surname*, who, whom, whose, who's, called, spell, holder, policyholder, (speaking|chatting|talking) (with|to), payee, beneficiary, (your|his|her|their|passenger|guest|driver|driver's) details, call you, address you,
+    name: `name, the name, names, surname*, who, whom, whose, who's, called, spell, spelling, host, holder, policyholder, (speaking|chatting|talking) (with|to), payee, beneficiary, (your|his|her|their|passenger|guest|driver|driver's) details, call you, address you,
       name of (the|your) (passenger|guest|traveller|traveler|driver|patient|child|person|recipient|customer|cardholder|account holder|lead guest),
       buzzer, doorbell, (put|write) (|it )on the (card|cake|label|badge), witness*, contact details, (someone|somebody|anyone) else, which (couple|person|one of you)`,
     birth: `how old, date of birth, when (were you|was he|was she|were they) born, birthday, birthdays, birth (date|dates), dates of birth`,
-    address: `street, house number, property, where (should|shall|can|do|would|will) (we|i|you|it), where to, where are (you|they), ship, shipping address, deliver it, delivered to`,
+    address: `street, house number, property, where (should|shall), where (can|do|would|will) (we|i|you|it), where to, where are (you|they), ship, shipping address, deliver it, delivered to`,
     email: `email*, e mail, (email|e mail|mail) address, inbox`,
     phone: `(contact|best|callback|mobile|phone) number, number (to|we can|i can|for the driver), contact details, reach (you|him|her|them)`,
     card: `long number, card (number|details)`,

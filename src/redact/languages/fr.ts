@@ -10,7 +10,7 @@ export const fr: Language = {
     reference: `commande*, facture*, réservation*, référence*, dossier*, colis, suivi, contrat*, billet*, vol, montant, sinistre, carte (cadeau|de fidélité), code (promo|erreur|de réservation), num(é|e)ro client`,
     password: `mot de passe, mdp`,
     secretWord: `nom de jeune fille, r(é|e)ponse secr(è|e)te`,
-    pin: `cryptogramme*, digicode, code (secret|confidentiel|de s(é|e)curit(é|e)|de v(é|e)rification|d'acc(è|e)s|re(ç|c)u), chiffres au dos`,
+    pin: `cryptogramme*, digicode, code (secret|confidentiel|de s(é|e)curit(é|e)|de v(é|e)rification|d'acc(è|e)s|d'entr(é|e)e|de (la porte|l'immeuble)|re(ç|c)u), chiffres au dos`,
     number: `numéro`,
     address: `adresse de (livraison|facturation), j'habite, j'habite (au|à), domicilié*`,
     name: `je m'appelle, s'appelle, mon nom est, pr(é|e)nom, nom de famille`,
