@@ -17,8 +17,8 @@ const RESTRICTED: Record<string, string> = {
   access_log: 'SELECT, INSERT',
   audit_seals: 'SELECT, INSERT, DELETE',
   held_audit: 'SELECT',
-  turns: 'SELECT, INSERT, DELETE, UPDATE (body, characters, redactions)',
-  held_turns: 'SELECT, DELETE, UPDATE (body, characters, redactions)',
+  turns: 'SELECT, INSERT, DELETE, UPDATE (body, characters, redactions, prompt_hash)',
+  held_turns: 'SELECT, DELETE, UPDATE (body, characters, redactions, prompt_hash)',
   retention: 'SELECT, UPDATE (days, own_rules)',
   migrations: 'SELECT'
 }
