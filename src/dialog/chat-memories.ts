@@ -36,9 +36,6 @@ const hashFor =
   (text: string): string =>
     keys.hash('remembered', text)
 
-const CONTACT_TYPES = new Set(['PERSON', 'EMAIL', 'PHONE', 'ADDRESS', 'USERNAME', 'USER_ID'])
-export const isContact = (type: string): boolean => CONTACT_TYPES.has(type)
-
 /**
  * A memory that still knows its values when they are written the same way, but from which none can be read. A birth date
  * stays as it is, since it is seldom written the same way twice.

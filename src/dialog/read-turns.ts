@@ -9,7 +9,7 @@ import type { ChatMemory } from '../redact/index.js'
 import { openEach } from '../state/vaults.js'
 import { openMemory } from './chat-memories.js'
 import type { Redaction, Scrubber } from './redaction.js'
-import { openTurn, redactLabels, rewriteTurn, sealText, tagsOf } from './stored-turn.js'
+import { openTurn, redactLabels, rewriteTurn, sealText, tagOwners, tagsOf } from './stored-turn.js'
 
 export const CHATS_AT_ONCE = 200
 const BYTES_AT_ONCE = 4 * 1024 * 1024
@@ -79,8 +79,7 @@ export async function rewriteStored(
   memory: ChatMemory,
   stored: readonly Stored[]
 ): Promise<RewrittenTurn[]> {
-  // Before its login, a chat may have had no tenant.
-  const tags = (turn: LoggedTurn): string[] => [tenant, ''].flatMap((owner) => tagsOf(gate.keys, owner, turn))
+  const tags = (turn: LoggedTurn): string[] => tagOwners(tenant).flatMap((owner) => tagsOf(gate.keys, owner, turn))
   const rows = await mapPaced(stored, ({ seq, at, session, vault, turn }) => {
     const next = rewriteTurn(gate, memory, turn)
     if (JSON.stringify(next) === JSON.stringify(turn)) return []

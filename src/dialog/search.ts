@@ -16,7 +16,7 @@ import { recordAccess } from './access-log.js'
 import { peopleNamedIn } from './named-people.js'
 import { scrubberFor } from './redaction.js'
 import type { DialogServices } from './services.js'
-import { tagOf } from './stored-turn.js'
+import { tagOf, tagOwners } from './stored-turn.js'
 import { isSupport, qualityCutoff } from './timeline.js'
 
 export const importedKey = (keys: Keyring, tenant: string, id: string): string => keys.hash('imported', tenant, id)
@@ -70,11 +70,9 @@ export async function searchSessions(
     throw invalidField('/to', 'must be after `from`; it is exclusive')
   const actor = userId === undefined ? undefined : await gate.people.find(personIn(tenant, userId))
 
-  // Before its login, a chat may have had no tenant.
-  const tenants = [...new Set([tenant, ''])]
   const tags = (['docId', 'promptHash', 'model'] as const).flatMap((kind) => {
     const value = request[kind]
-    return value === undefined ? [] : [tenants.map((owner) => tagOf(gate.keys, owner, kind, value))]
+    return value === undefined ? [] : [tagOwners(tenant).map((owner) => tagOf(gate.keys, owner, kind, value))]
   })
   const imported = importedId && importedKey(gate.keys, tenant, importedId)
   const since = qualityCutoff(gate, staff)

@@ -5,7 +5,7 @@ import type { LoggedTurn } from '../contract/dialog.js'
 import type { Keyring } from '../crypto/keyring.js'
 import type { Vault } from '../crypto/vault.js'
 import type { ChatMemory } from '../redact/index.js'
-import { isContact } from './chat-memories.js'
+import { isContact } from '../redact/values/value.js'
 import { type Redaction, rewriteValue, type Scrubber } from './redaction.js'
 import { HIDDEN_ID } from './user-id.js'
 
@@ -24,6 +24,9 @@ const DIGEST = /^(?:(?:sha|md|blake)[\da-z]{1,4}[:-])?[\da-f]{32,128}$/i
 export type TagKind = 'model' | 'promptHash' | 'docId'
 export const tagOf = (keys: Keyring, tenant: string, kind: TagKind, value: string): string =>
   keys.hash('tag', tenant, kind, value)
+
+/** The tenants that a chat's tags may have been made for: before its login, it may have had none. */
+export const tagOwners = (tenant: string): string[] => [...new Set([tenant, ''])]
 
 const placeOf = (session: string): string => `turn ${session}`
 

@@ -1,5 +1,5 @@
 import { isGoods, isWorks } from '../detectors/named-things.js'
-import { isRecord } from '../detectors/person-signs.js'
+import { isPersonNoun, isRecord } from '../detectors/person-signs.js'
 import { Cue, Word } from '../languages/language.js'
 import type { Scan, Setting } from '../text/scan.js'
 import type { Span } from '../types.js'
@@ -61,9 +61,7 @@ function asksForThing(scan: Scan, i: number): boolean {
   if (!(scan.at(i).asks & Cue.thing) || scan.at(i).cue & Cue.thing) return false
   if (!WHICH.test(scan.word(i))) return true
   // "Which child?", "Which booking?", "What happened?"
-  const isPerson =
-    next.cue & (Cue.relative | Cue.title | Cue.person) ||
-    (scan.listed(i + 1) & (Listed.personNoun | Listed.thingNoun)) === Listed.personNoun
+  const isPerson = next.cue & (Cue.relative | Cue.title | Cue.person) || isPersonNoun(scan, i + 1)
   if (isPerson || isRecord(scan, i + 1) || OF_A_PERSON.test(scan.word(i + 1)) || scan.word(i + 1).endsWith('ened'))
     return false
   return (

@@ -51,12 +51,16 @@ const isOwner = (scan: Scan, last: number): boolean =>
   !scan.at(last + 2).capital &&
   !(scan.at(last + 2).word & Word.common)
 
+/** A noun for a person that names no thing as well. */
+export const isPersonNoun = (scan: Scan, i: number): boolean =>
+  (scan.listed(i) & (Listed.personNoun | Listed.thingNoun)) === Listed.personNoun
+
 /** "The bride Anna". With a capital, the noun is part of a title: "Captain Morgan". */
 const followsPersonNoun = (scan: Scan, first: number): boolean =>
   scan.gap(first) === ' ' &&
   !scan.at(first - 1).capital &&
   !scan.at(first - 1).word &&
-  (scan.listed(first - 1) & (Listed.personNoun | Listed.thingNoun)) === Listed.personNoun &&
+  isPersonNoun(scan, first - 1) &&
   scan.isEnglish
 
 /** "I bought Olivia a coat", and the Finnish cases for "to" and "from" a person. */

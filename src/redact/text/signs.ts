@@ -1,7 +1,7 @@
 import { en } from '../languages/en.js'
 import { languages, signSource } from '../languages/index.js'
 import type { Signs } from '../languages/language.js'
-import type { Scan } from './scan.js'
+import { matchAt, type Scan } from './scan.js'
 
 /** Whether one of a language's `Signs` stands at a token, before it or after it. */
 export type Sign = (scan: Scan, i: number) => boolean
@@ -24,15 +24,10 @@ export function wordSign(kind: keyof Signs): Sign {
 
 export function signBefore(kind: keyof Signs): Sign {
   const pattern = patterns(kind, (source) => `(?<=(?<!${LETTER})(?:${source}) )`, 'y')
-  return (scan, i) => scan.gap(i) === ' ' && matchesAt(pattern(scan), scan, scan.at(i).start)
+  return (scan, i) => scan.gap(i) === ' ' && matchAt(pattern(scan), scan.lower, scan.at(i).start) !== null
 }
 
 export function signAfter(kind: keyof Signs): Sign {
   const pattern = patterns(kind, (source) => ` (?:${source})(?!${LETTER})`, 'y')
-  return (scan, i) => scan.gap(i + 1) === ' ' && matchesAt(pattern(scan), scan, scan.at(i).end)
-}
-
-function matchesAt(pattern: RegExp, scan: Scan, position: number): boolean {
-  pattern.lastIndex = position
-  return pattern.test(scan.lower)
+  return (scan, i) => scan.gap(i + 1) === ' ' && matchAt(pattern(scan), scan.lower, scan.at(i).end) !== null
 }

@@ -41,6 +41,9 @@ export const countDigits = (text: string): number => text.length - text.replace(
 
 export const isSecret = (type: string): boolean => type === 'CARD' || type === 'SECRET'
 
+const CONTACT_TYPES = new Set(['PERSON', 'EMAIL', 'PHONE', 'ADDRESS', 'USERNAME', 'USER_ID'])
+export const isContact = (type: string): boolean => CONTACT_TYPES.has(type)
+
 export const hashed = (type: string, key: string, hash: Hash): HashedValue => ({
   type,
   hash: hash(key),
