@@ -14,6 +14,7 @@ import { InvalidOutput } from '../tools/output.js'
 import { type Shown, toShown } from '../tools/preview.js'
 import { REQUEST_HUMAN } from '../tools/request-human.js'
 import type { Callback, Tool } from '../tools/tool.js'
+import { databaseRefusal, isCollision } from './database-refusals.js'
 import type { ActionServices } from './services.js'
 
 // The questions put to a tool's own callbacks. A proposal and the re-check before execution ask the same ones.
@@ -64,7 +65,10 @@ export function toToolRefusal(gate: ActionServices, tool: Tool, source: string, 
   if (error instanceof Refusal && tool.name === REQUEST_HUMAN) return error
   if (error instanceof ToolError)
     return new Refusal('tool_failed', forModel(error.message), { reason: asCode(error.code) })
-  gate.report(error, source, tool.name)
+  const answer = databaseRefusal(tool, error)
+  // Collisions are everyday events, which the transaction's next try overcomes.
+  if (!answer || !isCollision(answer)) gate.report(error, source, tool.name)
+  if (answer) return answer
   if (error instanceof TimedOut)
     return new Refusal('tool_error', 'The system behind this tool did not answer in time.', { reason: 'timeout' })
   const fault = error instanceof InvalidOutput ? `gave output that does not fit its schema: ${error.message}` : 'failed'
@@ -97,7 +101,8 @@ export async function loadTarget(gate: ActionServices, scope: Scope): Promise<Ta
     ensure(isTextList(locks) && locks.length <= MAX_LOCKS, `a target's \`locks\` must list at most ${MAX_LOCKS} refs`)
     return target || undefined
   } catch (error) {
-    if (!(error instanceof ToolError)) gate.breaker.failed({ tenant, tool: tool.name, principal })
+    if (!(error instanceof ToolError || databaseRefusal(tool, error)))
+      gate.breaker.failed({ tenant, tool: tool.name, principal })
     throw toToolRefusal(gate, tool, 'target', error)
   }
 }
@@ -121,6 +126,7 @@ export async function authorize(gate: ActionServices, subject: Subject): Promise
   try {
     verdict = await invoke(tool.authorize, contextOf(subject), tool.timeoutMs)
   } catch (error) {
+    if (databaseRefusal(tool, error)) throw toToolRefusal(gate, tool, 'authorize', error)
     gate.report(error, 'authorize', tool.name)
     throw new Refusal('denied', STAND_INS.authorize_failed, { reason: 'authorize_failed' })
   }

@@ -1,7 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Span } from '@opentelemetry/api'
 import type { Preview } from '../contract/actions.js'
-import { STAND_INS } from '../contract/stand-ins.js'
 import { MAX_ATTEMPTS } from '../rules/claim.js'
 import type { Ending } from '../rules/endings.js'
 import type { Use } from '../tools/breaker.js'
@@ -14,6 +13,7 @@ import { toShown } from '../tools/preview.js'
 import { REQUEST_HUMAN } from '../tools/request-human.js'
 import type { Callback, Tool } from '../tools/tool.js'
 import { toToolRefusal } from './consult.js'
+import { databaseRefusal } from './database-refusals.js'
 import type { Run } from './plan.js'
 import { recordEventually } from './record.js'
 import type { ActionServices } from './services.js'
@@ -45,7 +45,7 @@ export function execute(execution: Execution): Promise<unknown> {
         return result
       } catch (error) {
         // A ToolError is the target system's considered answer, not its failure.
-        if (error instanceof ToolError || tool.name === REQUEST_HUMAN) {
+        if (error instanceof ToolError || databaseRefusal(tool, error) || tool.name === REQUEST_HUMAN) {
           gate.breaker.answered(use)
           throw error
         }
@@ -104,7 +104,7 @@ export async function executeWrite(run: Run, context: () => object): Promise<End
   }
   try {
     const use = { tenant: action.tenant, tool: tool.name, principal, address, sessionId: action.session }
-    const callback = tool.transaction ? refusingConflicts(gate, tool, source) : (tool[source] as Callback)
+    const callback = tool[source] as Callback
     return await returned(
       await execute({ gate, tool, use, span, callback, context, mayRetry, deadline: action.facts.deadline })
     )
@@ -121,19 +121,5 @@ export async function executeWrite(run: Run, context: () => object): Promise<End
       )
     }
     return { status: 'unknown', reason: error instanceof TimedOut ? 'timeout' : `${source}_failed` }
-  }
-}
-
-/** A broken constraint, such as a slot that is booked already, is the database's considered answer and not its failure. */
-function refusingConflicts(gate: ActionServices, tool: Tool, source: 'execute' | 'undo'): Callback {
-  return async (context) => {
-    try {
-      return await tool[source]?.(context)
-    } catch (error) {
-      const { code, cause } = (error ?? {}) as { code?: unknown; cause?: { code?: unknown } }
-      if (error instanceof ToolError || !/^23\w{3}$/.test(String(code ?? cause?.code))) throw error
-      gate.report(error, source, tool.name)
-      throw new ToolError('conflict', STAND_INS.conflict)
-    }
   }
 }
