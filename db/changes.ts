@@ -14,10 +14,16 @@ export interface LoadRequest {
   readonly since?: number | undefined
   /** The action bound to this idempotency key. */
   readonly key?: string | undefined
+  /** And to this one, which is the same key as the chat's guest had it before their login. */
+  readonly guestKey?: string | undefined
   /** Whichever actions hold these targets, whoever's they are. */
   readonly targets?: readonly string[] | undefined
   /** The session's drafts. */
   readonly drafts?: boolean | undefined
+  /** What counts against the actor's limits, in any chat: their running, unknown and reserved actions. */
+  readonly limited?: boolean | undefined
+  /** All of the actor's unfinished actions, in any chat. */
+  readonly unfinished?: boolean | undefined
   /** Every action of the session. */
   readonly all?: boolean | undefined
   /** The session's handoffs. They also come with an `action` whose outcome is unknown. */
@@ -45,7 +51,7 @@ export class Changes {
   readonly free: Omit<HoldRow, 'action'>[] = []
   held: HoldRow[] = []
   readonly released: HoldRow[] = []
-  /** By kind and id. One that is stored already only gets the new time. */
+  /** By kind and id. One that is stored already gets the new time, and the new payload if there is one. */
   readonly jobs = new Map<string, JobRow>()
   readonly audit: NewAuditRow[] = []
 

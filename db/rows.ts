@@ -14,6 +14,14 @@ export interface DailyUsage {
   counters: Counters
   /** The writes that shadow mode would have run, while a repeat of one would count as a duplicate. */
   shadowed?: readonly { fingerprint: string; key?: string | undefined; until: number }[]
+  reserving?: readonly ReservingAttempt[]
+}
+
+/** A call for which `reserve` is being asked. Its draft can be made, with this id, only while this is there. */
+export interface ReservingAttempt {
+  id: string
+  fingerprint: string
+  until: number
 }
 
 export interface SessionState {
@@ -46,7 +54,14 @@ export interface SessionState {
 export interface ActionFacts {
   risk: 'reversible' | 'critical'
   version: string
+  /** The policy version of its last check or, until it has one, of its draft. */
   policy: string
+  /** That of its draft, if it was another. */
+  draftPolicy?: string
+  /** The team had set the draft's policy version itself. */
+  namesPolicy?: boolean
+  /** When the instance that drafted it had started. */
+  instanceStart?: number
   /** The keyed hash of the idempotency key that it is bound to. */
   key?: string
   /** The model message that proposed it. */
@@ -73,6 +88,10 @@ export interface ActionFacts {
   deadline?: number
   /** The day on which its cost was charged. */
   chargedOn?: number
+  /** What was charged, if the last check found another cost than the draft has. */
+  cost?: number
+  /** It succeeded, and was reported as failed afterwards. */
+  contradicted?: boolean
   handoff?: string
   code?: string
   reason?: string

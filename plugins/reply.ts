@@ -1,6 +1,6 @@
 import type { FastifyReply } from 'fastify'
-import { STEP_UP_SECONDS } from '../src/actions/step-up.js'
 import type { Refusal } from '../src/base/refusal.js'
+import { STEP_UP_SECONDS } from '../src/rules/evidence.js'
 import { bearerToken } from './auth/login.js'
 
 /** Sent as text, so that neither a host's preSerialization hook nor a coercing serializer can alter an answer. */

@@ -1,4 +1,4 @@
-import { and, eq, getTableColumns, gt, inArray, lte, or, type SQL, sql } from 'drizzle-orm'
+import { and, eq, getTableColumns, gt, lte, or, type SQL, sql } from 'drizzle-orm'
 import type { Database } from '../database.js'
 import type { JobRow } from '../rows.js'
 
@@ -6,14 +6,14 @@ import type { JobRow } from '../rows.js'
 const isJob = ({ tables: { jobs } }: Database, { id, kind, due }: JobRow): SQL | undefined =>
   and(eq(jobs.id, id), eq(jobs.kind, kind), eq(jobs.due, due))
 
-/** Takes due jobs of these kinds, and hides each until its kind's time. If this instance dies, they come due again. */
-export function leaseJobs(db: Database, now: number, until: Record<string, string>, limit: number): Promise<JobRow[]> {
+/** Takes due jobs of one kind, and hides them for a time. If this instance dies, they come due again. */
+export function leaseJobs(db: Database, kind: string, now: number, until: number, limit: number): Promise<JobRow[]> {
   const { jobs } = db.tables
   const isFromFastClock = gt(jobs.scheduled, now + 60_000)
   const due = db.orm
     .select({ id: jobs.id, kind: jobs.kind })
     .from(jobs)
-    .where(and(inArray(jobs.kind, Object.keys(until)), or(lte(jobs.due, now), isFromFastClock)))
+    .where(and(eq(jobs.kind, kind), or(lte(jobs.due, now), isFromFastClock)))
     .orderBy(jobs.due)
     .limit(limit)
     .for('update', { skipLocked: true })
@@ -21,11 +21,7 @@ export function leaseJobs(db: Database, now: number, until: Record<string, strin
   return db.orm
     .with(leased)
     .update(jobs)
-    .set({
-      due: sql`(${JSON.stringify(until)}::text::json ->> ${jobs.kind})::timestamptz`,
-      attempts: sql`attempts + 1`,
-      scheduled: now
-    })
+    .set({ due: until, attempts: sql`attempts + 1`, scheduled: now })
     .from(leased)
     .where(and(eq(jobs.id, leased.id), eq(jobs.kind, leased.kind)))
     .returning(getTableColumns(jobs))

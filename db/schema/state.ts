@@ -90,7 +90,7 @@ export const stateTables = (schema: Namespace) => ({
       check('actions_status', statusIn(ACTION_STATUSES)),
       check('actions_due', sql`(due is not null) = (${statusIn(ACTION_STATUSES.filter(isTimed))})`),
       check('actions_success', sql`(success is not null) = (${statusIn(ACTION_STATUSES.filter(hasSucceeded))})`),
-      index('actions_timed').on(t.session).where(sql`due is not null`),
+      index('actions_unfinished').on(t.actor).where(sql`due is not null or status = 'unknown'`),
       index('actions_unknown').on(t.id).where(sql`status = 'unknown'`),
       index('actions_locks').using('gin', t.locks).where(sql`locks is not null`),
       index('actions_history').on(t.target, t.success).where(sql`status = 'succeeded'`),

@@ -1,11 +1,10 @@
 import type { FastifyReply } from 'fastify'
 import { isFinal } from '../../db/action-states.js'
-import { approveAction, confirmAction } from '../../src/actions/agree.js'
+import { approveAction, confirmAction, declineAction } from '../../src/actions/agree.js'
 import { getAction, listActions, readQueue } from '../../src/actions/read.js'
-import { declineAction, rejectAction } from '../../src/actions/turn-down.js'
 import { undoOwnAction } from '../../src/actions/undo.js'
 import * as contract from '../../src/contract/actions.js'
-import { readApproval } from '../../src/staff/approvals.js'
+import { readApproval, reject } from '../../src/staff/approvals.js'
 import type { Mount } from '../mount.js'
 import { serve } from '../route.js'
 
@@ -26,7 +25,7 @@ export function actionRoutes(mount: Mount): void {
     undoAction: ({ owner, id }) => undoOwnAction(gate, owner, id),
     approveAction: async ({ staff, id, body, reply }) =>
       answer(reply, await approveAction(gate, staff, id, body.digest)),
-    rejectAction: ({ staff, id, body }) => rejectAction(gate, staff, id, body.reason),
+    rejectAction: ({ staff, id, body }) => reject(gate, staff, id, body.reason),
     readApproval: ({ staff, id, body }) => readApproval(gate, staff, id, body.locale),
     listApprovals: ({ staff, query }) => readQueue(gate, staff.tenant, 'needs_approval', query)
   })

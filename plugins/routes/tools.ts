@@ -21,8 +21,9 @@ export function idempotencyKeyOf(request: FastifyRequest): string | undefined {
 
 /** One route per tool, with the stages of a call as its hooks. */
 export function toolRoutes({ scope, gate }: Mount): void {
-  const options = (name: string): RouteShorthandOptions => {
+  const options = (known?: string): RouteShorthandOptions => {
     async function authenticate(request: FastifyRequest): Promise<void> {
+      const name = known ?? (request.params as { '*': string })['*']
       const exchange = exchangeOf(request, 'call')
       exchange.call = new Call(gate, gate.tokens.verify(bearerToken(request)), { name, key: idempotencyKeyOf(request) })
     }
@@ -41,5 +42,5 @@ export function toolRoutes({ scope, gate }: Mount): void {
 
   for (const name of gate.tools.keys()) scope.post(`/tools/${name}`, options(name), handler)
   // A name that the model made up is refused, audited and counted like any other call.
-  scope.post('/tools/*', options(''), handler)
+  scope.post('/tools/*', options(), handler)
 }

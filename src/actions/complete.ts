@@ -1,13 +1,13 @@
 import { isRecord } from '../base/checks.js'
 import { notFound, Refusal } from '../base/refusal.js'
 import type { Action } from '../contract/actions.js'
-import { type Ending, end } from '../rules/endings.js'
+import type { Ending } from '../rules/endings.js'
 import { asCode } from '../state/audit-row.js'
 import { forModel } from './consult.js'
 import { toSuccess } from './execute.js'
 import { findAnyAction } from './load.js'
-import { refusalFor, toAction } from './present.js'
-import { learnOutput } from './record.js'
+import { toAction } from './present.js'
+import { recordEnding } from './record.js'
 import type { ActionServices } from './services.js'
 
 /** The target system's word on a write whose `execute` returned `later()`. The model and the user see `message`. */
@@ -28,16 +28,6 @@ export async function completeAction(gate: ActionServices, id: string, completio
     ending = { status: 'failed', refusal: new Refusal('tool_failed', forModel(message), { reason: asCode(code) }) }
   } else if (tool && !action.undoes)
     ending = await toSuccess(gate, tool, completion.output, snapshot.bodyOf(action).locale)
-  await learnOutput(gate, action, ending)
-  const { result } = await gate.state.commit(snapshot, (edit) => {
-    const current = edit.action(id)
-    if (!current.facts.claim || current.status === 'stale' || current.status === 'denied') {
-      const { message, extras } = refusalFor(edit.vault, current, edit.now)
-      throw new Refusal('not_pending', message, extras)
-    }
-    // While it runs, its own request still tells the agent. After that, the outcome is news.
-    const facts = { ...current.facts, ...(current.status !== 'running' && { delayed: true }) }
-    return end(edit, { ...current, facts }, ending, { event: 'complete' })
-  })
-  return toAction(gate, snapshot.vault, result, 'agent')
+  const { result } = await recordEnding(gate, snapshot, action, ending, { by: 'complete' })
+  return toAction(gate, snapshot.vault, result ?? action, 'agent')
 }

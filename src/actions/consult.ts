@@ -4,6 +4,7 @@ import type { Principal } from '../base/principal.js'
 import { notFound, present, Refusal } from '../base/refusal.js'
 import { STAND_INS } from '../contract/stand-ins.js'
 import { type Right, rightToTarget } from '../rules/ownership.js'
+import type { Needs } from '../rules/propose.js'
 import type { ActionBody } from '../state/action-body.js'
 import { asCode } from '../state/audit-row.js'
 import { Denial, type Target, ToolError } from '../tools/define.js'
@@ -12,7 +13,6 @@ import { copy } from '../tools/input.js'
 import { invoke, TimedOut } from '../tools/invoke.js'
 import { InvalidOutput } from '../tools/output.js'
 import { type Shown, toShown } from '../tools/preview.js'
-import { REQUEST_HUMAN } from '../tools/request-human.js'
 import type { Callback, Tool } from '../tools/tool.js'
 import { databaseRefusal, isCollision } from './database-refusals.js'
 import type { ActionServices } from './services.js'
@@ -39,9 +39,7 @@ export interface Subject extends Scope, Right {
 }
 
 export interface Proposal extends Shown {
-  confirm: boolean
-  stepUp: boolean
-  approval: boolean
+  needs: Needs
 }
 
 const MAX_MESSAGE_LENGTH = 2000
@@ -62,7 +60,7 @@ export function scopeOf(tool: Tool, { id, tenant }: ActionRow, { input, principa
 
 /** A callback's throw as an answer. Only a ToolError's message was written to be shown. */
 export function toToolRefusal(gate: ActionServices, tool: Tool, source: string, error: unknown): Refusal {
-  if (error instanceof Refusal && tool.name === REQUEST_HUMAN) return error
+  if (error instanceof Refusal && tool.builtIn) return error
   if (error instanceof ToolError)
     return new Refusal('tool_failed', forModel(error.message), { reason: asCode(error.code) })
   const answer = databaseRefusal(tool, error)
@@ -155,13 +153,13 @@ const SAFEGUARDS = ['stepUp', 'approval', 'confirm'] as const
 export async function buildProposal(gate: ActionServices, subject: Subject): Promise<Proposal> {
   const { tool } = subject
   const { preview, quote } = await consult(gate, subject, 'preview', tool.preview as Callback, toShown)
-  const proposal = { preview, quote, stepUp: false, approval: false, confirm: tool.risk === 'critical' }
+  const needs = { stepUp: false, approval: false, confirm: tool.risk === 'critical' }
   for (const name of SAFEGUARDS) {
     const condition = tool[name]
-    if (!condition || proposal[name]) continue
-    proposal[name] = condition === true || (await consult(gate, subject, name, condition, isNeeded))
+    if (!condition || needs[name]) continue
+    needs[name] = condition === true || (await consult(gate, subject, name, condition, isNeeded))
     // The first two force the last.
-    proposal.confirm ||= proposal[name]
+    needs.confirm ||= needs[name]
   }
-  return proposal
+  return { preview, quote, needs }
 }

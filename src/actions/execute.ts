@@ -10,12 +10,11 @@ import { invoke, TimedOut } from '../tools/invoke.js'
 import { Later } from '../tools/later.js'
 import type { Filtered } from '../tools/output.js'
 import { toShown } from '../tools/preview.js'
-import { REQUEST_HUMAN } from '../tools/request-human.js'
 import type { Callback, Tool } from '../tools/tool.js'
 import { toToolRefusal } from './consult.js'
 import { databaseRefusal } from './database-refusals.js'
 import type { Run } from './plan.js'
-import { recordEventually } from './record.js'
+import { recordEventually } from './record-run.js'
 import type { ActionServices } from './services.js'
 
 const FIRST_PAUSE_MS = 50
@@ -45,7 +44,7 @@ export function execute(execution: Execution): Promise<unknown> {
         return result
       } catch (error) {
         // A ToolError is the target system's considered answer, not its failure.
-        if (error instanceof ToolError || databaseRefusal(tool, error) || tool.name === REQUEST_HUMAN) {
+        if (error instanceof ToolError || databaseRefusal(tool, error) || tool.builtIn) {
           gate.breaker.answered(use)
           throw error
         }
@@ -115,9 +114,8 @@ export async function executeWrite(run: Run, context: () => object): Promise<End
     for (const failure of failures) {
       if (!(failure instanceof TimedOut)) continue
       failure.late.then(
-        async (output) => recordEventually(run, await returned(output), 'late_result'),
-        (late: unknown) =>
-          late instanceof ToolError && !tool.idempotent && recordEventually(run, failed(late), 'late_result')
+        async (output) => recordEventually(run, await returned(output), 'late'),
+        (late: unknown) => late instanceof ToolError && !tool.idempotent && recordEventually(run, failed(late), 'late')
       )
     }
     return { status: 'unknown', reason: error instanceof TimedOut ? 'timeout' : `${source}_failed` }

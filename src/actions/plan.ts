@@ -4,13 +4,14 @@ import type { Principal } from '../base/principal.js'
 import type { ActionBody } from '../state/action-body.js'
 import type { Snapshot } from '../state/snapshot.js'
 import type { Tool } from '../tools/tool.js'
-import { guestOf, type Owner, principalOf } from './load.js'
+import type { Subject } from './consult.js'
 import type { ActionServices } from './services.js'
 
-/** A write that a request will run, if its decision claims it. */
-export interface Plan {
+/** The write that a request or a job is about: what its tool's callbacks need, whichever step calls them. */
+export interface Write {
   actionId: string
-  tool: Tool
+  /** Absent if this instance has no tool of that name. No decision then asks for a step. */
+  tool: Tool | undefined
   body: ActionBody
   /** Whose rights are checked. */
   principal: Principal | undefined
@@ -18,19 +19,16 @@ export interface Plan {
   address?: string | undefined
   /** The staff member whose undo it is. */
   operator?: string | undefined
+  /** Its target, if this request has loaded that already. */
+  subject?: Subject | undefined
   startedAt: number
-  span?: Span
+  span?: Span | undefined
 }
 
 /** A claimed write, with the rows as its claim left them. */
-export interface Run extends Plan {
+export interface Run extends Write {
+  tool: Tool
   gate: ActionServices
   snapshot: Snapshot
   action: ActionRow
 }
-
-/** A user's own request is checked against their login. Staff act with the rights of whoever proposed the write. */
-export const actingAs = (owner: Owner | undefined, body: ActionBody): Pick<Plan, 'principal' | 'address'> => ({
-  principal: (owner && principalOf(owner)) ?? body.principal,
-  address: owner && guestOf(owner)?.address
-})

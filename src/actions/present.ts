@@ -1,56 +1,14 @@
-import { type ActionStatus, holdsTargets, isWaiting, statusAt } from '../../db/action-states.js'
+import { holdsTargets, isWaiting, statusAt } from '../../db/action-states.js'
 import type { ActionRow } from '../../db/rows.js'
-import { present, Refusal } from '../base/refusal.js'
+import { present } from '../base/refusal.js'
 import { iso } from '../base/time.js'
 import type { Action } from '../contract/actions.js'
 import type { Answered } from '../contract/outcome.js'
-import type { ProblemCode } from '../contract/problem.js'
 import type { Vault } from '../crypto/vault.js'
+import { refusalFor } from '../rules/explain.js'
 import { undoDeadline, undoObstacle } from '../rules/undo.js'
 import { openBody, openResult } from '../state/action-body.js'
 import type { StateServices } from '../state/services.js'
-
-const EXPLANATIONS: Record<ActionStatus, [ProblemCode, string]> = {
-  needs_confirmation: ['not_pending', 'The user has not confirmed this action yet.'],
-  needs_approval: ['not_pending', 'This action is confirmed and awaits approval.'],
-  running: ['in_progress', 'This action is still running. Ask again shortly; do not send it anew.'],
-  accepted: ['in_progress', 'This action is under way, and its outcome comes later. Do not send it anew.'],
-  unknown: [
-    'outcome_unknown',
-    'It is not known whether this action took effect. Do not repeat it; staff have been told.'
-  ],
-  succeeded: ['not_pending', 'This action has already run.'],
-  undone: ['not_pending', 'This action ran and was undone afterwards.'],
-  failed: ['tool_failed', 'This action failed and changed nothing.'],
-  declined: ['not_pending', 'The user declined this action. It did not run.'],
-  rejected: ['not_pending', 'An approver rejected this action. It did not run.'],
-  expired: ['expired', 'This action expired before it was agreed to. It did not run.'],
-  superseded: ['not_pending', 'A newer draft replaced this action. It did not run.'],
-  stale: ['stale', 'Things changed after this action was drafted. It did not run.'],
-  denied: ['denied', 'This action was refused at the last check. It did not run.']
-}
-
-const BEING_CHECKED = 'It is not known yet whether this action took effect. Do not repeat it; that is being found out.'
-
-/** An action's status as a refusal, for a request that needed another status. */
-export function refusalFor(vault: Vault, action: ActionRow, now: number, replayed?: boolean): Refusal {
-  const status = statusAt(action, now)
-  const [code, usual] = EXPLANATIONS[status]
-  const rejection = status === 'rejected' && openResult(vault, action).rejection
-  const explained = rejection ? `${usual} Their reason: ${JSON.stringify(rejection)}` : usual
-  const detail = status === 'unknown' && action.facts.transactional ? BEING_CHECKED : explained
-  return new Refusal(
-    (action.facts.code as ProblemCode | undefined) ?? code,
-    (action.facts.code && openResult(vault, action).detail) || detail,
-    {
-      reason: action.facts.reason,
-      actionId: action.id,
-      actionStatus: status,
-      replayed: replayed || undefined,
-      retryAfterSeconds: status === 'running' ? 1 : undefined
-    }
-  )
-}
 
 /** What the agent that proposed an action is told. Throws unless it succeeded, is under way or waits for a person. */
 export function toAnswer(vault: Vault, action: ActionRow, now: number, replayed?: boolean): Answered {

@@ -5,8 +5,8 @@ import type { ActionRow } from '../../db/rows.js'
 import { notFound } from '../base/refusal.js'
 import type { Action, ActionFilter, ActionPage } from '../contract/actions.js'
 import { loadAsAgent } from '../identity/sessions.js'
+import { assertNotRevoked } from '../identity/standing.js'
 import type { Agent } from '../identity/tokens.js'
-import { assertNotRevoked } from '../rules/standing.js'
 import { openEach } from '../state/vaults.js'
 import { loadOwnAction, loadOwner, type Owner } from './load.js'
 import { toAction } from './present.js'
@@ -17,7 +17,7 @@ import { endingSpoiled } from './spoiled.js'
 export type Reader = { agent: Agent; owner?: undefined } | { agent?: undefined; owner: Owner }
 
 export async function getAction(gate: ActionServices, { agent, owner }: Reader, id: string): Promise<Action> {
-  const snapshot = agent ? await loadAsAgent(gate, agent, id) : await loadOwnAction(gate, owner, id)
+  const snapshot = agent ? await loadAsAgent(gate, agent, { action: id }) : await loadOwnAction(gate, owner, id)
   const action = snapshot.action(id)
   if (agent && action.session !== agent.sessionId) throw notFound('action')
   const [current = action] = await endingSpoiled(gate, [action])
@@ -56,7 +56,7 @@ export async function listActions(
 export async function readQueue(
   gate: ActionServices,
   tenant: string | undefined,
-  status: 'needs_approval' | 'unknown',
+  status: 'needs_approval' | 'unknown' | 'accepted',
   request: PageRequest
 ): Promise<ActionPage> {
   const query = { tenant, status, now: gate.now() }

@@ -2,15 +2,25 @@ import { listLaterWrites } from '../../db/queries/actions.js'
 import { type ActionRow, targetsOf } from '../../db/rows.js'
 import { Refusal, unavailable } from '../base/refusal.js'
 import { livePrincipal } from '../identity/access.js'
-import { executionBudget } from '../rules/claim.js'
+import { assertNotRevoked } from '../identity/standing.js'
+import { assertModeAllows, assertToolRole } from '../rules/admission.js'
+import { chargeAnew, executionBudget } from '../rules/claim.js'
 import { rightToRepair, rightToTarget } from '../rules/ownership.js'
-import { assertModeAllows, assertNotRevoked, assertToolRole } from '../rules/standing.js'
 import { cannotUndo, canOverwrite } from '../rules/undo.js'
 import { type ActionBody, openResult } from '../state/action-body.js'
 import type { Rows } from '../state/snapshot.js'
 import { canonical, copy } from '../tools/input.js'
 import type { Tool } from '../tools/tool.js'
-import { authorize, buildProposal, contextOf, loadOwnTarget, type Subject, scopeOf } from './consult.js'
+import {
+  authorize,
+  buildProposal,
+  contextOf,
+  costOf,
+  loadOwnTarget,
+  type Subject,
+  scopeOf,
+  toToolRefusal
+} from './consult.js'
 import type { Run } from './plan.js'
 import type { ActionServices } from './services.js'
 
@@ -40,19 +50,40 @@ export async function assertAsShown(
   subject: Subject
 ): Promise<void> {
   await authorize(gate, subject)
-  const { preview, quote, confirm, stepUp, approval } = await buildProposal(gate, subject)
+  const { preview, quote, needs } = await buildProposal(gate, subject)
+  const { confirm, stepUp, approval } = needs
   if (canonical([preview, quote]) !== canonical([body.preview, body.quote])) throw stale('preview_changed')
   if ((confirm && !facts.confirm) || (stepUp && !facts.stepUp) || (approval && !facts.approval))
     throw stale('needs_more')
 }
 
-/** The first half of asking every question again, now that the targets are held: whether the user still has access. */
+/** A deploy may have changed the tool's schema while the draft waited. */
+async function assertInputFits({ gate, tool, body, action }: Run): Promise<void> {
+  const readsAsStored = async (given: unknown): Promise<boolean> => {
+    const input = await tool.readInput(given, { fromModel: true }).catch((error: unknown) => {
+      throw error instanceof Refusal ? stale('input_refused') : toToolRefusal(gate, tool, 'input', error)
+    })
+    // Under the draft's own policy, only a default or a transform that draws its value can give another result.
+    return !action.facts.draftPolicy || canonical(input) === canonical(body.input)
+  }
+  if (body.sent !== undefined && (await readsAsStored(body.sent))) return
+  if (!(await readsAsStored(body.input))) throw stale('input_changed')
+}
+
+/** The budget must have room for what the write costs now. */
+async function chargeTodaysCost({ gate, tool, body, action, snapshot }: Run, subject: Subject): Promise<void> {
+  const cost = await costOf(gate, subject)
+  if (cost !== body.cost) await gate.state.commit(snapshot, (edit) => chargeAnew(edit, action, tool, cost))
+}
+
+/** The first half of asking every question again, now that the targets are held: the user's access, and the input. */
 export async function recheckAccess(run: Run): Promise<Run> {
   assertStanding(run, run.snapshot)
+  if (run.action.facts.confirm) await assertInputFits(run)
   if (run.operator || !run.principal) return run
   const principal = await livePrincipal(run.gate, run.principal)
   assertToolRole(run.tool, principal)
-  return { ...run, principal }
+  return principal === run.principal ? run : { ...run, principal }
 }
 
 /** The second half: the tool's own questions. Resolves to what makes each attempt's context. */
@@ -69,6 +100,7 @@ export async function recheck(run: Run, tx: unknown): Promise<() => object> {
     throw stale('target_changed')
   if (!original) await assertAsShown(run, subject)
   else if ((await laterWrites(gate, tool, original)).length > 0) throw cannotUndo('later_write')
+  if (tool.cost && action.facts.confirm) await chargeTodaysCost(run, subject)
 
   // While the callbacks ran, another instance may have revoked the user or changed a mode, or the claim been lost.
   const latest = await gate.state.refresh(run.snapshot)

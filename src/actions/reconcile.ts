@@ -2,7 +2,7 @@ import type { ActionRow } from '../../db/rows.js'
 import { ensure } from '../base/checks.js'
 import { Refusal } from '../base/refusal.js'
 import { SECOND } from '../base/time.js'
-import { type Ending, end } from '../rules/endings.js'
+import type { Ending } from '../rules/endings.js'
 import type { ActionBody } from '../state/action-body.js'
 import { type JobHandler, toolJob } from '../state/jobs.js'
 import type { Reconciled } from '../tools/define.js'
@@ -11,7 +11,7 @@ import type { Callback, Tool } from '../tools/tool.js'
 import { contextOf, loadTarget, scopeOf } from './consult.js'
 import { toSuccess } from './execute.js'
 import { findAnyAction } from './load.js'
-import { learnOutput } from './record.js'
+import { recordEnding } from './record.js'
 import type { ActionServices } from './services.js'
 import { didNotHappen } from './settle.js'
 
@@ -60,13 +60,7 @@ async function reconcileOne(gate: ActionServices, tool: Tool, id: string): Retur
       answer.output === undefined ? { status: 'succeeded' } : await toSuccess(gate, tool, answer.output, body.locale)
   else if (answer.status === 'failed' && !isEarly) ending = didNotHappen('reconciled')
   else return { retryBy: isEarly ? believableAt : undefined }
-  await learnOutput(gate, action, ending)
-  await gate.state.commit(snapshot, (edit) => {
-    const current = edit.action(id)
-    // Somebody may have settled it meanwhile, and a "no" from before that says nothing against them.
-    if (current.status === 'unknown' || ending.status === 'succeeded')
-      end(edit, current, ending, { event: 'reconcile' })
-  })
+  await recordEnding(gate, snapshot, action, ending, { by: 'reconcile' })
 }
 
 /**

@@ -4,13 +4,13 @@ import type { Action } from '../contract/actions.js'
 import type { Settlement } from '../contract/operations.js'
 import { STAND_INS } from '../contract/stand-ins.js'
 import type { Staff } from '../identity/access.js'
-import { type Ending, end } from '../rules/endings.js'
+import type { Ending } from '../rules/endings.js'
 import { InvalidOutput } from '../tools/output.js'
 import type { Tool } from '../tools/tool.js'
 import { receiptOf } from './execute.js'
-import { asStaff } from './load.js'
+import { concerning, loadActionAsStaff } from './load.js'
 import { toAction } from './present.js'
-import { learnOutput } from './record.js'
+import { recordEnding } from './record.js'
 import type { ActionServices } from './services.js'
 
 export const didNotHappen = (reason: 'settled' | 'reconciled'): Ending => ({
@@ -35,21 +35,19 @@ async function toEnding(
   }
 }
 
-/** An operator's word on an unknown outcome, after looking it up in the target system. */
-export function settleAction(gate: ActionServices, staff: Staff, id: string, settlement: Settlement): Promise<Action> {
-  return asStaff(gate, staff, id, 'operator', async (snapshot, who) => {
-    const unsettled = snapshot.action(id)
-    const ending = await toEnding(gate, gate.tools.get(unsettled.tool), settlement, snapshot.bodyOf(unsettled).locale)
-    await learnOutput(gate, unsettled, ending)
-    const { result } = await gate.state.commit(snapshot, (edit) => {
-      const action = edit.action(id)
-      const actionStatus = edit.statusOf(action)
-      if (actionStatus === 'unknown') return end(edit, action, ending, { event: 'settle', ...who })
-      throw new Refusal('not_pending', `This action’s outcome is not unknown: it is ${actionStatus}.`, {
-        actionId: id,
-        actionStatus
-      })
-    })
-    return toAction(gate, snapshot.vault, result, 'staff')
-  })
+/** An operator's word on an unknown or accepted write, after looking it up in the target system. */
+export async function settleAction(
+  gate: ActionServices,
+  staff: Staff,
+  id: string,
+  settlement: Settlement
+): Promise<Action> {
+  const snapshot = await loadActionAsStaff(gate, staff, id, 'operator')
+  const action = snapshot.action(id)
+  const operator = staff.actor
+  const settling = toEnding(gate, gate.tools.get(action.tool), settlement, snapshot.bodyOf(action).locale).then(
+    (ending) => recordEnding(gate, snapshot, action, ending, { by: 'operator', operator })
+  )
+  const { result } = await concerning(action, { operator }, settling)
+  return toAction(gate, snapshot.vault, result ?? action, 'staff')
 }

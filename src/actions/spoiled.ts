@@ -3,19 +3,20 @@ import { findLatestWrites } from '../../db/queries/actions.js'
 import { type ActionRow, idOf } from '../../db/rows.js'
 import { Refusal } from '../base/refusal.js'
 import { lapse } from '../rules/status.js'
+import { isFromNewerTool } from '../rules/versions.js'
 import type { Snapshot } from '../state/snapshot.js'
 import { loadOwnTarget, scopeOf } from './consult.js'
 import { assertAsShown } from './recheck.js'
 import type { ActionServices } from './services.js'
 
-/** Nothing if a callback failed, which says nothing either way. */
+/** Nothing if a callback failed or the tool here is not the one that drafted it, which says nothing either way. */
 async function couldStillRun(
   gate: ActionServices,
   snapshot: Snapshot,
   action: ActionRow
 ): Promise<boolean | undefined> {
   const tool = gate.tools.get(action.tool)
-  if (!tool) return undefined
+  if (!tool || isFromNewerTool(tool, action, gate.startedAt)) return undefined
   const body = snapshot.bodyOf(action)
   try {
     await assertAsShown({ gate, body, action }, await loadOwnTarget(gate, scopeOf(tool, action, body)))

@@ -7,14 +7,14 @@ import { ensure } from '../base/checks.js'
 import { Refusal } from '../base/refusal.js'
 import { DAY, SECOND } from '../base/time.js'
 import type { Vault } from '../crypto/vault.js'
-import { type Ending, end } from '../rules/endings.js'
+import type { Ending } from '../rules/endings.js'
 import { type JobHandler, toolJob } from '../state/jobs.js'
 import { invoke } from '../tools/invoke.js'
 import { toToolRefusal } from './consult.js'
 import { lend } from './lend.js'
 import { findAnyAction } from './load.js'
 import type { Run } from './plan.js'
-import { learnOutput } from './record.js'
+import { recordEnding } from './record.js'
 import type { ActionServices } from './services.js'
 import type { TeamDatabase } from './team-database.js'
 
@@ -91,8 +91,7 @@ export function fenceHandlers(gate: ActionServices): JobHandler[] {
       // It goes on past its time-out. Behind a long queue for the team's connections, no try would otherwise count.
       const settle = async (): Promise<void> => {
         const ending = await fence(database, snapshot.vault, action)
-        await learnOutput(gate, action, ending)
-        await gate.state.commit(snapshot, (edit) => end(edit, edit.action(id), ending, { event: 'reconcile' }))
+        await recordEnding(gate, snapshot, action, ending, { by: 'transaction' })
       }
       try {
         await withinFenceTime(settle)

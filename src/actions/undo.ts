@@ -1,81 +1,59 @@
-import { holdsTargets } from '../../db/action-states.js'
 import { targetsOf } from '../../db/rows.js'
 import { timeOrderedId } from '../base/ids.js'
 import { Refusal } from '../base/refusal.js'
 import type { Action } from '../contract/actions.js'
 import type { Staff } from '../identity/access.js'
-import { handOver } from '../rules/handoffs.js'
-import { assertModeAllows, assertNotRevoked } from '../rules/standing.js'
-import { cannotUndo, undoObstacle } from '../rules/undo.js'
-import { aboutAction } from '../state/audit-row.js'
-import type { Edit } from '../state/edit.js'
+import { refusalFor } from '../rules/explain.js'
+import { cannotUndo, undo } from '../rules/undo.js'
 import type { Snapshot } from '../state/snapshot.js'
-import { asOwner, asStaff, awaitResult, type Owner, type Who } from './load.js'
-import { actingAs } from './plan.js'
-import { refusalFor, toAction } from './present.js'
+import { drive } from './drive.js'
+import { awaitResult, concerning, guestOf, loadActionAsStaff, loadOwnAction, type Owner, principalOf } from './load.js'
+import { toAction } from './present.js'
 import { laterWrites } from './recheck.js'
-import { type Claim, claimAndRun } from './run.js'
 import type { ActionServices } from './services.js'
 
-/** Undoes an action, once, however often it is asked. Resolves to the original, now `undone`. */
-async function undo(
+export async function undoOwnAction(gate: ActionServices, owner: Owner, id: string): Promise<Action> {
+  const loaded = await loadOwnAction(gate, owner, id)
+  return concerning(loaded.action(id), {}, undoOnce(gate, loaded, id, { owner }))
+}
+
+export async function undoAsOperator(gate: ActionServices, staff: Staff, id: string): Promise<Action> {
+  const loaded = await loadActionAsStaff(gate, staff, id, 'operator')
+  const who = { operator: staff.actor }
+  return concerning(loaded.action(id), who, undoOnce(gate, loaded, id, who))
+}
+
+/** Undoes an action once, however often it is asked. Resolves to the original, now `undone`. */
+async function undoOnce(
   gate: ActionServices,
   loaded: Snapshot,
-  id: string,
-  { operator }: Who,
-  owner?: Owner
+  originalId: string,
+  { owner, operator }: { owner?: Owner; operator?: string }
 ): Promise<Action> {
   const startedAt = performance.now()
   const { vault } = loaded
-  const done = loaded.action(id)
+  const done = loaded.action(originalId)
   const tool = gate.tools.get(done.tool)
-  const fingerprint = gate.keys.hash('undo', id)
+  const fingerprint = gate.keys.hash('undo', originalId)
   // Looked at again after the claim, when nothing can come between. This look only spares a pointless action.
-  const [later] = tool ? await laterWrites(gate, tool, done) : []
-  const { digest, ...proposed } = loaded.bodyOf(done)
+  const hasLaterWrite = tool !== undefined && (await laterWrites(gate, tool, done)).length > 0
+  const { digest, sent, ...proposed } = loaded.bodyOf(done)
   const body = { ...proposed, cost: 0 }
   const actionId = timeOrderedId(gate.now())
+  const principal = principalOf(owner) ?? body.principal
+  const write = { actionId, tool, body, principal, address: guestOf(owner)?.address, operator, startedAt }
+  const undoing = { actionId, originalId, tool, body, fingerprint, operator, hasLaterWrite }
+  const wanted = { original: originalId, fingerprint, targets: targetsOf(done), limited: true }
+  const rows = await gate.state.load({ ...loaded.request, ...wanted })
+  const { result, snapshot } = await drive(gate, rows, write, (edit, here) => undo(edit, here, undoing))
+  if (!result.actionId) throw cannotUndo('no_undo', originalId)
 
-  /** Gives the action whose result answers this request. */
-  const decide = (edit: Edit, claim: Claim): { awaited: string; replayed: boolean } | undefined => {
-    const original = edit.action(id)
-    const running = edit.actions.find((other) => other.undoes === id && holdsTargets(other.status))
-    if (running || original.status === 'undone') {
-      edit.audit({ ...aboutAction(original), event: 'undo', decision: 'replayed', operator })
-      return { awaited: running?.id ?? id, replayed: true }
-    }
-    const obstacle = undoObstacle(original, tool, owner && edit.now) ?? (later && 'later_write')
-    // The recovery of a critical write that has no `undo` is a person.
-    if (obstacle === 'no_undo' && owner) {
-      handOver(edit, original, 'cannot_undo')
-      return undefined
-    }
-    if (obstacle || !tool) throw cannotUndo(obstacle ?? 'no_undo', id)
-    if (owner) {
-      assertNotRevoked(edit)
-      assertModeAllows(gate.modes.of(original.tenant, original.tool), true)
-    }
-    const facts = { risk: original.facts.risk, version: tool.version, policy: tool.policyVersion, operator }
-    const { session, target, locks } = original
-    const identity = { id: actionId, session, target, locks, tool: tool.name, fingerprint, undoes: id, facts }
-    claim(edit.newAction(identity, body), { event: 'undo', decision: 'allowed' })
-    return { awaited: actionId, replayed: false }
-  }
-  const before = await gate.state.load({ ...loaded.request, original: id, fingerprint, targets: targetsOf(done) })
-  const plan = { actionId, tool, body, operator, startedAt, ...actingAs(owner, body) }
-  const { result, snapshot } = await claimAndRun(gate, before, plan, decide)
-  if (!result) throw cannotUndo('no_undo', id)
-  const { awaited, replayed } = result
-  const after = await awaitResult(gate, snapshot, awaited)
-  const original = after.find(id)
+  const { replayed } = result
+  const after = await awaitResult(gate, snapshot, result.actionId)
+  const original = after.find(originalId)
   if (!original)
     throw new Refusal('outcome_unknown', 'The gate’s database has lost this action. Its undo may have run.').audited()
-  if (original.status !== 'undone') throw refusalFor(vault, after.action(awaited), gate.now(), replayed).audited()
+  if (original.status !== 'undone')
+    throw refusalFor(vault, after.action(result.actionId), gate.now(), replayed).audited()
   return { ...toAction(gate, vault, original, operator ? 'staff' : 'user'), ...(replayed && { replayed }) }
 }
-
-export const undoOwnAction = (gate: ActionServices, owner: Owner, id: string): Promise<Action> =>
-  asOwner(gate, owner, id, (loaded, who) => undo(gate, loaded, id, who, owner))
-
-export const undoAsOperator = (gate: ActionServices, staff: Staff, id: string): Promise<Action> =>
-  asStaff(gate, staff, id, 'operator', (loaded, who) => undo(gate, loaded, id, who))

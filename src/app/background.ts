@@ -1,6 +1,6 @@
 import type { Pending } from '../../db/store.js'
 import { reconcileHandlers } from '../actions/reconcile.js'
-import { releaseHandlers } from '../actions/reservations.js'
+import { releaseHandlers } from '../actions/release.js'
 import { sweepOverdue } from '../actions/sweep.js'
 import { fenceHandlers, purgeOutcomes } from '../actions/transaction.js'
 import { pollWatches } from '../adapters/providers/watch.js'
@@ -32,19 +32,19 @@ async function logHead(gate: Gate): Promise<void> {
 
 const nowIf = (hasWork: boolean): number | undefined => (hasWork ? 0 : undefined)
 
-/** Each group runs by itself, so that a slow target system holds up no alert, no settlement and no release. */
-const jobGroups = (gate: Gate): JobHandler[][] => [
-  eventHandlers(gate.settings.onEvent),
-  releaseHandlers(gate),
-  [...reconcileHandlers(gate), ...handoffHandlers(gate)],
-  // Each tool may have a database of its own, and one that is away must not hold up the others.
-  ...fenceHandlers(gate).map((handler) => [handler])
+const jobHandlers = (gate: Gate): JobHandler[] => [
+  ...eventHandlers(gate.settings.onEvent),
+  ...releaseHandlers(gate),
+  ...reconcileHandlers(gate),
+  ...fenceHandlers(gate),
+  ...handoffHandlers(gate)
 ]
 
-const jobRoutine = (handlers: JobHandler[]): Routine => ({
+/** Each kind of job runs by itself, so that one tool's slow system holds up neither an alert nor another tool. */
+const jobRoutine = (handler: JobHandler): Routine => ({
   everyMs: SECOND / 10,
-  run: (gate) => runJobs(gate, handlers),
-  dueAt: ({ jobs }) => Math.min(...handlers.flatMap(({ kind }) => jobs[kind] ?? []))
+  run: (gate) => runJobs(gate, handler),
+  dueAt: ({ jobs }) => jobs[handler.kind]
 })
 
 export const ROUTINES: Record<string, Routine> = {
@@ -81,9 +81,9 @@ async function repeat(gate: Gate, name: string, { everyMs, alsoAtClose, dueAt, r
 }
 
 export function startBackground(gate: Gate): void {
-  const groups = jobGroups(gate)
-  const kinds = groups.flat().map(({ kind }) => kind)
+  const handlers = jobHandlers(gate)
+  const kinds = handlers.map(({ kind }) => kind)
   void gate.tasks.track(gate.pendingWork.poll(kinds, gate.report))
   for (const [name, routine] of Object.entries(ROUTINES)) void gate.tasks.track(repeat(gate, name, routine))
-  for (const handlers of groups) void gate.tasks.track(repeat(gate, 'jobs', jobRoutine(handlers)))
+  for (const handler of handlers) void gate.tasks.track(repeat(gate, 'jobs', jobRoutine(handler)))
 }

@@ -11,6 +11,7 @@ import type { SharedSchemas } from '../base/schema.js'
 import { Tasks } from '../base/tasks.js'
 import { RunningReads } from '../calls/running-reads.js'
 import { ChatMemories, chatRedactorFor } from '../dialog/chat-memories.js'
+import { learnFields, redactNote } from '../dialog/learn.js'
 import type { Limiter } from '../identity/limiter.js'
 import { People } from '../identity/people.js'
 import { AgentTokens, type Jwt } from '../identity/tokens.js'
@@ -23,7 +24,6 @@ import type { Storage } from '../state/storage.js'
 import { Breaker } from '../tools/breaker.js'
 import { buildCatalogue, type Catalogue } from '../tools/catalogue.js'
 import { InvalidOutput } from '../tools/output.js'
-import { REQUEST_HUMAN } from '../tools/request-human.js'
 import type { Settings } from './settings.js'
 
 /** What can be checked and built without a database, so that a mistake in it stops start-up first. */
@@ -43,7 +43,7 @@ export function drawBlueprint(settings: Settings, schemas?: SharedSchemas): Blue
   }
   for (const name of Object.keys(settings.modes?.tools ?? {})) {
     ensure(tools.has(name), `\`modes.tools\` names "${name}", which is not a tool.`)
-    ensure(name !== REQUEST_HUMAN, `\`modes.tools\` names "${name}", which works in every mode. Remove it.`)
+    ensure(!tools.get(name)?.builtIn, `\`modes.tools\` names "${name}", which works in every mode. Remove it.`)
   }
   const { patterns, keep } = settings.dialog ?? {}
   return { settings, tools, redact: createRedactor({ patterns, keep }) }
@@ -87,16 +87,21 @@ export function assembleGate(blueprint: Blueprint, storage: Storage, { limiter, 
     )
   }
 
-  const modes = new CurrentModes(storage, settings)
+  const modes = new CurrentModes(storage, settings, blueprint.tools)
   const state = new State(storage, modes, ({ audit, jobs, actions, entries }) => {
     for (const row of audit) telemetry.count(row)
     for (const job of jobs.values()) logAlert(job)
     for (const { due } of [...jobs.values(), ...actions.values()]) if (due !== null) pendingWork.expect(due)
     for (const { session } of [...actions.values(), ...entries]) actionChanges.emit(session)
   })
-  return {
+  const gate: Gate = {
     ...blueprint,
     ...storage,
+    startedAt: storage.now(),
+    listener: {
+      sawFields: (...seen) => learnFields(gate, ...seen),
+      redactNote: (...note) => redactNote(gate, ...note)
+    },
     log,
     report,
     alert,
@@ -121,4 +126,5 @@ export function assembleGate(blueprint: Blueprint, storage: Storage, { limiter, 
     actionChanges,
     watches: new Set()
   }
+  return gate
 }

@@ -3,6 +3,9 @@ import { PROBLEMS, type Problem, type ProblemCode, type Refused } from '../contr
 
 type Extras = { [K in Exclude<keyof Refused, 'status' | 'code' | 'detail' | 'effect'>]?: Refused[K] | undefined }
 
+/** Codes and reasons. */
+const NOT_THE_CALLERS = new Set<unknown>(['in_progress', 'with_staff', 'held_by_another', 'authorize_failed'])
+
 /** The gate's "no". Its message is shown to the caller, and is never stored in the clear or logged. */
 export class Refusal extends Error {
   override readonly name = 'Refusal'
@@ -21,9 +24,9 @@ export class Refusal extends Error {
     return PROBLEMS[this.code][0]
   }
 
-  /** Replays, waiting, 429s and faults on our side cost no budget and never lead to a halt. */
+  /** What is not the caller's doing costs no budget and never leads to a halt: waiting, 429s and faults on our side. */
   get isFree(): boolean {
-    return this.code === 'in_progress' || this.code === 'with_staff' || this.statusCode >= 429
+    return this.statusCode >= 429 || NOT_THE_CALLERS.has(this.code) || NOT_THE_CALLERS.has(this.extras.reason)
   }
 
   /** @internal */

@@ -40,6 +40,8 @@ export class Call {
   fingerprint: string | undefined
   /** The idempotency key's hash, for a write. */
   key: string | undefined
+  /** The same key's hash from before the chat's guest logged in. */
+  guestKey: string | undefined
   /** Absent for a public tool while the database is down. */
   snapshot: Snapshot | undefined
   subject: Subject | undefined

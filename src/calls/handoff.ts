@@ -1,21 +1,19 @@
 import type { HandoffRow, SessionRow } from '../../db/rows.js'
+import type { ActionServices } from '../actions/services.js'
 import type { Principal } from '../base/principal.js'
 import { notFound, present, Refusal } from '../base/refusal.js'
 import { iso } from '../base/time.js'
 import { invalidField } from '../base/validation.js'
 import type { Handoff, HandoffCause } from '../contract/handoffs.js'
 import type { Keyring } from '../crypto/keyring.js'
-import { chatVault } from '../dialog/chat-memories.js'
-import { redactNote } from '../dialog/learn.js'
-import type { DialogServices } from '../dialog/services.js'
 import { takeAllowance } from '../identity/limiter.js'
+import { assertNotRevoked, assertSessionOpen } from '../identity/standing.js'
 import type { Agent } from '../identity/tokens.js'
 import { activeHandoffs, openHandoff } from '../rules/handoffs.js'
-import { assertNotRevoked, assertSessionOpen } from '../rules/standing.js'
 import type { Edit } from '../state/edit.js'
 import type { Rows, Snapshot } from '../state/snapshot.js'
 import type { Storage } from '../state/storage.js'
-import { vaultsOf } from '../state/vaults.js'
+import { chatVault, vaultsOf } from '../state/vaults.js'
 
 /** One of the two. */
 interface Asker {
@@ -80,7 +78,7 @@ function addNote(
 }
 
 async function loadSessionOf(
-  gate: DialogServices,
+  gate: ActionServices,
   { agent, principal }: Asker,
   session: string | undefined
 ): Promise<Snapshot> {
@@ -103,7 +101,7 @@ function joinable(rows: Rows): HandoffRow | undefined {
 }
 
 export async function requestHandoff(
-  gate: DialogServices,
+  gate: ActionServices,
   asker: Asker,
   { sessionId, reason }: { sessionId?: string; reason?: string | undefined }
 ): Promise<Handoff> {
@@ -112,7 +110,7 @@ export async function requestHandoff(
   const { id: session, actor, visitor } = snapshot.session as SessionRow
   if (agent?.address && !joinable(snapshot)) await takeAllowance(gate, 'addressHandoffsPerHour', agent.address)
   // Reaching a person matters more than the note: if it cannot be redacted, it is left out.
-  const note = reason ? await redactNote(gate, session, principal, reason).catch(() => undefined) : undefined
+  const note = reason ? await gate.listener.redactNote(session, principal, reason).catch(() => undefined) : undefined
   const notesOf = note && (await noteReader(gate, [{ actor, sealer: visitor }]))
   const { result } = await gate.state.commit(snapshot, (edit) => {
     if (!edit.session) throw notFound('chat session')

@@ -1,47 +1,57 @@
-import type { ActionRow } from '../../db/rows.js'
 import { authorize, costOf, loadOwnTarget, type Subject } from '../actions/consult.js'
 import { livePrincipal } from '../identity/access.js'
-import { assertCallAllowed, assertWriteAllowed, type Uncounted } from '../rules/budgets.js'
-import { findWaiting, supersededBy } from '../rules/repeats.js'
-import { assertModeAllows, assertModelInCharge, assertSessionOpen, assertToolRole } from '../rules/standing.js'
-import type { Rows } from '../state/snapshot.js'
+import { assertMayCall, assertModeAllows, assertToolRole } from '../rules/admission.js'
+import { findPredecessor } from '../rules/repeats.js'
+import { attemptedAs } from '../rules/reservations.js'
+import type { Snapshot } from '../state/snapshot.js'
 import type { Call } from './call.js'
 
-/** What is checked on the loaded rows before a team's code runs, and again on the rows that the commit is decided on. */
-export function assertMayCall(call: Call, rows: Rows | undefined, running?: Uncounted): void {
-  const { gate, agent, tool, fingerprint } = call
-  const mode = gate.modes.of(agent.tenant, tool.name)
-  assertModeAllows(mode, tool.writes && mode !== 'shadow')
-  if (!rows) return
-  const { limits } = gate.settings
-  assertSessionOpen(rows)
-  assertModelInCharge(rows)
-  assertCallAllowed(rows, limits, tool, running)
-  // Asking again for what is already waiting is not another write.
-  if (tool.writes && !findWaiting(rows, fingerprint)) assertWriteAllowed(rows, limits)
+export async function policy(call: Call): Promise<void> {
+  const { gate, agent, tool, input, snapshot } = call
+  if (snapshot) assertMayCall(snapshot, gate, tool, call.fingerprint)
+  else assertModeAllows(gate.modes.of(agent.tenant, tool.name), false)
+  const broken = gate.breaker.refusal(call.use)
+  if (broken) throw broken
+  const principal = tool.writes && agent.principal ? await livePrincipal(gate, agent.principal) : agent.principal
+  assertToolRole(tool, principal)
+  call.subject = await loadOwnTarget(gate, { tool, input, principal, tenant: agent.tenant, locale: agent.locale })
+  if (tool.reserve) call.subject = await authorizeAsHolder(call, call.subject)
+  else await authorize(gate, call.subject)
+  call.cost = await costOf(gate, call.subject)
 }
 
 export const targetOf = ({ gate, agent, tool }: Call, ref: string | undefined): string =>
   gate.keys.hash('target', agent.tenant, ref, tool.target === 'self' ? agent.actor : undefined)
 
-function predecessorOf(call: Call, { ref }: Subject): ActionRow | undefined {
-  const { tool, snapshot, fingerprint, request } = call
-  if (!snapshot) return undefined
-  const target = targetOf(call, ref)
-  const corrected = supersededBy(snapshot, tool, target, request.message?.id)
-  return findWaiting(snapshot, fingerprint) ?? corrected.find((draft) => draft.target === target)
+/** The ids under which the user may have this reservation already: the call's twin, and the draft that it corrects. */
+function ownHolders(call: Call, rows: Snapshot, { ref }: Subject): string[] {
+  const { tool, fingerprint, request } = call
+  const predecessor = findPredecessor(rows, {
+    tool,
+    fingerprint,
+    target: targetOf(call, ref),
+    message: request.message?.id
+  })
+  return [attemptedAs(rows, fingerprint), predecessor?.id].filter((id) => id !== undefined)
 }
 
-export async function policy(call: Call): Promise<void> {
-  const { gate, agent, tool, input } = call
-  assertMayCall(call, call.snapshot)
-  const broken = gate.breaker.refusal(call.use)
-  if (broken) throw broken
-  const principal = tool.writes && agent.principal ? await livePrincipal(gate, agent.principal) : agent.principal
-  assertToolRole(tool, principal)
-  const subject = await loadOwnTarget(gate, { tool, input, principal, tenant: agent.tenant, locale: agent.locale })
-  // So that `authorize` does not take the reservation of the draft that this one repeats or corrects for a rival's.
-  call.subject = tool.reserve ? { ...subject, actionId: predecessorOf(call, subject)?.id } : subject
-  await authorize(gate, call.subject)
-  call.cost = await costOf(gate, call.subject)
+/**
+ * `authorize` must not take the user's own reservation for a rival's, so it is asked with each id that may hold it.
+ * A twin may have reserved since the rows were loaded, which is why a refusal leads to another look at them.
+ */
+async function authorizeAsHolder(call: Call, subject: Subject): Promise<Subject> {
+  const asked: (string | undefined)[] = []
+  let rows = call.snapshot as Snapshot
+  for (let [actionId] = ownHolders(call, rows, subject); ; ) {
+    asked.push(actionId)
+    const asHolder = { ...subject, actionId }
+    try {
+      await authorize(call.gate, asHolder)
+      return asHolder
+    } catch (refusal) {
+      rows = call.snapshot = await call.gate.state.refresh(rows)
+      actionId = ownHolders(call, rows, subject).find((id) => !asked.includes(id))
+      if (!actionId) throw refusal
+    }
+  }
 }

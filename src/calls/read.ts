@@ -1,19 +1,18 @@
 import { contextOf, type Subject, toToolRefusal } from '../actions/consult.js'
 import { execute } from '../actions/execute.js'
 import { asRefusal } from '../audit/refusals.js'
-import { learnFields } from '../dialog/learn.js'
+import { assertSessionOpen } from '../identity/standing.js'
+import { assertMayCall } from '../rules/admission.js'
 import { assertCallAllowed, assertCostAllowed, chargeCall, chargeCost, dayOf } from '../rules/budgets.js'
 import { watchForRunaway } from '../rules/halting.js'
 import { noteRole } from '../rules/ownership.js'
-import { assertSessionOpen } from '../rules/standing.js'
 import type { Decide } from '../state/state.js'
 import { TimedOut } from '../tools/invoke.js'
 import type { Filtered } from '../tools/output.js'
-import { type HandoffOpener, REQUEST_HUMAN } from '../tools/request-human.js'
-import { worksOffline } from './admit.js'
+import type { HandoffOpener } from '../tools/request-human.js'
+import { tellListener, worksOffline } from './admit.js'
 import type { Call } from './call.js'
 import { requestHandoff } from './handoff.js'
-import { assertMayCall } from './policy.js'
 
 /** Room for the calls that were counted after this one's rows were loaded. */
 const SPARE_CALLS = 32
@@ -33,7 +32,7 @@ function mayPayLater(call: Call): boolean {
   const { gate, agent, tool, snapshot } = call
   if (tool.cost !== undefined || tool.limits.sessionCalls !== undefined) return false
   try {
-    assertMayCall(call, snapshot, gate.reading.uncounted(agent, SPARE_CALLS))
+    if (snapshot) assertMayCall(snapshot, gate, tool, undefined, gate.reading.uncounted(agent, SPARE_CALLS))
     return true
   } catch {
     return false
@@ -45,7 +44,7 @@ async function prepay(call: Call): Promise<undefined> {
   const { gate, agent, tool, cost } = call
   const running = gate.reading.uncounted(agent)
   await commit(call, (edit) => {
-    assertMayCall(call, edit, running)
+    assertMayCall(edit, gate, tool, undefined, running)
     assertCostAllowed(edit, tool, cost)
     chargeCall(edit, tool)
     chargeCost(edit, tool.name, cost)
@@ -61,7 +60,7 @@ async function executeRead(call: Call): Promise<Filtered> {
     requestHandoff(gate, { agent }, { reason: note }).catch((error: unknown) => Promise.reject(asRefusal(gate, error)))
   const context = (): object => ({
     ...contextOf(call.subject as Subject),
-    ...(tool.name === REQUEST_HUMAN && { openHandoff })
+    ...(tool.builtIn && { openHandoff })
   })
   let source = 'execute'
   try {
@@ -83,6 +82,7 @@ export async function read(call: Call): Promise<void> {
   let result: Filtered
   try {
     result = await executeRead(call)
+    await tellListener(call, 'output', result.output)
   } finally {
     stopCounting?.()
   }
@@ -98,6 +98,5 @@ export async function read(call: Call): Promise<void> {
     noteRole(edit, call.subject ?? {}, note)
     watchForRunaway(edit, limits.haltAfter, call.attempt())
   })
-  await learnFields(gate, agent.sessionId, tool, 'output', result.output)
   call.answer = { status: 'succeeded', output: result.output }
 }

@@ -2,16 +2,16 @@ import type { ActionRow } from '../../db/rows.js'
 import { awaitResult } from '../actions/load.js'
 import { toAnswer } from '../actions/present.js'
 import type { Answered } from '../contract/outcome.js'
+import { assertModelInCharge } from '../rules/admission.js'
 import { assertCallAllowed, chargeCall } from '../rules/budgets.js'
 import { watchForRunaway } from '../rules/halting.js'
 import { findKnown } from '../rules/repeats.js'
-import { assertModelInCharge } from '../rules/standing.js'
 import { aboutAction } from '../state/audit-row.js'
 import type { Rows, Snapshot } from '../state/snapshot.js'
 import type { Call } from './call.js'
 
-export function knownAction({ found, fingerprint, key }: Call, rows: Rows): ActionRow | undefined {
-  return found?.writes && fingerprint ? findKnown(rows, { fingerprint, key }) : undefined
+export function knownAction({ found, fingerprint, key, guestKey }: Call, rows: Rows): ActionRow | undefined {
+  return found?.writes && fingerprint ? findKnown(rows, { fingerprint, key, guestKey }) : undefined
 }
 
 /** Answers a call with the action that it repeats. Throws if that action's answer is a refusal. */
@@ -19,7 +19,8 @@ export async function answerAgain(call: Call, snapshot: Snapshot, known: ActionR
   const { gate, tool } = call
   const { limits } = gate.settings
   // A retry by key and a wait for a running write are free. Proposing the same thing anew may be a loop.
-  const replayed = (call.key !== undefined && known.facts.key === call.key) || known.status === 'running'
+  const { key } = known.facts
+  const replayed = (key !== undefined && (key === call.key || key === call.guestKey)) || known.status === 'running'
   const settled = await awaitResult(gate, snapshot, known.id)
   const { target, ...about } = call.note()
   const { result } = await gate.state.commit(settled, (edit) => {

@@ -1,12 +1,11 @@
 import { Refusal } from '../base/refusal.js'
 import type { Answered, Outcome } from '../contract/outcome.js'
-import { learnFields } from '../dialog/learn.js'
 import type { Agent } from '../identity/tokens.js'
-import { admit, load, rateLimit, validate } from './admit.js'
+import { admit, load, rateLimit, tellListener, validate } from './admit.js'
 import { bindConfirmation } from './bind-confirmation.js'
 import { Call, type CallRequest } from './call.js'
 import { policy } from './policy.js'
-import { propose } from './propose.js'
+import { proposeWrite } from './propose.js'
 import { read } from './read.js'
 import { refuse } from './refuse.js'
 import { replay } from './replay.js'
@@ -28,11 +27,11 @@ export const STAGES: readonly Stage[] = [
   { hook: 'admit', run: admit },
   { hook: 'validate', run: validate },
   { hook: 'policy', run: load },
-  { hook: 'policy', run: ({ gate, agent, tool, input }) => learnFields(gate, agent.sessionId, tool, 'input', input) },
+  { hook: 'policy', run: (call) => tellListener(call, 'input', call.input) },
   { hook: 'policy', run: replay },
   { hook: 'policy', run: policy },
   { hook: 'bindConfirmation', run: bindConfirmation },
-  { hook: 'handler', run: (call) => (call.tool.writes ? propose(call) : call.gate.tasks.track(read(call))) }
+  { hook: 'handler', run: (call) => (call.tool.writes ? proposeWrite(call) : call.gate.tasks.track(read(call))) }
 ]
 
 /** Those of one hook, or all. */

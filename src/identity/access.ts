@@ -1,9 +1,9 @@
 import { type Principal, tenantOf, toPrincipal } from '../base/principal.js'
 import { forbidden, unavailable } from '../base/refusal.js'
 import { ROLES } from '../contract/common.js'
-import { assertNotRevoked } from '../rules/standing.js'
 import { invoke } from '../tools/invoke.js'
 import type { IdentityServices } from './services.js'
+import { assertNotRevoked } from './standing.js'
 
 const AUTH_TIMEOUT_MS = 10_000
 

@@ -1,3 +1,4 @@
+import type { LoadRequest } from '../../db/changes.js'
 import type { SessionRow } from '../../db/rows.js'
 import { timeOrderedId } from '../base/ids.js'
 import { canonicalLocale, type Principal, tenantOf } from '../base/principal.js'
@@ -6,12 +7,12 @@ import { invalidInput } from '../base/validation.js'
 import type { SessionRequest } from '../contract/sessions.js'
 import { adoptChat } from '../rules/adopt.js'
 import { openDrafts } from '../rules/repeats.js'
-import { assertNotRevoked, assertSessionOpen } from '../rules/standing.js'
 import { lapse } from '../rules/status.js'
 import type { Rows, Snapshot } from '../state/snapshot.js'
 import { takeAllowance } from './limiter.js'
 import { personKey } from './people.js'
 import type { IdentityServices } from './services.js'
+import { assertNotRevoked, assertSessionOpen } from './standing.js'
 import type { Agent } from './tokens.js'
 
 /** Somebody without a login: the tenant whose site they are on, and what to count their sessions by. */
@@ -20,8 +21,9 @@ export interface Visitor {
   address: string | undefined
 }
 
-function toAgent({ id, actor, tenant, locale, tools }: SessionRow, principal: Principal | undefined): Agent {
-  return { sessionId: id, actor, tenant, principal, locale, tools: tools ? new Set(tools) : undefined }
+function toAgent({ id, actor, visitor, tenant, locale, tools }: SessionRow, principal: Principal | undefined): Agent {
+  const formerGuest = principal && visitor ? visitor : undefined
+  return { sessionId: id, actor, formerGuest, tenant, principal, locale, tools: tools ? new Set(tools) : undefined }
 }
 
 function checkRequest(gate: IdentityServices, { locale, tools = [] }: SessionRequest): void {
@@ -74,8 +76,12 @@ export async function openSession(
 }
 
 /** For an agent's request that is not a tool call. Refuses unless its session is open. */
-export async function loadAsAgent(gate: IdentityServices, agent: Agent, action?: string): Promise<Snapshot> {
-  const snapshot = await gate.state.load({ actor: agent.actor, session: agent.sessionId, action })
+export async function loadAsAgent(
+  gate: IdentityServices,
+  agent: Agent,
+  wanted?: Partial<LoadRequest>
+): Promise<Snapshot> {
+  const snapshot = await gate.state.load({ actor: agent.actor, session: agent.sessionId, ...wanted })
   assertSessionOpen(snapshot)
   return snapshot
 }

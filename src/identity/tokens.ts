@@ -10,6 +10,8 @@ export interface Agent {
   sessionId: string
   /** The pseudonym of its user, or of the anonymous chat. */
   actor: string
+  /** The pseudonym that the chat had before its guest logged in. */
+  formerGuest?: string | undefined
   tenant: string
   principal: Principal | undefined
   /** An anonymous chat's IP address, if it is known. */

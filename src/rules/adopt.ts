@@ -27,8 +27,7 @@ export function adoptChat(
       tenant: user.tenant,
       fingerprint: action.undoes ? action.fingerprint : fingerprintOf(edit.keys, user.id, action.tool, opened.input),
       ...sealBody(vault, action.id, opened),
-      result: action.result && sealResult(vault, action, openResult(edit.vault, action)),
-      facts: { ...action.facts, key: undefined }
+      result: action.result && sealResult(vault, action, openResult(edit.vault, action))
     })
   }
   // Whoever took it cannot follow it into another tenant.

@@ -2,11 +2,10 @@ import type { Counters, DailyUsage } from '../../db/rows.js'
 import { Refusal, rateLimited } from '../base/refusal.js'
 import type { Limits } from '../base/settings.js'
 import { DAY, MINUTE, SECOND, secondsUntil } from '../base/time.js'
+import { isAnonymous } from '../identity/standing.js'
 import type { Edit } from '../state/edit.js'
 import type { Rows } from '../state/snapshot.js'
-import { REQUEST_HUMAN } from '../tools/request-human.js'
 import type { Tool } from '../tools/tool.js'
-import { isAnonymous } from './standing.js'
 
 export const dayOf = (now: number): number => Math.floor(now / DAY)
 
@@ -16,7 +15,12 @@ const SKEW_MS = 5 * SECOND
 function today({ actor: { usage }, now }: Rows): DailyUsage {
   const isToday = usage.day === dayOf(now) || usage.day === dayOf(now + SKEW_MS)
   const shadowed = usage.shadowed?.filter(({ until }) => until > now)
-  return { ...(isToday ? usage : { day: dayOf(now), counters: {} }), shadowed: shadowed?.length ? shadowed : undefined }
+  return {
+    day: isToday ? usage.day : dayOf(now),
+    counters: isToday ? usage.counters : {},
+    shadowed: shadowed?.length ? shadowed : undefined,
+    reserving: usage.reserving
+  }
 }
 
 function currentWindow({ session, now }: Rows): readonly [start: number, calls: number] {
@@ -27,7 +31,7 @@ function currentWindow({ session, now }: Rows): readonly [start: number, calls: 
 /** Shadow mode counts what it would have run under names of its own, so that a trial uses up nobody's budget. */
 export type Account = '' | 'shadow '
 
-function assertWithin(
+export function assertWithin(
   limit: string,
   max: number | undefined,
   used: number | undefined,
@@ -62,7 +66,7 @@ export function assertCallAllowed(
     throw rateLimited('requestsPerMinute', limits.requestsPerMinute, secondsUntil(start + MINUTE, now))
   }
   // A chat that has used up its budget is the one that needs a person most.
-  if (tool.name === REQUEST_HUMAN) return
+  if (tool.builtIn) return
   assertWithin('sessionCalls', limits.sessionCalls, counters.calls, running.session + 1)
   assertWithin('userCallsPerDay', limits.userCallsPerDay, today(rows).counters.calls, running.user + 1, now)
   if (tool.limits.sessionCalls === undefined) return

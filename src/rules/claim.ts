@@ -1,12 +1,13 @@
 import { type ActionStatus, hasSucceeded, holdsTargets } from '../../db/action-states.js'
-import { type ActionRow, targetsOf } from '../../db/rows.js'
-import { Refusal } from '../base/refusal.js'
+import type { ActionFacts, ActionRow } from '../../db/rows.js'
+import { targetsOf } from '../../db/rows.js'
 import { type AuditNote, aboutAction } from '../state/audit-row.js'
 import type { Edit } from '../state/edit.js'
-import type { Rows } from '../state/snapshot.js'
 import type { Tool } from '../tools/tool.js'
 import { assertCostAllowed, chargeCost, dayOf } from './budgets.js'
+import { assertFewUnsettled, assertFree, isHeld } from './holds.js'
 import { move } from './status.js'
+import type { Here, Step } from './steps.js'
 
 export const MAX_ATTEMPTS = 3
 /** Covers the pauses between attempts, and recording the result. */
@@ -15,48 +16,53 @@ const GRACE_MS = 1500
 /** The longest that execution may take. It may start only while this much of the claim is left. */
 export const executionBudget = (tool: Tool): number => tool.timeoutMs * (tool.idempotent ? MAX_ATTEMPTS : 1) + GRACE_MS
 
-export const targetBusy = (): Refusal =>
-  new Refusal(
-    'target_busy',
-    'Another change to the same thing is unfinished. Do not propose this again until that is settled.'
-  )
-
-export const isHeld = ({ actions }: Rows, target: string): boolean =>
-  actions.some((action) => holdsTargets(action.status) && targetsOf(action).includes(target))
-
-export function assertFree(edit: Edit, targets: readonly string[]): void {
-  if (targets.some((target) => isHeld(edit, target))) throw targetBusy()
-  edit.requireFree(targets)
+/** A write that everybody has agreed to. */
+export interface Agreed {
+  action: ActionRow
+  tool: Tool
+  cost: number
 }
 
-/** Takes the targets and charges the cost. Once this is committed, `token`'s holder alone may execute the action. */
-export function claim(
-  edit: Edit,
-  action: ActionRow,
-  tool: Tool,
-  cost: number,
-  token: string,
-  note: AuditNote
-): ActionRow {
+/** Takes the targets and charges the cost. Once this is committed, the holder of `here.token` alone may execute it. */
+export function claim(edit: Edit, here: Here, { action, tool, cost }: Agreed, note: AuditNote): Step {
+  if (here.obstacle) throw here.obstacle
   assertFree(edit, targetsOf(action))
+  // An operator's undo is a repair, which the user's limits must not stand in the way of.
+  if (!action.facts.operator) assertFewUnsettled(edit, here.settings.limits)
   if (!action.undoes) assertCostAllowed(edit, tool, cost)
   chargeCost(edit, tool.name, cost)
-  // The re-check comes first, and gets one time-out and a grace of its own.
+  // The last check comes first, and gets one time-out and a grace of its own.
   const deadline = edit.now + tool.timeoutMs + GRACE_MS + executionBudget(tool)
-  const facts = {
-    claim: token,
-    deadline,
-    ...(tool.transaction && { transactional: true }),
-    ...(cost > 0 && { chargedOn: dayOf(edit.now) })
+  const facts: Partial<ActionFacts> = { claim: here.token, deadline }
+  if (tool.transaction) facts.transactional = true
+  if (cost > 0) facts.chargedOn = dayOf(edit.now)
+  // From here on today's rules decide, so they are the ones that the audit names.
+  if (tool.policyVersion !== action.facts.policy) {
+    facts.draftPolicy = action.facts.policy
+    facts.policy = tool.policyVersion
   }
-  return move(edit, action, 'running', note, { due: deadline, facts })
+  move(edit, action, 'running', note, { due: deadline, facts })
+  return { next: 'run', actionId: action.id }
+}
+
+export const chargedFor = (edit: Edit, action: ActionRow): number => action.facts.cost ?? edit.bodyOf(action).cost
+
+/** For a claimed write that costs something else now than when it was drafted. Refuses if the budget has no room. */
+export function chargeAnew(edit: Edit, claimed: ActionRow, tool: Tool, cost: number): void {
+  const action = edit.find(claimed.id)
+  // The last check goes on to notice that the claim is gone.
+  if (action?.status !== 'running' || action.facts.claim !== claimed.facts.claim) return
+  chargeCost(edit, tool.name, -chargedFor(edit, action), action.facts.chargedOn)
+  assertCostAllowed(edit, tool, cost)
+  chargeCost(edit, tool.name, cost)
+  edit.putAction({ ...action, facts: { ...action.facts, cost, chargedOn: dayOf(edit.now) } })
 }
 
 /**
  * For a write that ran although a failover or a restore has taken its claim back: puts the claim back as `claimed` had
  * it, whatever has become of the action since, unless another run of it may have taken effect.
  */
-export function restoreClaim(edit: Edit, claimed: ActionRow, cost: number, outcome: ActionStatus): void {
+export function restoreClaim(edit: Edit, claimed: ActionRow, outcome: ActionStatus): void {
   const { id, session, tool, facts } = claimed
   edit.emit({ type: 'alert', code: 'claim_lost', actionId: id, sessionId: session, tool })
   edit.audit({ ...aboutAction(claimed), event: 'claim_lost', decision: 'recorded', outcome })
@@ -68,5 +74,5 @@ export function restoreClaim(edit: Edit, claimed: ActionRow, cost: number, outco
   edit.requireFree(free)
   edit.mark('held', claimed, free)
   edit.putAction({ ...claimed, facts: { ...facts, key, orderUnknown: true } })
-  chargeCost(edit, tool, cost)
+  chargeCost(edit, tool, chargedFor(edit, claimed))
 }

@@ -10,6 +10,7 @@ import type { AlertCode } from '../state/event.js'
 import { toolJob } from '../state/jobs.js'
 import type { Filtered } from '../tools/output.js'
 import { chargeCost, dayOf, refundCall } from './budgets.js'
+import { chargedFor } from './claim.js'
 import { handOver, openHandoff } from './handoffs.js'
 import { lapse, move } from './status.js'
 
@@ -20,7 +21,7 @@ export type Ending =
   | { status: 'failed' | 'denied' | 'stale'; refusal: Refusal }
   | { status: 'unknown'; reason: string }
 
-type Source = Pick<AuditNote, 'event' | 'duration' | 'operator'>
+export type Source = Pick<AuditNote, 'event' | 'duration' | 'operator'>
 
 function alert(edit: Edit, { id, session, tool }: ActionRow, code: AlertCode): void {
   edit.emit({ type: 'alert', code, actionId: id, sessionId: session, tool })
@@ -31,7 +32,7 @@ function succeed(edit: Edit, action: ActionRow, ending: Ending & { status: 'succ
   const late = !holdsTargets(action.status)
   if (late) {
     alert(edit, action, 'late_success')
-    if (action.facts.chargedOn) chargeCost(edit, action.tool, edit.bodyOf(action).cost)
+    if (action.facts.chargedOn) chargeCost(edit, action.tool, chargedFor(edit, action))
   }
   if (invalidOutput) alert(edit, action, 'invalid_output')
   if (result?.tainted) edit.updateSession({ tainted: true })
@@ -75,7 +76,7 @@ function fail(
   const { chargedOn, confirm } = action.facts
   const { code } = refusal
   const { reason } = refusal.extras
-  if (chargedOn) chargeCost(edit, action.tool, -edit.bodyOf(action).cost, chargedOn)
+  if (chargedOn) chargeCost(edit, action.tool, -chargedFor(edit, action), chargedOn)
   if (refusal.isFree && !confirm && !action.undoes) refundCall(edit, action.tool, 1, dayOf(action.created))
   const result = sealResult(edit.vault, action, { detail: refusal.message })
   const decision = status === 'failed' ? 'recorded' : 'refused'
@@ -126,6 +127,8 @@ export function end(edit: Edit, action: ActionRow, ending: Ending, source: Sourc
     return holdsTargets(status) || status === 'failed' ? succeed(edit, action, ending, source) : action
   }
   if (holdsTargets(status)) return fail(edit, action, ending, source)
-  if (status === 'succeeded') alert(edit, action, 'late_failure')
-  return action
+  // Webhooks are sent again and again, and one alert is enough.
+  if (status !== 'succeeded' || action.facts.contradicted) return action
+  alert(edit, action, 'late_failure')
+  return edit.putAction({ ...action, facts: { ...action.facts, contradicted: true } })
 }

@@ -1,6 +1,6 @@
+import { isAnonymous } from '../identity/standing.js'
 import type { Edit } from '../state/edit.js'
 import { openHandoff } from './handoffs.js'
-import { isAnonymous } from './standing.js'
 
 /** What is watched of a call. */
 export interface Attempt {

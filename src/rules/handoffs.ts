@@ -3,9 +3,9 @@ import type { ActionRow, EntryKind, HandoffRow, HandoffStatus } from '../../db/r
 import { timeOrderedId } from '../base/ids.js'
 import { DAY } from '../base/time.js'
 import type { HandoffCause } from '../contract/handoffs.js'
+import { isAnonymous } from '../identity/standing.js'
 import type { Edit } from '../state/edit.js'
 import type { Rows } from '../state/snapshot.js'
-import { isAnonymous } from './standing.js'
 
 export const LAPSE_HANDOFF = 'lapse handoff'
 export const FORGET_CONTACTS = 'forget contacts'

@@ -9,6 +9,8 @@ import type { Tool } from '../tools/tool.js'
 interface Request {
   fingerprint: string
   key?: string | undefined
+  /** The same key as it was hashed before the chat's guest logged in. */
+  guestKey?: string | undefined
 }
 
 export const isConfirmedAndUnfinished = (action: ActionRow, now: number): boolean =>
@@ -25,8 +27,10 @@ export const keyReused = (): Refusal =>
   new Refusal('idempotency_mismatch', 'This Idempotency-Key was used for another request. Use a new key for each.')
 
 /** The action that already answers this call: the one bound to its key, or an identical one that may be taking effect. */
-export function findKnown(rows: Rows, { fingerprint, key }: Request): ActionRow | undefined {
-  const keyed = key && rows.actions.find((action) => action.facts.key === key && action.actor === rows.actor.id)
+export function findKnown(rows: Rows, { fingerprint, key, guestKey = key }: Request): ActionRow | undefined {
+  const isBound = ({ actor, facts }: ActionRow): boolean =>
+    actor === rows.actor.id && (facts.key === key || facts.key === guestKey)
+  const keyed = key && rows.actions.find(isBound)
   if (keyed) {
     if (keyed.fingerprint === fingerprint) return keyed
     throw keyReused()
@@ -49,6 +53,15 @@ export function supersededBy(rows: Rows, tool: Tool, target: string, message: st
     (draft) =>
       draft.tool === tool.name && isReplaced(draft) && (message === undefined || draft.facts.message !== message)
   )
+}
+
+/** The waiting action that a call repeats or corrects, and whose reservation it may therefore take over. */
+export function findPredecessor(
+  rows: Rows,
+  { tool, fingerprint, target, message }: { tool: Tool; fingerprint?: string; target: string; message?: string }
+): ActionRow | undefined {
+  const corrected = supersededBy(rows, tool, target, message)
+  return findWaiting(rows, fingerprint) ?? corrected.find((draft) => draft.target === target)
 }
 
 /** The latest identical action that came to this status after `since`. */

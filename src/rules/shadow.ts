@@ -3,7 +3,7 @@ import type { AuditNote } from '../state/audit-row.js'
 import type { Edit } from '../state/edit.js'
 import type { Tool } from '../tools/tool.js'
 import { assertCostAllowed, assertWriteAllowed, chargeCall, chargeCost } from './budgets.js'
-import { assertFree } from './claim.js'
+import { assertFree } from './holds.js'
 import { keyReused } from './repeats.js'
 
 /** A write in shadow mode. */

@@ -1,31 +1,33 @@
 import { statusAt } from '../../db/action-states.js'
 import { listOnTarget } from '../../db/queries/actions.js'
 import type { ActionRow } from '../../db/rows.js'
+import { rejectAction } from '../actions/agree.js'
 import { buildProposal, loadOwnTarget, scopeOf } from '../actions/consult.js'
-import { loadActionAsStaff } from '../actions/load.js'
+import { concerning, loadActionAsStaff } from '../actions/load.js'
 import { toAction } from '../actions/present.js'
 import { assertAsShown } from '../actions/recheck.js'
-import type { ActionServices } from '../actions/services.js'
 import { endingSpoiled } from '../actions/spoiled.js'
 import { canonicalLocale } from '../base/principal.js'
 import { present, Refusal } from '../base/refusal.js'
 import { iso } from '../base/time.js'
 import { invalidField } from '../base/validation.js'
-import type { Approval, Preview } from '../contract/actions.js'
+import type { Action, Approval, Preview } from '../contract/actions.js'
 import { recordWork } from '../dialog/access-log.js'
-import { readSpoken, toSpokenTurn } from '../dialog/live-chat.js'
+import { assertNoSecret, readSpoken, toSpokenTurn } from '../dialog/live-chat.js'
 import { withPreviews } from '../dialog/previews.js'
 import { scrubberFor } from '../dialog/redaction.js'
 import type { Staff } from '../identity/access.js'
 import type { ActionBody } from '../state/action-body.js'
+import { stripHidden } from '../tools/hidden-text.js'
 import { customerOf } from './customer.js'
+import type { StaffServices } from './services.js'
 
 const MAX_EARLIER = 20
 const MAX_TURNS = 20
 
 /** Nothing unless the tool still previews what the customer confirmed: a translation must be of that. */
 async function previewIn(
-  gate: ActionServices,
+  gate: StaffServices,
   action: ActionRow,
   body: ActionBody,
   locale: string | undefined
@@ -44,7 +46,7 @@ async function previewIn(
 }
 
 export async function readApproval(
-  gate: ActionServices,
+  gate: StaffServices,
   staff: Staff,
   id: string,
   language?: string
@@ -79,4 +81,14 @@ export async function readApproval(
     })),
     turns: (await readSpoken(gate, tenant, session)).slice(-MAX_TURNS).map((said) => toSpokenTurn(said))
   }
+}
+
+export async function reject(gate: StaffServices, staff: Staff, id: string, reason = ''): Promise<Action> {
+  const loaded = await loadActionAsStaff(gate, staff, id, 'approver')
+  const action = loaded.action(id)
+  const rejection = stripHidden(reason).trim()
+  // Only a reason that would be sent is checked: the answer must not serve to try out guesses at a PIN.
+  if (rejection && loaded.statusOf(action) === 'needs_approval')
+    await concerning(action, { approver: staff.actor }, assertNoSecret(gate, action.session, rejection, '/reason'))
+  return rejectAction(gate, staff, loaded, id, rejection)
 }

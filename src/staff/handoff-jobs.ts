@@ -1,17 +1,17 @@
 import { deleteCopies, findHandoff } from '../../db/queries/handoffs.js'
 import type { HandoffRow } from '../../db/rows.js'
-import type { ActionServices } from '../actions/services.js'
 import { MINUTE } from '../base/time.js'
 import { noteReader, withNotes } from '../calls/handoff.js'
 import { openMemory } from '../dialog/chat-memories.js'
 import { hashMemory } from '../dialog/forget.js'
+import { isAnonymous } from '../identity/standing.js'
 import { DROP_UNDELIVERED, FORGET_CONTACTS, LAPSE_HANDOFF, moveHandoff } from '../rules/handoffs.js'
-import { isAnonymous } from '../rules/standing.js'
 import type { Edit } from '../state/edit.js'
 import type { JobHandler } from '../state/jobs.js'
+import type { StaffServices } from './services.js'
 
 async function change(
-  { state }: ActionServices,
+  { state }: StaffServices,
   { id, actor, session }: HandoffRow,
   decide: (edit: Edit, handoff: HandoffRow) => void
 ): Promise<void> {
@@ -22,7 +22,7 @@ async function change(
 }
 
 /** A note may hold a name that its chat showed to be one only afterwards. */
-async function rewriteNotes(gate: ActionServices, row: HandoffRow): Promise<void> {
+async function rewriteNotes(gate: StaffServices, row: HandoffRow): Promise<void> {
   const memory = row.note && openMemory(gate.keys, await gate.chats.load(row.session))?.memory
   if (!memory) return
   const notes = (await noteReader(gate, [row]))(row)
@@ -32,7 +32,7 @@ async function rewriteNotes(gate: ActionServices, row: HandoffRow): Promise<void
 }
 
 /** Closing has deleted the handoff's copies. This removes its contact details from wherever else the chat has them. */
-export async function forgetContacts(gate: ActionServices, id: string): Promise<void> {
+export async function forgetContacts(gate: StaffServices, id: string): Promise<void> {
   const row = await findHandoff(gate.db, id)
   if (!row) return
   // A message may have been delivered just as it closed.
@@ -42,12 +42,12 @@ export async function forgetContacts(gate: ActionServices, id: string): Promise<
 }
 
 /** Closes a visitor's handoff that nobody has taken, unless they have logged in since. */
-const lapse = (gate: ActionServices, row: HandoffRow): Promise<void> =>
+const lapse = (gate: StaffServices, row: HandoffRow): Promise<void> =>
   change(gate, row, (edit, handoff) => {
     if (handoff.status === 'open' && isAnonymous(edit)) moveHandoff(edit, handoff, 'closed', { reason: 'lapsed' })
   })
 
-export function handoffHandlers(gate: ActionServices): JobHandler[] {
+export function handoffHandlers(gate: StaffServices): JobHandler[] {
   const handler = (kind: string, work: (row: HandoffRow) => Promise<void>): JobHandler => ({
     kind,
     source: 'handoffs',

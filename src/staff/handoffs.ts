@@ -4,7 +4,6 @@ import { findOwner } from '../../db/queries/actors.js'
 import { findChat } from '../../db/queries/chats.js'
 import { findHandoff, listHandoffRows } from '../../db/queries/handoffs.js'
 import type { HandoffRow } from '../../db/rows.js'
-import type { ActionServices } from '../actions/services.js'
 import { notFound, present, Refusal } from '../base/refusal.js'
 import { noteReader, toHandoff } from '../calls/handoff.js'
 import type {
@@ -23,9 +22,10 @@ import type { Edit } from '../state/edit.js'
 import type { Rows, Snapshot } from '../state/snapshot.js'
 import type { Decide } from '../state/state.js'
 import { forgetContacts } from './handoff-jobs.js'
+import type { StaffServices } from './services.js'
 
 /** One tenant's handoffs, as its staff see them. */
-export async function toStaffHandoffs(gate: ActionServices, rows: readonly HandoffRow[]): Promise<Handoff[]> {
+export async function toStaffHandoffs(gate: StaffServices, rows: readonly HandoffRow[]): Promise<Handoff[]> {
   const notesOf = await noteReader(gate, rows)
   // A visitor's closed handoff may have been taken in the tenant that they were in before they logged in.
   const takers = await userIdsOf(gate, rows, ({ taker }) => taker, rows[0]?.tenant)
@@ -40,16 +40,16 @@ export async function toStaffHandoffs(gate: ActionServices, rows: readonly Hando
   }))
 }
 
-const toStaffHandoff = async (gate: ActionServices, row: HandoffRow): Promise<Handoff> =>
+const toStaffHandoff = async (gate: StaffServices, row: HandoffRow): Promise<Handoff> =>
   (await toStaffHandoffs(gate, [row]))[0] as Handoff
 
-export async function listHandoffs(gate: ActionServices, staff: Staff, filter: HandoffFilter): Promise<Page<Handoff>> {
+export async function listHandoffs(gate: StaffServices, staff: Staff, filter: HandoffFilter): Promise<Page<Handoff>> {
   const page = await listHandoffRows(gate.db, staff.tenant, filter)
   return { ...page, items: await toStaffHandoffs(gate, page.items) }
 }
 
 /** The rows of a handoff's chat, if it is of the staff member's tenant. */
-export async function loadHandoff(gate: ActionServices, staff: Staff, id: string): Promise<Snapshot> {
+export async function loadHandoff(gate: StaffServices, staff: Staff, id: string): Promise<Snapshot> {
   const row = await findHandoff(gate.db, id)
   if (row?.tenant !== staff.tenant) throw notFound('handoff')
   return gate.state.load({ actor: row.actor, session: row.session, action: row.action ?? undefined, handoffs: true })
@@ -61,7 +61,7 @@ export function requireHandoff({ handoffs }: Rows, id: string): HandoffRow {
   return handoff
 }
 
-export async function getHandoff(gate: ActionServices, staff: Staff, id: string): Promise<HandoffState> {
+export async function getHandoff(gate: StaffServices, staff: Staff, id: string): Promise<HandoffState> {
   const snapshot = await loadHandoff(gate, staff, id)
   const handoff = requireHandoff(snapshot, id)
   const { halted = false, closed = false } = snapshot.session?.state ?? {}
@@ -80,7 +80,7 @@ export const alreadyClosed = (): Refusal =>
 
 /** Makes a decision on a handoff, unless a colleague has it and the staff member has not said to override that. */
 async function decideOn<Result>(
-  gate: ActionServices,
+  gate: StaffServices,
   staff: Staff,
   id: string,
   force: boolean | undefined,
@@ -99,7 +99,7 @@ async function decideOn<Result>(
 }
 
 export async function takeHandoff(
-  gate: ActionServices,
+  gate: StaffServices,
   staff: Staff,
   id: string,
   { force }: TakeRequest
@@ -122,7 +122,7 @@ function resume(edit: Edit, staff: Staff): boolean {
 }
 
 export async function closeHandoff(
-  gate: ActionServices,
+  gate: StaffServices,
   staff: Staff,
   id: string,
   request: CloseRequest
@@ -139,7 +139,7 @@ export async function closeHandoff(
 }
 
 /** False if it was not halted. */
-export async function resumeHalted(gate: ActionServices, staff: Staff, id: string): Promise<boolean> {
+export async function resumeHalted(gate: StaffServices, staff: Staff, id: string): Promise<boolean> {
   const owner = await findOwner(gate.db, 'sessions', id)
   if (owner?.tenant !== staff.tenant) throw notFound('chat session')
   return gate.state.change({ actor: owner.actor, session: id }, (edit) => {

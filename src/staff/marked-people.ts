@@ -1,11 +1,11 @@
 import type { Page, PageRequest } from '../../db/paging.js'
 import { listMarked } from '../../db/queries/actors.js'
 import { idOf } from '../../db/rows.js'
-import type { ActionServices } from '../actions/services.js'
 import { type Person, personIn } from '../base/principal.js'
 import { recordWork } from '../dialog/access-log.js'
 import type { Staff } from '../identity/access.js'
 import { userIdsOf } from '../identity/subject.js'
+import type { StaffServices } from './services.js'
 
 export type PeopleFilter = PageRequest & { userId?: string; tenantId?: string }
 
@@ -16,7 +16,7 @@ const LISTS = {
 
 /** Who is revoked, or under legal hold, and since when. It links pseudonyms to people, so the access log has it. */
 export async function listPeople<Item>(
-  gate: ActionServices,
+  gate: StaffServices,
   reader: Staff,
   mark: keyof typeof LISTS,
   { userId, ...request }: PeopleFilter,

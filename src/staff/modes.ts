@@ -7,7 +7,6 @@ import type { ModeChange, ModeSetting, Modes } from '../contract/operations.js'
 import { isAdmin, type Staff, tenantFor } from '../identity/access.js'
 import { signAudit } from '../state/audit-row.js'
 import { ALL, type ModeRule, tenantScope } from '../state/modes.js'
-import { REQUEST_HUMAN } from '../tools/request-human.js'
 
 const toItem = ({ scope, tool, mode, source }: ModeRule): Modes['items'][number] => ({
   mode,
@@ -39,7 +38,7 @@ export async function setMode(
   tenant: string | undefined,
   by?: Staff
 ): Promise<Omit<ModeChange, 'items'>> {
-  if (tool !== undefined && (!gate.tools.has(tool) || tool === REQUEST_HUMAN)) {
+  if (tool !== undefined && (!gate.tools.has(tool) || gate.tools.get(tool)?.builtIn)) {
     // A removed tool's mode can still be cleared.
     if (mode !== 'live') throw new Refusal('unknown_tool', `There is no tool named ${tool} whose mode can be set.`)
   }

@@ -9,12 +9,12 @@ import {
   saveRetention,
   vacuum
 } from '../../db/queries/retention.js'
-import type { ActionServices } from '../actions/services.js'
 import { auditCutoff, dialogCutoff } from '../audit/cutoffs.js'
 import { advanceAuditHorizon } from '../audit/horizon.js'
 import { DAY, HOUR, SECOND } from '../base/time.js'
 import { forgetIdleChats } from '../dialog/forget.js'
 import { clockSkewMs } from './alerts.js'
+import type { StaffServices } from './services.js'
 
 const KEY_LIFETIME_MS = 72 * HOUR
 const JOB_LIFETIME_MS = 30 * DAY
@@ -26,7 +26,7 @@ const BATCHES_A_PASS = 50
 /** One batch of one kind of work. True if there may be more. */
 type Step = () => Promise<boolean>
 
-async function publishSettings({ db, settings, log }: ActionServices): Promise<void> {
+async function publishSettings({ db, settings, log }: StaffServices): Promise<void> {
   const { dialogDays, auditDays } = settings.retention
   const { patterns, redact, known } = settings.dialog ?? {}
   const ownRules = Boolean(patterns?.length || redact || known)
@@ -40,7 +40,7 @@ async function publishSettings({ db, settings, log }: ActionServices): Promise<v
   }
 }
 
-async function dropOldest(gate: ActionServices, log: Log, cutoff: number): Promise<boolean> {
+async function dropOldest(gate: StaffServices, log: Log, cutoff: number): Promise<boolean> {
   const ends = await oldestExpiredEnd(gate.db, log, cutoff)
   if (ends === undefined) return false
   if (log === 'audit') await advanceAuditHorizon(gate, ends)
@@ -50,7 +50,7 @@ async function dropOldest(gate: ActionServices, log: Log, cutoff: number): Promi
   return false
 }
 
-function chatStep(gate: ActionServices, now: number): Step {
+function chatStep(gate: StaffServices, now: number): Step {
   const { repeatWindowSeconds } = gate.settings
   const undoWindows = [...gate.tools.values()].map(({ undoWindowSeconds }) => undoWindowSeconds)
   // Whole days, so that a chat's row outlives the partitions that hold its turns.
@@ -65,7 +65,7 @@ function chatStep(gate: ActionServices, now: number): Step {
 }
 
 /** Every cutoff is fixed here, so that a clock which jumps during the pass changes none. */
-function stepsOf(gate: ActionServices): Step[] {
+function stepsOf(gate: StaffServices): Step[] {
   const [now, dialog, audit] = [gate.now(), dialogCutoff(gate), auditCutoff(gate)]
   const rows =
     (remove: typeof purge.purgeKeys, before: number): Step =>
@@ -85,13 +85,13 @@ function stepsOf(gate: ActionServices): Step[] {
   ]
 }
 
-async function repeat(gate: ActionServices, step: Step): Promise<boolean> {
+async function repeat(gate: StaffServices, step: Step): Promise<boolean> {
   for (let batch = 0; batch < BATCHES_A_PASS; batch++) if (gate.tasks.closing || !(await step())) return false
   return true
 }
 
 /** One bounded pass, safe on several instances at once. True asks for another straight away. */
-export async function enforceRetention(gate: ActionServices): Promise<boolean> {
+export async function enforceRetention(gate: StaffServices): Promise<boolean> {
   const { db } = gate
   await addPartitionsAhead(db)
   await publishSettings(gate)

@@ -2,7 +2,6 @@ import type { Page } from '../../db/paging.js'
 import { listNamed, listSucceeded } from '../../db/queries/actions.js'
 import { type ActionRow, idOf } from '../../db/rows.js'
 import { laterWrites } from '../actions/recheck.js'
-import type { ActionServices } from '../actions/services.js'
 import { undoAsOperator } from '../actions/undo.js'
 import { appendAudit, recordRefusal } from '../audit/refusals.js'
 import { present, Refusal } from '../base/refusal.js'
@@ -16,6 +15,7 @@ import { cannotUndo, undoObstacle } from '../rules/undo.js'
 import { openBody } from '../state/action-body.js'
 import { vaultsOf } from '../state/vaults.js'
 import type { Tool } from '../tools/tool.js'
+import type { StaffServices } from './services.js'
 
 type Verdict = Pick<RollbackItem, 'result' | 'reason' | 'detail'>
 
@@ -35,7 +35,7 @@ function toVerdict({ code, message: detail, extras }: Refusal): Verdict {
 }
 
 /** A later write is no obstacle if this same rollback would undo it first. */
-async function predict(gate: ActionServices, tool: Tool, { includes }: Selection, action: ActionRow): Promise<Verdict> {
+async function predict(gate: StaffServices, tool: Tool, { includes }: Selection, action: ActionRow): Promise<Verdict> {
   if (action.status === 'undone') return { result: 'already_undone' }
   const staysInPlace = (later: ActionRow): boolean => !includes(later) || undoObstacle(later, tool) !== undefined
   const later = await laterWrites(gate, tool, action, MAX_LATER_WRITES)
@@ -44,7 +44,7 @@ async function predict(gate: ActionServices, tool: Tool, { includes }: Selection
   return obstacle ? toVerdict(cannotUndo(obstacle)) : { result: 'can_undo' }
 }
 
-async function attempt(gate: ActionServices, staff: Staff, action: ActionRow): Promise<Verdict> {
+async function attempt(gate: StaffServices, staff: Staff, action: ActionRow): Promise<Verdict> {
   try {
     const { replayed } = await undoAsOperator(gate, staff, action.id)
     return { result: replayed ? 'already_undone' : 'undone' }
@@ -53,7 +53,7 @@ async function attempt(gate: ActionServices, staff: Staff, action: ActionRow): P
   }
 }
 
-async function selectPeriod(gate: ActionServices, tenant: string, request: RollbackRequest): Promise<Selection> {
+async function selectPeriod(gate: StaffServices, tenant: string, request: RollbackRequest): Promise<Selection> {
   const { tool } = request
   if (!request.from) throw invalidField('/from', 'is required, unless `actionIds` is given')
   const to = request.to ? parseTime(request.to) : gate.now() + 1
@@ -63,7 +63,7 @@ async function selectPeriod(gate: ActionServices, tenant: string, request: Rollb
   return { page, includes: (later) => later.tool === tool && later.changed < to }
 }
 
-async function selectNamed(gate: ActionServices, tenant: string, tool: string, ids: string[]): Promise<Selection> {
+async function selectNamed(gate: StaffServices, tenant: string, tool: string, ids: string[]): Promise<Selection> {
   const items = await listNamed(gate.db, tenant, tool, ids)
   const found = new Set(items.map(idOf))
   const missing = ids.findIndex((id) => !found.has(id))
@@ -72,11 +72,7 @@ async function selectNamed(gate: ActionServices, tenant: string, tool: string, i
 }
 
 /** What an action changed, and when. */
-function describe(
-  gate: ActionServices,
-  action: ActionRow,
-  vault: Vault | undefined
-): Omit<RollbackItem, keyof Verdict> {
+function describe(gate: StaffServices, action: ActionRow, vault: Vault | undefined): Omit<RollbackItem, keyof Verdict> {
   const body = vault && openBody(vault, action)
   return {
     actionId: action.id,
@@ -91,7 +87,7 @@ function describe(
 
 /** Newest first and one at a time, so that each undo finds the state that its write left. */
 export async function rollBack(
-  gate: ActionServices,
+  gate: StaffServices,
   staff: Staff,
   request: RollbackRequest
 ): Promise<Page<RollbackItem>> {

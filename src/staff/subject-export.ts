@@ -5,7 +5,6 @@ import { type Chat, listChatsOf } from '../../db/queries/chats.js'
 import { listHandoffsIn } from '../../db/queries/handoffs.js'
 import { type ActionRow, idOf } from '../../db/rows.js'
 import { toAction } from '../actions/present.js'
-import type { ActionServices } from '../actions/services.js'
 import { auditCutoff, dialogCutoff } from '../audit/cutoffs.js'
 import { toAuditEntries } from '../audit/read-audit.js'
 import { asRefusal } from '../audit/refusals.js'
@@ -26,6 +25,7 @@ import { isServed } from '../dialog/timeline.js'
 import type { Staff } from '../identity/access.js'
 import { type Identity, identityOf } from '../identity/subject.js'
 import { toStaffHandoffs } from './handoffs.js'
+import type { StaffServices } from './services.js'
 import { openSubject } from './subjects.js'
 
 const ROWS_AT_ONCE = 1000
@@ -57,12 +57,12 @@ async function* listed(batches: AsyncIterable<object[]> | Iterable<object[]>): A
   }
 }
 
-function previewed(gate: ActionServices, subject: Subject, rows: ActionRow[]): Promise<Previewed[]> {
+function previewed(gate: StaffServices, subject: Subject, rows: ActionRow[]): Promise<Previewed[]> {
   const served = rows.filter((row) => isServed(gate, subject.chats.get(row.session), row))
   return withPreviews(gate, served, subject.scrubber)
 }
 
-async function* exportSessions(gate: ActionServices, subject: Subject): AsyncGenerator<string> {
+async function* exportSessions(gate: StaffServices, subject: Subject): AsyncGenerator<string> {
   const all = [...subject.chats.values()]
   for (let done = 0; done < all.length; ) {
     const chats = fitting(all.slice(done, done + CHATS_AT_ONCE))
@@ -82,7 +82,7 @@ async function* exportSessions(gate: ActionServices, subject: Subject): AsyncGen
   }
 }
 
-async function redactAction(gate: ActionServices, { vault, scrubber }: Subject, shown: Previewed): Promise<Action> {
+async function redactAction(gate: StaffServices, { vault, scrubber }: Subject, shown: Previewed): Promise<Action> {
   const { input, output, error, rejection, receipt, ...action } = toAction(gate, vault, shown.row, 'agent')
   const memory = gate.chatRedactor.teach(shown.memory, fieldFacts(gate.tools.get(action.tool), 'output', output))
   const redacted = {
@@ -92,7 +92,7 @@ async function redactAction(gate: ActionServices, { vault, scrubber }: Subject, 
   return { ...action, preview: shown.preview, ...rewriteValue(gate, memory, redacted) }
 }
 
-async function* exportActions(gate: ActionServices, subject: Subject): AsyncGenerator<Action[]> {
+async function* exportActions(gate: StaffServices, subject: Subject): AsyncGenerator<Action[]> {
   for (const ids of slices(await listActionIdsOf(gate.db, subject.actor), BODIES_AT_ONCE)) {
     const actions = await previewed(gate, subject, await listActionsById(gate.db, ids))
     yield await mapPaced(actions, (shown) => redactAction(gate, subject, shown))
@@ -100,7 +100,7 @@ async function* exportActions(gate: ActionServices, subject: Subject): AsyncGene
 }
 
 /** The pseudonyms of the staff who acted are other people's data. */
-async function* exportAudit(gate: ActionServices, { audit, places, scrubber }: Subject): AsyncGenerator<AuditEntry[]> {
+async function* exportAudit(gate: StaffServices, { audit, places, scrubber }: Subject): AsyncGenerator<AuditEntry[]> {
   for (const some of slices(ascending([...places.values()].flat()), ROWS_AT_ONCE)) {
     const entries = await toAuditEntries(gate, await listAuditOf(gate.db, { ...audit, stretch: stretchOf(some) }))
     yield await mapPaced(entries, ({ approver, operator, target, ...entry }) => ({
@@ -110,7 +110,7 @@ async function* exportAudit(gate: ActionServices, { audit, places, scrubber }: S
   }
 }
 
-async function* exportHandoffs(gate: ActionServices, { chats, held }: Subject): AsyncGenerator<Handoff[]> {
+async function* exportHandoffs(gate: StaffServices, { chats, held }: Subject): AsyncGenerator<Handoff[]> {
   const since = held ? 0 : dialogCutoff(gate)
   for (const sessions of slices([...chats.keys()], CHATS_AT_ONCE)) {
     const rows = (await listHandoffsIn(gate.db, sessions)).filter(
@@ -121,7 +121,7 @@ async function* exportHandoffs(gate: ActionServices, { chats, held }: Subject): 
 }
 
 /** A failure ends the text in a throw, before its closing brace, so that a part never passes for the whole. */
-async function* writeDocument(gate: ActionServices, tenant: string, subject: Subject): AsyncGenerator<string> {
+async function* writeDocument(gate: StaffServices, tenant: string, subject: Subject): AsyncGenerator<string> {
   try {
     yield `{"userId":${JSON.stringify(subject.principal.userId)},"pseudonym":"${subject.actor}","sessions":[`
     yield* exportSessions(gate, subject)
@@ -141,7 +141,7 @@ async function* writeDocument(gate: ActionServices, tenant: string, subject: Sub
 
 /** Everything that is kept about a person, before and after their logins, redacted like the log itself, as JSON text. */
 export async function exportSubject(
-  gate: ActionServices,
+  gate: StaffServices,
   staff: Staff,
   request: SubjectRequest
 ): Promise<AsyncIterable<string>> {

@@ -2,7 +2,6 @@ import type { Page } from '../../db/paging.js'
 import { addAccess, type NewAccess, UNCHANGED } from '../../db/queries/access-log.js'
 import { eraseActor, saveHold } from '../../db/queries/subjects.js'
 import type { NewAuditRow } from '../../db/rows.js'
-import type { ActionServices } from '../actions/services.js'
 import { type Person, personIn } from '../base/principal.js'
 import { notFound, Refusal } from '../base/refusal.js'
 import { iso } from '../base/time.js'
@@ -13,6 +12,7 @@ import { newActor, USER_ID } from '../identity/people.js'
 import { type Identity, identityOf } from '../identity/subject.js'
 import { signAudit } from '../state/audit-row.js'
 import { listPeople, type PeopleFilter } from './marked-people.js'
+import type { StaffServices } from './services.js'
 import { noSuchPerson } from './similar-ids.js'
 
 const OBSTACLES = {
@@ -26,7 +26,7 @@ const OBSTACLES = {
 
 /** Finds the person, and gives the row that the access log is to get. If they are not known, it has that already. */
 export async function openSubject(
-  gate: ActionServices,
+  gate: StaffServices,
   staff: Staff,
   access: Access['access'],
   { userId, reason }: SubjectRequest
@@ -40,7 +40,7 @@ export async function openSubject(
   throw await noSuchPerson(gate, person)
 }
 
-function auditOf(gate: ActionServices, staff: Staff, event: string, actor: string, changed = true): NewAuditRow {
+function auditOf(gate: StaffServices, staff: Staff, event: string, actor: string, changed = true): NewAuditRow {
   const decision = changed ? 'allowed' : 'replayed'
   return signAudit(gate.keys, gate.now(), {
     event,
@@ -51,14 +51,14 @@ function auditOf(gate: ActionServices, staff: Staff, event: string, actor: strin
   })
 }
 
-export async function identify(gate: ActionServices, staff: Staff, pseudonym: string, reason: string): Promise<string> {
+export async function identify(gate: StaffServices, staff: Staff, pseudonym: string, reason: string): Promise<string> {
   const userId = (await identityOf(gate, staff.tenant, pseudonym))?.principal.userId
   await recordAccess(gate, staff, { access: 'identify', reason, found: !!userId, subject: pseudonym, userId })
   if (userId === undefined) throw notFound('person')
   return userId
 }
 
-export async function erase(gate: ActionServices, staff: Staff, request: SubjectRequest): Promise<Erasure> {
+export async function erase(gate: StaffServices, staff: Staff, request: SubjectRequest): Promise<Erasure> {
   const { identity, row } = await openSubject(gate, staff, 'erase', request)
   const { actor, principal } = identity
   const successor = newActor(staff.tenant)
@@ -77,7 +77,7 @@ export async function erase(gate: ActionServices, staff: Staff, request: Subject
 }
 
 /** A colleague has erased them since they were found. */
-async function refuseAsGone(gate: ActionServices, row: NewAccess): Promise<never> {
+async function refuseAsGone(gate: StaffServices, row: NewAccess): Promise<never> {
   await addAccess(gate.db, { ...row, outcome: 'not_found' })
   throw notFound('person')
 }
@@ -90,7 +90,7 @@ const toHold = (pseudonym: string, { userId }: Person, since: number | null): Ho
 })
 
 export async function setHold(
-  gate: ActionServices,
+  gate: StaffServices,
   staff: Staff,
   request: SubjectRequest,
   held: boolean
@@ -105,5 +105,5 @@ export async function setHold(
   return { ...toHold(identity.actor, request, saved.since), changed: saved.changed }
 }
 
-export const listHolds = (gate: ActionServices, staff: Staff, filter: PeopleFilter): Promise<Page<Hold>> =>
+export const listHolds = (gate: StaffServices, staff: Staff, filter: PeopleFilter): Promise<Page<Hold>> =>
   listPeople(gate, staff, 'held', filter, toHold)

@@ -3,7 +3,6 @@
 import { randomUUID } from 'node:crypto'
 import { findEntry } from '../../db/queries/handoffs.js'
 import type { HandoffRow, SessionRow } from '../../db/rows.js'
-import type { ActionServices } from '../actions/services.js'
 import { forbidden, present, Refusal } from '../base/refusal.js'
 import { iso } from '../base/time.js'
 import { copiedNotes, noteReader } from '../calls/handoff.js'
@@ -18,6 +17,7 @@ import type { Rows } from '../state/snapshot.js'
 import { customerOf } from './customer.js'
 import { forgetContacts } from './handoff-jobs.js'
 import { alreadyClosed, loadHandoff, requireHandoff } from './handoffs.js'
+import type { StaffServices } from './services.js'
 
 function obstacleFor(staff: Staff, { status, taker }: HandoffRow): Refusal | undefined {
   if (status === 'closed') return alreadyClosed()
@@ -26,7 +26,7 @@ function obstacleFor(staff: Staff, { status, taker }: HandoffRow): Refusal | und
   return forbidden('not_taker', detail)
 }
 
-export async function readHandoff(gate: ActionServices, staff: Staff, id: string): Promise<LiveChat> {
+export async function readHandoff(gate: StaffServices, staff: Staff, id: string): Promise<LiveChat> {
   const snapshot = await loadHandoff(gate, staff, id)
   const handoff = requireHandoff(snapshot, id)
   const { actor, tenant, session } = handoff
@@ -58,7 +58,7 @@ function assertMayReply(staff: Staff, rows: Rows, id: string): HandoffRow {
 }
 
 export async function replyToHandoff(
-  gate: ActionServices,
+  gate: StaffServices,
   staff: Staff,
   id: string,
   { text, id: given = randomUUID() }: StaffReply

@@ -16,6 +16,8 @@ export interface ActionBody extends Shown {
   cost: number
   /** Only on an action that was drafted. */
   digest?: string
+  /** A draft's input as it was sent, if reading it changed it. The last check holds that to today's schema. */
+  sent?: unknown
 }
 
 export interface ActionResult {

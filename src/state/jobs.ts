@@ -1,7 +1,7 @@
 import { deleteJob, leaseJobs, postponeJob } from '../../db/queries/jobs.js'
 import type { JobRow } from '../../db/rows.js'
 import type { Report } from '../base/log.js'
-import { iso, MINUTE, SECOND } from '../base/time.js'
+import { MINUTE, SECOND } from '../base/time.js'
 import type { Storage } from './storage.js'
 
 // Durable jobs: do this at least once, on any instance that can, with growing pauses.
@@ -27,14 +27,12 @@ export function newJob(kind: string, id: string, now: number): JobRow {
   return { id, kind, actor: null, payload: null, scheduled: now, due: now, attempts: 0 }
 }
 
-/** Runs one batch of the due jobs of these kinds. Other kinds wait for an instance that has them. True if more may be due. */
-export async function runJobs(gate: Storage & { report: Report }, handlers: JobHandler[]): Promise<boolean> {
+/** Runs one batch of this kind's due jobs. Other kinds wait for an instance that has them. True if more may be due. */
+export async function runJobs(gate: Storage & { report: Report }, handler: JobHandler): Promise<boolean> {
   const { db } = gate
   const now = gate.now()
-  const leases = handlers.map(({ kind, leaseMs }) => [kind, iso(now + leaseMs)])
-  const jobs = await leaseJobs(db, now, Object.fromEntries(leases), BATCH)
+  const jobs = await leaseJobs(db, handler.kind, now, now + handler.leaseMs, BATCH)
   const runOne = async (job: JobRow): Promise<void> => {
-    const handler = handlers.find(({ kind }) => kind === job.kind) as JobHandler
     const again = await handler.run(job).catch((error: unknown) => {
       gate.report(error, handler.source)
       return { retryBy: undefined }

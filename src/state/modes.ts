@@ -1,7 +1,7 @@
 import { type ModeRow, readModes } from '../../db/queries/modes.js'
 import type { Switches } from '../base/settings.js'
 import { MODES, type Mode } from '../contract/common.js'
-import { REQUEST_HUMAN } from '../tools/request-human.js'
+import type { Catalogue } from '../tools/catalogue.js'
 import type { Storage } from './storage.js'
 
 export const ALL = '*'
@@ -30,12 +30,13 @@ export class CurrentModes {
 
   constructor(
     private readonly storage: Storage,
-    private readonly settings: Switches
+    private readonly settings: Switches,
+    private readonly tools: Catalogue
   ) {}
 
-  /** The strictest mode that applies. Asking for a person works in all of them. */
+  /** The strictest mode that applies. A built-in tool works in all of them. */
   of(tenant: string, tool: string): Mode {
-    if (this.#strictness.size === 0 || tool === REQUEST_HUMAN) return 'live'
+    if (this.#strictness.size === 0 || this.tools.get(tool)?.builtIn) return 'live'
     const levels = [ALL, tenantScope(tenant)].flatMap((scope) =>
       [ALL, tool].map((name) => this.#strictness.get(`${name} ${scope}`) ?? 0)
     )

@@ -1,7 +1,11 @@
 import { listSalts } from '../../db/queries/actors.js'
 import { mapPaced } from '../base/pacing.js'
+import type { Keyring } from '../crypto/keyring.js'
 import type { Vault } from '../crypto/vault.js'
 import type { Storage } from './storage.js'
+
+/** The same before and after a login. What it seals is deleted with the chat. */
+export const chatVault = (keys: Keyring, session: string): Vault => keys.vault(`chat ${session}`)
 
 /** The vaults of these rows' actors. An erased or purged actor has none. */
 export async function vaultsOf(

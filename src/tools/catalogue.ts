@@ -3,7 +3,7 @@ import type { SharedSchemas } from '../base/schema.js'
 import type { Mode } from '../contract/common.js'
 import { type CatalogueEntry, RECOVERIES } from '../contract/operations.js'
 import type { ToolDefinition } from './define.js'
-import { REQUEST_HUMAN, requestHuman } from './request-human.js'
+import { requestHuman } from './request-human.js'
 import { type Condition, compileTool, type Tool } from './tool.js'
 
 export type Catalogue = ReadonlyMap<string, Tool>
@@ -12,8 +12,12 @@ export type Catalogue = ReadonlyMap<string, Tool>
 export function buildCatalogue(definitions: readonly ToolDefinition[], shared?: SharedSchemas): Catalogue {
   ensure(Array.isArray(definitions), '`tools` must be a list of tools made with defineTool.')
   const catalogue = new Map<string, Tool>()
-  for (const tool of [...definitions, requestHuman].map((definition) => compileTool(definition, shared))) {
-    const clash = tool.name === REQUEST_HUMAN ? 'is built in' : 'is defined twice'
+  const tools = [
+    ...definitions.map((definition) => compileTool(definition, shared)),
+    compileTool(requestHuman, {}, true)
+  ]
+  for (const tool of tools) {
+    const clash = tool.builtIn ? 'is built in' : 'is defined twice'
     ensure(!catalogue.has(tool.name), `tool "${tool.name}" ${clash}. Give yours another name.`)
     catalogue.set(tool.name, tool)
   }

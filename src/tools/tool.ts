@@ -3,6 +3,7 @@ import { explaining } from '../base/checks.js'
 import { type Schema, type SharedSchemas, subschemas } from '../base/schema.js'
 import type { Risk } from '../contract/common.js'
 import { checkDefinition } from './check-definition.js'
+import { type CopiesExample, exampleDetector } from './copied-example.js'
 import { type ToolDefinition, type ToolFields, type ToolLimits, UNTRUSTED } from './define.js'
 import { canonical } from './input.js'
 import { OutputFilter } from './output.js'
@@ -25,6 +26,10 @@ export interface Tool extends Definition {
   input: Schema
   output: Schema
   policyVersion: string
+  /** The team has set `policyVersion` itself. */
+  namesPolicy: boolean
+  /** One of the gate's own. Every chat has it, in every mode and past its budget, and it stands for no target system. */
+  builtIn: boolean
   limits: ToolLimits
   timeoutMs: number
   undoWindowSeconds: number
@@ -33,6 +38,8 @@ export interface Tool extends Definition {
   taints: boolean
   /** Whether each can have a personal field. */
   personal: Record<'input' | 'output', boolean>
+  /** Absent unless it is a write whose input schema has a free-text example. */
+  copiesExample: CopiesExample | undefined
   readInput: ReadInput
   filter: OutputFilter
 }
@@ -50,7 +57,7 @@ function hashPolicy(
     .slice(0, 12)
 }
 
-export function compileTool(given: ToolDefinition, shared: SharedSchemas = {}): Tool {
+export function compileTool(given: ToolDefinition, shared: SharedSchemas = {}, builtIn = false): Tool {
   const definition = given as Definition
   return explaining(`tool "${definition?.name}"`, () => {
     checkDefinition(definition)
@@ -62,12 +69,15 @@ export function compileTool(given: ToolDefinition, shared: SharedSchemas = {}): 
       input: input.told,
       output: output.told,
       policyVersion: definition.policyVersion ?? hashPolicy(definition, input.hashed),
+      namesPolicy: definition.policyVersion !== undefined,
+      builtIn,
       limits: definition.limits ?? {},
       timeoutMs,
       undoWindowSeconds: definition.undoWindowSeconds ?? 86_400,
       writes: isWrite(definition),
       taints: subschemas(output.told).some((schema) => schema[UNTRUSTED]),
       personal: { input: mayBePersonal(input.told), output: mayBePersonal(output.told) },
+      copiesExample: isWrite(definition) ? exampleDetector(input.told) : undefined,
       readInput: inputReader(input, timeoutMs),
       filter: new OutputFilter(output)
     }

@@ -98,6 +98,19 @@ t.test('at login the actions become the user’s, and go with their erasure', as
   t.notMatch(await dump(), 'Call 1')
 })
 
+t.test('a key from before the login still finds its action', async (t) => {
+  const { chat, confirm, logIn } = await visit()
+  const { actionId } = (await chat.call('callMe', { phone: '1' }, 'sent once')).body
+  await confirm(actionId)
+  const bound = agentClient(app, (await logIn(user())).body)
+  t.match((await bound.call('callMe', { phone: '1' }, 'sent once')).body, {
+    status: 'succeeded',
+    actionId,
+    replayed: true
+  })
+  t.match((await bound.call('callMe', { phone: '2' }, 'sent once')).body, { code: 'idempotency_mismatch' })
+})
+
 t.test('in process, within the limits of a chat and of an address', async (t) => {
   const codes = []
   for (let chats = 0; chats < 7; chats++) {

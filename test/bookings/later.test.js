@@ -113,3 +113,11 @@ t.test('a confirmation answers 202, and what never ran cannot be completed', asy
   await t.rejects(elsewhere.complete(actionId, { status: 'done' }), { code: 'invalid_input' })
   t.match(await who.confirm(actionId), { status: 202, body: { status: 'accepted' } })
 })
+
+t.test('a webhook that contradicts a success alerts once, however often it is sent', async (t) => {
+  const { id } = await start()
+  await elsewhere.complete(id, DONE)
+  for (let sent = 0; sent < 3; sent++) await elsewhere.complete(id, { status: 'failed', code: 'lost' })
+  await eventually(async () => (await site.query(`select from toolgate.jobs where kind = 'event'`)).length === 0)
+  t.same(alertsOn(id), ['late_failure'])
+})

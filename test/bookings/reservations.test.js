@@ -2,18 +2,18 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { Type } from '@sinclair/typebox'
 import { anyone, defineTool, deny, ToolError } from 'fastify-toolgate'
 import t from 'tap'
-import { releaseHandlers } from '#dist/src/actions/reservations'
+import { releaseHandlers } from '#dist/src/actions/release'
 import { REASON } from '../dialog/support.js'
 import { eventually, startApp } from '../support/app.js'
 
 /** By name: `{ holder, until, booked, log, on }`. */
 const slots = new Map()
 const newSlot = () => {
-  const slot = { name: `slot ${slots.size}`, log: [], on: {} }
+  const slot = { name: `slot ${slots.size}`, log: [], reserves: 0, on: {} }
   return slots.set(slot.name, slot).get(slot.name)
 }
 const taken = ['taken', 'That slot is taken.']
-const tool = (name, { takesOver = true, ...more } = {}) =>
+const tool = (name, more) =>
   defineTool({
     name,
     version: '1',
@@ -26,10 +26,11 @@ const tool = (name, { takesOver = true, ...more } = {}) =>
       (!target.booked && [undefined, actionId].includes(target.holder)) || deny(...taken),
     preview: ({ input }) => ({ title: `Book ${input.slot} ${input.note}` }),
     async reserve({ target, input, actionId, previousActionId, expiresAt }) {
+      target.reserves++
       await target.on.reserve?.(input)
-      if (![undefined, actionId, takesOver && previousActionId].includes(target.holder)) throw new ToolError(...taken)
+      if (![undefined, actionId, previousActionId].includes(target.holder)) throw new ToolError(...taken)
       Object.assign(target, { holder: actionId, until: expiresAt })
-      await target.on.reserved?.()
+      await target.on.reserved?.(input)
     },
     async release({ input, actionId }) {
       const slot = slots.get(input.slot)
@@ -43,15 +44,15 @@ const tool = (name, { takesOver = true, ...more } = {}) =>
 const { app, gate, user, staff, query, alter } = await startApp(t, {
   tools: [
     tool('book', { replaces: 'tool' }),
-    tool('bookPlainly', { takesOver: false }),
     tool('bookApproved', { approval: true }),
+    tool('bookPatiently', { timeoutMs: 60_000 }),
     tool('bookQuickly', { timeoutMs: 300 })
   ]
 })
 
 async function draft(name = 'book', slot = newSlot(), who = user()) {
   const chat = await who.chat()
-  const propose = async (input) => (await chat.call(name, { slot: slot.name, ...input })).body
+  const propose = async (input, key) => (await chat.call(name, { slot: slot.name, ...input }, key)).body
   const body = await propose()
   return { who, chat, slot, body, id: body.actionId, propose }
 }
@@ -92,18 +93,93 @@ for (const [how, end] of Object.entries(ENDINGS)) {
   })
 }
 
-for (const name of ['book', 'bookPlainly']) {
-  t.test(`correcting only the note keeps the slot (${name})`, async (t) => {
-    const { who, slot, id, propose } = await draft(name)
-    slot.on.reserve = ({ note }) => note === 'Bad' && Promise.reject(new ToolError('bad_note', 'No.'))
-    t.match(await propose({ note: 'Bad' }), { code: 'tool_failed', reason: 'bad_note' })
-    t.same([slot.holder, (await who.action(id)).status], [id, 'needs_confirmation'])
-    const { actionId } = await propose({ note: 'Wheelchair' })
-    await jobIsDone(id)
-    t.same([slot.holder, (await who.action(id)).status], [actionId, 'superseded'])
-    t.match(await who.confirm(actionId), { status: 200 })
-  })
-}
+t.test('correcting only the note keeps the slot, also when the correction is refused', async (t) => {
+  const { who, slot, id, propose } = await draft()
+  slot.on.reserve = ({ note }) => note === 'Bad' && Promise.reject(new ToolError('bad_note', 'No.'))
+  t.match(await propose({ note: 'Bad' }), { code: 'tool_failed', reason: 'bad_note' })
+  await eventually(() => slot.log.length > 0)
+  t.same([slot.holder, slot.log.includes(id), (await who.action(id)).status], [id, false, 'needs_confirmation'])
+  const { actionId } = await propose({ note: 'Wheelchair' })
+  await jobIsDone(id)
+  t.same([slot.holder, (await who.action(id)).status], [actionId, 'superseded'])
+  t.match(await who.confirm(actionId), { status: 200 })
+})
+
+t.test('a correction that is lost after it took the slot over hands it back', async (t) => {
+  const { who, slot, id, propose } = await draft()
+  slot.on.reserved = ({ note }) => note && Promise.reject(new Error('the answer was lost'))
+  t.match(await propose({ note: 'Wheelchair' }), { code: 'tool_error' })
+  await eventually(() => slot.log.length > 0)
+  t.equal(slot.holder, id)
+  t.match(await who.confirm(id), { status: 200 })
+})
+
+t.test('if it cannot be handed back, the earlier draft ends', async (t) => {
+  const { who, slot, id, propose } = await draft()
+  slot.on.reserved = () => (slot.holder = 'the front desk') && Promise.reject(new Error('the answer was lost'))
+  await propose({ note: 'Wheelchair' })
+  await eventually(async () => (await who.action(id)).status === 'stale')
+  t.match(await who.action(id), { error: { reason: 'reservation_lost' } })
+})
+
+t.test('one call that is sent several times at once gives one draft, which has the slot', async (t) => {
+  for (const key of ['key', undefined]) {
+    const [slot, chat] = [newSlot(), await user().chat()]
+    slot.on.reserved = () => sleep(50)
+    const send = (pause) => sleep(pause).then(() => chat.call('book', { slot: slot.name }, key))
+    const answers = await Promise.all([0, 0, 5, 15, 40].map(send))
+    t.same(
+      answers.map(({ body }) => body.actionId ?? body),
+      Array(5).fill(slot.holder ?? 'a holder')
+    )
+  }
+})
+
+t.test('a retry takes over from a request that never got from `reserve` to its draft', async (t) => {
+  const { slot, id, propose } = await draft()
+  let resume
+  slot.on.reserved = () => !resume && new Promise((resolve) => (resume = resolve))
+  const stalled = propose({ note: 'Wheelchair' }, 'key')
+  await eventually(() => resume)
+  const retry = await propose({ note: 'Wheelchair' }, 'key')
+  t.match(retry, { status: 'needs_confirmation', actionId: slot.holder })
+  resume()
+  t.match(await stalled, { actionId: retry.actionId })
+  await jobIsDone(id)
+  t.equal(slot.holder, retry.actionId)
+})
+
+t.test('a confirmation that is refused reserves nothing', async (t) => {
+  const { who, slot, id } = await draft('bookApproved', newSlot(), user({ tenantId: 'closed' }))
+  await app.toolgate.setMode({ mode: 'off', tenantId: 'closed' })
+  t.match(await who.confirm(id), { status: 503, body: { reason: 'off' } })
+  t.equal(slot.reserves, 1)
+})
+
+t.test('a user has ten reservations at most, in all of their chats, and loses them with their access', async (t) => {
+  const who = user()
+  const tries = await Promise.all(Array.from({ length: 14 }, () => draft('bookApproved', newSlot(), who)))
+  const kept = tries.filter(({ id }) => id)
+  t.same([kept.length, tries.filter(({ slot }) => slot.reserves > 0).length], [10, 10])
+  for (const { id } of kept.slice(5)) await who.confirm(id)
+  t.match((await draft('book', newSlot(), who)).body, { code: 'budget_exceeded', reason: 'userReservations' })
+  t.match(await kept[0].propose({ note: 'Wheelchair' }), { status: 'needs_confirmation' }, 'a correction is no more')
+  await app.toolgate.revoke(who.principal)
+  for (const { slot } of kept) await freed(slot)
+  t.notOk((await staff('approver').get('/staff/approvals')).body.items.some(({ actionId }) => actionId === kept[9].id))
+})
+
+t.test('a release that hangs holds up no other tool’s', async (t) => {
+  const [stuck, other] = [await draft('bookPatiently'), await draft()]
+  let finish
+  stuck.slot.on.release = () => new Promise((resolve) => (finish = resolve))
+  await stuck.who.post(`/actions/${stuck.id}/decline`)
+  await eventually(() => finish)
+  await other.who.post(`/actions/${other.id}/decline`)
+  await freed(other.slot)
+  t.same(stuck.slot.log, [])
+  finish()
+})
 
 t.test('a refusal to reserve makes no draft, and one that comes too late is released', async (t) => {
   const refusing = Object.assign(newSlot(), { on: { reserve: () => Promise.reject(new ToolError(...taken)) } })

@@ -113,7 +113,7 @@ t.test('the audit is filtered by what its table shows', async (t) => {
 
   t.same(await events({ event: 'Session open' }), ['session_open allowed'])
   for (const shown of [actionId, actionId.slice(-8), `…${actionId.slice(-8).toUpperCase()} `])
-    t.same(await events({ actionId: shown }), ['call pending', 'confirm refused'])
+    t.same(await events({ actionId: shown }), ['call pending', 'lapse recorded', 'confirm refused'])
   const [row] = await site.audit({ event: 'revoke' }, tenantId)
   t.equal(row.staffUserId, 'olga')
   const find = async (shown) => (await staff('auditor').post('/staff/members/search', { staff: shown })).body

@@ -1,7 +1,7 @@
 // Rows for the rules to decide on, with no database behind them.
 import { randomUUID } from 'node:crypto'
 import { isTimed } from '#dist/db/action-states'
-import { DEFAULT_LIMITS } from '#dist/src/base/settings'
+import { DEFAULT_LIMITS, DEFAULT_PERIODS } from '#dist/src/base/settings'
 import { Keyring } from '#dist/src/crypto/keyring'
 import { Edit } from '#dist/src/state/edit'
 import { Snapshot } from '#dist/src/state/snapshot'
@@ -14,6 +14,15 @@ const keys = new Keyring(Buffer.alloc(32, 1))
 
 export const limitsOf = (limits) => ({ ...DEFAULT_LIMITS, ...limits })
 export const toolOf = (changes) => compileTool(createStore().tool('setNote', changes))
+
+/** What an instance brings to a decision. */
+export const hereOf = ({ limits, mode = 'live', ...more } = {}) => ({
+  settings: { ...DEFAULT_PERIODS, limits: limitsOf(limits) },
+  modes: { of: () => mode },
+  startedAt: NOON - 1000,
+  token: 'token',
+  ...more
+})
 
 /** So that a rule which writes to what it was given throws. */
 function frozen(value) {

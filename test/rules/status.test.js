@@ -5,12 +5,13 @@ import t from 'tap'
 import { ACTION_STATES, ACTION_STATUSES, holdsTargets, isFinal, statusAt } from '#dist/db/action-states'
 import { Refusal } from '#dist/src/base/refusal'
 import { DAY } from '#dist/src/base/time'
-import { claim, executionBudget, isHeld } from '#dist/src/rules/claim'
+import { claim, executionBudget } from '#dist/src/rules/claim'
 import { end } from '#dist/src/rules/endings'
 import { moveHandoff, openHandoff } from '#dist/src/rules/handoffs'
+import { isHeld } from '#dist/src/rules/holds'
 import { move } from '#dist/src/rules/status'
 import { undoObstacle } from '#dist/src/rules/undo'
-import { actionOf, decide, eventsOf, NOON, refusalOf, SEEDED, snapshotOf, toolOf } from './rows.js'
+import { actionOf, decide, eventsOf, hereOf, NOON, refusalOf, SEEDED, snapshotOf, toolOf } from './rows.js'
 
 const NOTE = { event: 'call', decision: 'allowed' }
 const tool = toolOf({ cost: () => 0, limits: { sessionCost: 10, userCostPerDay: 10 } })
@@ -22,7 +23,8 @@ const ENDINGS = {
   accepted: { status: 'accepted', withinSeconds: 60 },
   unknown: { status: 'unknown', reason: 'timeout' }
 }
-const claiming = (fields) => (edit) => claim(edit, actionOf(edit, fields), tool, fields.cost ?? 0, 'token', NOTE)
+const claiming = (fields) => (edit) =>
+  edit.find(claim(edit, hereOf(), { action: actionOf(edit, fields), tool, cost: fields.cost ?? 0 }, NOTE).actionId)
 const ending = (id, how) => (edit) => end(edit, edit.find(id), ENDINGS[how], { event: 'result' })
 const statusesOf = ({ actions }) => Object.fromEntries(actions.map(({ id, status }) => [id, status]))
 

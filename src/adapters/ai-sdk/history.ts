@@ -5,12 +5,12 @@ import { listChanged } from '../../../db/queries/updates.js'
 import type { ActionRow } from '../../../db/rows.js'
 import { toAction } from '../../actions/present.js'
 import { isRecord } from '../../base/checks.js'
-import type { CallServices } from '../../calls/services.js'
 import type { Action } from '../../contract/actions.js'
 import { loadAsAgent } from '../../identity/sessions.js'
 import type { Agent } from '../../identity/tokens.js'
 import { isTakeoverNews, toTakeoverUpdates } from '../providers/staff-news.js'
 import { type TakeoverUpdate, toModelUpdate, UPDATE_MARK, updateText } from '../providers/wording.js'
+import type { AdapterServices } from '../services.js'
 
 /** What the model is told before a reply, as a `data-actionUpdate` part of that reply holds it. */
 export interface ActionUpdate {
@@ -55,7 +55,7 @@ function updateLines({ role, content }: ModelMessage): string[] {
 
 /** That staff have come, or gone, unless the history says so. */
 async function takeoverFor(
-  gate: CallServices,
+  gate: AdapterServices,
   agent: Agent,
   history: readonly ModelMessage[],
   through: number
@@ -76,7 +76,7 @@ const subjectOf = ({ actionId, status }: Mention): string =>
 
 /** The session's actions in the order of their last changes, and a way to show one as its agent may see it. @internal */
 export async function sessionActions(
-  gate: CallServices,
+  gate: AdapterServices,
   agent: Agent
 ): Promise<{ rows: ActionRow[]; show: (row: ActionRow) => Action; staffNews: number | undefined }> {
   const snapshot = await loadAsAgent(gate, agent)
@@ -90,7 +90,7 @@ export async function sessionActions(
 
 /** Tells of every action whose status the history lacks or has wrong. No cursor is kept, so nothing can be used up. @internal */
 export async function updateFor(
-  gate: CallServices,
+  gate: AdapterServices,
   agent: Agent,
   history: readonly ModelMessage[]
 ): Promise<ActionUpdate | undefined> {

@@ -11,7 +11,7 @@ import { type Reading, readUntil, type Wait } from '../providers/watch.js'
 import type { AdapterServices } from '../services.js'
 
 async function readDraft(gate: AdapterServices, agent: Agent, id: string): Promise<Reading & { snapshot: Snapshot }> {
-  const snapshot = await loadAsAgent(gate, agent, id)
+  const snapshot = await loadAsAgent(gate, agent, { action: id })
   const status = statusAt(snapshot.action(id), gate.now())
   return { snapshot, seen: snapshot.actor.version, isEnough: status !== 'needs_confirmation' && status !== 'running' }
 }

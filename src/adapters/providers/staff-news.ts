@@ -2,10 +2,10 @@
 import { deleteCopies, listStaffNews, markDelivered } from '../../../db/queries/handoffs.js'
 import type { EntryKind, EntryRow, HandoffStatus } from '../../../db/rows.js'
 import { iso } from '../../base/time.js'
-import type { CallServices } from '../../calls/services.js'
 import type { ChatEvent } from '../../contract/handoffs.js'
 import { openCopy, readSpoken } from '../../dialog/live-chat.js'
 import type { Agent } from '../../identity/tokens.js'
+import type { AdapterServices } from '../services.js'
 import { type TakeoverUpdate, toHandBack, toTakeover } from './wording.js'
 
 const STATUS_AFTER: Partial<Record<EntryKind, HandoffStatus>> = {
@@ -21,11 +21,15 @@ const isEnd = ({ kind }: EntryRow): boolean => kind === 'requeued' || kind === '
 export const isTakeoverNews = (entry: EntryRow): boolean => entry.kind === 'taken' || isEnd(entry)
 
 /** The chat's turns as the dialog log has them, by key. */
-async function loggedTexts(gate: CallServices, { tenant, sessionId }: Agent): Promise<Map<unknown, string>> {
+async function loggedTexts(gate: AdapterServices, { tenant, sessionId }: Agent): Promise<Map<unknown, string>> {
   return new Map((await readSpoken(gate, tenant, sessionId)).map(({ key, turn }) => [key, turn.text]))
 }
 
-export async function toEvents(gate: CallServices, agent: Agent, entries: readonly EntryRow[]): Promise<ChatEvent[]> {
+export async function toEvents(
+  gate: AdapterServices,
+  agent: Agent,
+  entries: readonly EntryRow[]
+): Promise<ChatEvent[]> {
   const logged = entries.some((entry) => isMessage(entry) && !entry.copy) ? await loggedTexts(gate, agent) : undefined
   return entries.flatMap((entry): ChatEvent[] => {
     const [at, status] = [iso(entry.at), STATUS_AFTER[entry.kind]]
@@ -37,7 +41,7 @@ export async function toEvents(gate: CallServices, agent: Agent, entries: readon
 
 /** Call it as the events are handed out: the copies of a closed handoff's messages were kept only for this. */
 export async function noteDelivered(
-  { db }: CallServices,
+  { db }: AdapterServices,
   { sessionId }: Agent,
   entries: readonly EntryRow[]
 ): Promise<void> {
@@ -49,7 +53,7 @@ export async function noteDelivered(
 
 /** When staff came and went. With their going, the model learns what they said, redacted. */
 export async function toTakeoverUpdates(
-  gate: CallServices,
+  gate: AdapterServices,
   agent: Agent,
   entries: readonly EntryRow[]
 ): Promise<TakeoverUpdate[]> {
@@ -61,7 +65,7 @@ export async function toTakeoverUpdates(
   return updates
 }
 
-async function saidBefore(gate: CallServices, agent: Agent, end: EntryRow): Promise<string[]> {
+async function saidBefore(gate: AdapterServices, agent: Agent, end: EntryRow): Promise<string[]> {
   const earlier = await listStaffNews(gate.db, agent.sessionId, 0, end.revision)
   const messages = earlier.slice(earlier.findLastIndex(({ kind }) => kind === 'taken')).filter(isMessage)
   const logged = messages.length > 0 ? await loggedTexts(gate, agent) : undefined

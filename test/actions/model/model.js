@@ -109,7 +109,7 @@ export class Model {
   }
 
   settle(_step, action) {
-    return action.status === 'unknown' ? this.#finish(action) : 'not_pending'
+    return ['unknown', 'accepted'].includes(action.status) ? this.#finish(action) : 'not_pending'
   }
 
   complete(_step, action) {
@@ -128,6 +128,8 @@ export class Model {
 
   revoke({ user, revoked }) {
     this.#revoked[user] = revoked
+    for (const action of this.actions)
+      if (revoked && action.user === user && WAITING.includes(action.status)) action.status = 'expired'
   }
 
   mode({ mode }) {

@@ -41,7 +41,7 @@ const request = weighted(
   [1, onAction('reject', ['needs_approval'])],
   [4, onAction('undo', ['succeeded'])],
   [1, onAction('expire', [...WAITING, 'accepted'])],
-  [4, onAction('settle', ['unknown'])],
+  [4, onAction('settle', ['unknown', 'accepted'])],
   [3, onAction('complete', ['accepted'])],
   [1, step('changeFee', { account: fc.nat(1) })]
 )

@@ -1,27 +1,13 @@
-import type { SessionRow } from '../../db/rows.js'
+// Whether a chat may call a tool at all, before any of the tool's own rules is asked.
 import type { Principal } from '../base/principal.js'
 import { forbidden, Refusal } from '../base/refusal.js'
 import type { Mode } from '../contract/common.js'
+import { assertSessionOpen, isAnonymous } from '../identity/standing.js'
 import type { Rows } from '../state/snapshot.js'
 import type { Tool } from '../tools/tool.js'
-
-export function assertNotRevoked({ actor }: Rows): void {
-  if (actor.revoked !== null) throw forbidden('revoked', 'This user’s access has been revoked.')
-}
-
-/** An agent token is worth nothing once its session is closed, bound to a user since, or its user revoked. */
-export function assertSessionOpen(rows: Rows): SessionRow {
-  const { session, actor } = rows
-  if (!session || session.state.closed || !actor.salt) {
-    throw new Refusal('unauthenticated', 'This chat session is closed, or its token was replaced.', {
-      reason: 'session_closed'
-    })
-  }
-  assertNotRevoked(rows)
-  return session
-}
-
-export const isAnonymous = ({ session, actor }: Rows): boolean => session?.visitor === actor.id
+import { assertCallAllowed, assertWriteAllowed, type Uncounted } from './budgets.js'
+import { findWaiting } from './repeats.js'
+import type { Here } from './steps.js'
 
 /** The model may call tools unless staff have the chat, or it is halted. */
 export function assertModelInCharge(rows: Rows): void {
@@ -49,4 +35,21 @@ export function assertModeAllows(mode: Mode, writes: boolean): void {
   if (mode === 'live' || (mode !== 'off' && !writes)) return
   const detail = mode === 'off' ? 'This tool is switched off.' : 'Changes are switched off at the moment.'
   throw new Refusal('unavailable', detail, { reason: mode })
+}
+
+/** Asked of the loaded rows before a team's code runs, and again of the rows that the commit is decided on. */
+export function assertMayCall(
+  rows: Rows,
+  { modes, settings: { limits } }: Pick<Here, 'modes' | 'settings'>,
+  tool: Tool,
+  fingerprint: string | undefined,
+  running?: Uncounted
+): void {
+  const mode = modes.of(rows.actor.tenant, tool.name)
+  assertModeAllows(mode, tool.writes && mode !== 'shadow')
+  assertSessionOpen(rows)
+  assertModelInCharge(rows)
+  assertCallAllowed(rows, limits, tool, running)
+  // Asking again for what is already waiting is not another write.
+  if (tool.writes && !findWaiting(rows, fingerprint)) assertWriteAllowed(rows, limits)
 }

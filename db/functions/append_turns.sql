@@ -1,0 +1,65 @@
+-- Stores the turns that are new, and says by position which it stored and which chats refused theirs.
+-- A unique index cannot span partitions, so duplicates are looked for under the chat's lock instead.
+CREATE OR REPLACE FUNCTION append_turns(batch jsonb, chats uuid[], max_turns integer, max_bytes bigint) RETURNS text
+LANGUAGE plpgsql SET search_path FROM CURRENT SET jit = off SET lock_timeout = '5s'
+SET enable_seqscan = off SET enable_hashjoin = off SET enable_mergejoin = off AS $$
+DECLARE
+  open uuid[];
+  filled uuid[];
+  since timestamptz;
+  until timestamptz;
+  known bigint[] := '{}';
+  stored bigint[];
+BEGIN
+  -- Erasure and retention delete the session first, so they either wait for these turns or leave no chat to add to.
+  INSERT INTO dialogs (session) SELECT id FROM sessions WHERE id = ANY (chats) ORDER BY id FOR KEY SHARE
+  ON CONFLICT DO NOTHING;
+  SELECT array_agg(session) FILTER (WHERE room), array_agg(session) FILTER (WHERE NOT room), min(earliest), max(latest)
+  INTO open, filled, since, until
+  FROM (
+    SELECT *, turns < max_turns AND bytes < max_bytes AS room FROM dialogs WHERE session = ANY (chats)
+    ORDER BY session FOR NO KEY UPDATE
+  ) locked;
+
+  IF since IS NOT NULL THEN
+    -- Planned anew with its bounds, so that it neither opens nor locks the other days' partitions.
+    EXECUTE $find$
+      SELECT coalesce(array_agg(n), '{}') FROM jsonb_to_recordset($1) AS c(n bigint, session uuid, key uuid)
+      JOIN dialogs d USING (session) CROSS JOIN LATERAL (
+        SELECT FROM turns t WHERE t.session = c.session AND t.key = c.key
+          AND t.at BETWEEN $2 AND $3 AND t.at BETWEEN d.earliest AND d.latest LIMIT 1
+      ) found
+    $find$ INTO known USING batch, since, until;
+  END IF;
+
+  WITH fresh AS MATERIALIZED (
+    SELECT n, from_ms(at) AS at, session, actor, key, characters, redactions, sources, tenant, role, model,
+      "promptHash", body, tags
+    FROM (
+      SELECT *, row_number() OVER (PARTITION BY session, key ORDER BY n) AS copy
+      FROM jsonb_to_recordset(batch) AS c(n bigint, at float8, session uuid, actor uuid, key uuid, characters integer,
+        redactions integer, sources integer, tenant text, role text, model text, "promptHash" text, body text, tags uuid[])
+      WHERE session = ANY (open) AND n NOT IN (SELECT unnest(known))
+    ) c WHERE key IS NULL OR copy = 1
+  ), added AS (
+    INSERT INTO turns (at, session, actor, key, characters, redactions, sources, tenant, role, model, prompt_hash, body)
+    SELECT at, session, actor, key, characters, redactions, sources, tenant, role, model, "promptHash", body
+    FROM fresh ORDER BY n
+  ), tagged AS (
+    INSERT INTO dialog_tags AS t (tag, session, earliest, latest)
+    SELECT tag, session, min(at), max(at) FROM fresh, unnest(tags) tag GROUP BY tag, session
+    ON CONFLICT (tag, session) DO UPDATE
+    SET earliest = least(t.earliest, excluded.earliest), latest = greatest(t.latest, excluded.latest)
+  ), counted AS (
+    UPDATE dialogs d SET earliest = least(d.earliest, f.earliest), latest = greatest(d.latest, f.latest),
+      turns = d.turns + f.turns, bytes = d.bytes + f.bytes,
+      lengthy = d.lengthy OR (
+        SELECT greatest(f.latest - created, created - f.earliest) > '12 hours' FROM sessions WHERE id = d.session)
+    FROM (
+      SELECT session, min(at) AS earliest, max(at) AS latest, count(*) AS turns, sum(length(body)) AS bytes
+      FROM fresh GROUP BY session
+    ) f WHERE d.session = f.session
+  )
+  SELECT coalesce(array_agg(n), '{}') INTO stored FROM fresh;
+  RETURN json_build_object('stored', stored, 'known', known, 'open', coalesce(open, '{}'), 'full', coalesce(filled, '{}'));
+END $$;
