@@ -42,6 +42,20 @@ function send(chat, method, params = {}, headers = {}) {
 }
 const idIn = ({ url }) => url.split('/').at(-1)
 
+t.test('a client that does not ask for a stream gets JSON, in both revisions', async (t) => {
+  for (const accept of ['application/json', '*/*', 'application/json, text/plain, */*', undefined]) {
+    const ann = user()
+    const chat = await ann.chat()
+    const { id } = store.addOrder(ann, { note: 'one\u2028two\ndata: three' })
+    const params = { name: 'setNote', arguments: { id, note: 'a' } }
+    const headers = accept && { accept }
+    const older = await chat.post('/mcp', { jsonrpc: '2.0', id: 7, method: 'tools/call', params }, headers)
+    t.match(older, { status: 200, body: { id: 7 } }, accept)
+    t.equal(older.body.result?.structuredContent.output.previous, 'one\u2028two\ndata: three')
+    t.match(await send(chat, 'tools/list', {}, headers), { status: 200, body: { result: { tools: Array } } })
+  }
+})
+
 for (const revision of REVISIONS) {
   t.test(`${revision}: the official client lists tools, annotated by risk, and calls them`, async (t) => {
     const { client, order } = await open(t, revision)
@@ -52,9 +66,9 @@ for (const revision of REVISIONS) {
       hours: { readOnlyHint: true, openWorldHint: false },
       reviews: { readOnlyHint: true, openWorldHint: true },
       order: { readOnlyHint: true },
-      setNote: { readOnlyHint: false, destructiveHint: false, idempotentHint: false },
+      setNote: { readOnlyHint: false, destructiveHint: true, idempotentHint: false },
       cancel: { readOnlyHint: false, destructiveHint: true },
-      request_human: { readOnlyHint: false },
+      request_human: { readOnlyHint: false, destructiveHint: false },
       get_action_status: { readOnlyHint: true }
     })
     const read = await client.callTool({ name: 'order', arguments: { id: order.id } })

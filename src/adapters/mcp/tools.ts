@@ -26,7 +26,8 @@ const toMcpTool = (tool: Tool): McpTool => ({
   inputSchema: portableInput(tool) as McpTool['inputSchema'],
   annotations: {
     readOnlyHint: !tool.writes && tool.name !== REQUEST_HUMAN,
-    destructiveHint: tool.risk === 'critical',
+    // MCP's `false` promises that a tool only adds. A write that can be undone may still overwrite or delete.
+    destructiveHint: tool.writes,
     idempotentHint: !tool.writes,
     openWorldHint: tool.taints
   }
