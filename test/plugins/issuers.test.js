@@ -58,10 +58,10 @@ const ISSUERS = {
       sid: 'sess_2b',
       v: 2,
       fva: [7, -1],
-      o: { id: 'org_2c', rol: 'member', slg: 'north' }
+      o: { id: 'org_2c', rol: 'support', slg: 'north' }
     },
     foreign: { azp: 'https://other.example' },
-    principal: { userId: 'user_2a', tenantId: 'org_2c', roles: ['member'], authTime: now - 420 }
+    principal: { userId: 'user_2a', tenantId: 'org_2c', roles: ['support', 'toolgate:support'], authTime: now - 420 }
   },
   'Entra ID': {
     fill: { TENANT_ID: uuid, API_CLIENT_ID: '9b1d' },
@@ -142,7 +142,7 @@ function documented(name, fill) {
     /`(.*?)`/.exec(cell)?.[1].replace(/\b[A-Z_]{4,}\b/g, (blank) => fill[blank] ?? blank)
   )
   return {
-    jwt: { issuer, audience, audienceClaim, jwksUri: keysAt.replace('ISSUER', issuer.replace(/\/$/, '')) },
+    jwt: { issuer, audience, audienceClaim, jwksUri: keysAt.replace('ISSUER', issuer) },
     claims: written[claims] ?? JSON.parse(claims.replace(/(\w+): /g, '"$1": ').replaceAll("'", '"'))
   }
 }
@@ -161,3 +161,8 @@ for (const [name, { algorithm = 'RS256', fill, keysAt, token, foreign, principal
     }
   })
 }
+
+t.test('Clerk: an ordinary member is not staff, and a user outside any organization has no role', async (t) => {
+  t.strictSame(written.clerk.roles({ o: { id: 'org_2c', rol: 'admin' } }), ['admin'])
+  t.strictSame(written.clerk.roles({}), [])
+})
