@@ -4,9 +4,9 @@ import { PATTERN_FAULTS } from '../contract/common.js'
 import type { Fault } from '../contract/problem.js'
 import { mapSubschemas, type Schema } from './schema.js'
 import { type Tag, tagOf, takes } from './schema-facts.js'
+import { hasOffset, takesOnlyUtc, WITHOUT_ZONE } from './times.js'
 
 export const MAX_FAULTS = 20
-const WITHOUT_ZONE = /^\d{4}-\d\d-\d\d[T ]\d\d:\d\d(:\d\d(\.\d+)?)?$/i
 
 export const pointerStep = (key: unknown): string =>
   `/${String(key).slice(0, 100).replaceAll('~', '~0').replaceAll('/', '~1')}`
@@ -41,7 +41,18 @@ export function byBranch(given: Schema, root = given): Schema {
   return { ...rest, allOf: [...(schema.allOf ?? []), condition] }
 }
 
-function toFault({ instancePath, keyword, params, data, message = 'is not valid' }: ErrorObject): Fault {
+/** What to write in place of a time that breaks its schema's format or pattern. */
+function timeAdvice(schema: Schema, data: unknown): string | undefined {
+  const lacksZone = WITHOUT_ZONE.test(data as string)
+  if (takesOnlyUtc(schema)) {
+    if (lacksZone || hasOffset(data)) return 'must be converted to UTC, with Z after its seconds'
+    return 'must be a real time in UTC, as YYYY-MM-DDThh:mm:ssZ'
+  }
+  if (schema.format !== 'date-time' || !lacksZone) return undefined
+  return 'must have a time zone after its seconds: Z for UTC, or an offset such as +01:00'
+}
+
+function toFault({ instancePath, keyword, params, data, parentSchema, message = 'is not valid' }: ErrorObject): Fault {
   const path = instancePath.slice(0, 500)
   const extra: unknown = params.additionalProperty ?? params.unevaluatedProperty
   if (extra !== undefined) return { path: path + pointerStep(extra), message: 'is not a known field' }
@@ -50,10 +61,8 @@ function toFault({ instancePath, keyword, params, data, message = 'is not valid'
   if (keyword === 'const') return { path, message: `must be ${JSON.stringify(params.allowedValue)}` }
   if (keyword === 'pattern' && Object.hasOwn(PATTERN_FAULTS, params.pattern))
     return { path, message: PATTERN_FAULTS[params.pattern] as string }
-  if (params.format === 'date-time' && WITHOUT_ZONE.test(data as string)) {
-    return { path, message: 'must have a time zone after its seconds: Z for UTC, or an offset such as +01:00' }
-  }
-  return { path, message }
+  const advice = (keyword === 'format' || keyword === 'pattern') && timeAdvice(parentSchema as Schema, data)
+  return { path, message: advice || message }
 }
 
 /** One fault per path. The branches of a union read as alternatives. */

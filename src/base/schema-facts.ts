@@ -22,6 +22,17 @@ const partsOf = (schema: Schema, root: Schema): Schema[] => [
   ...[...referenced(schema, root), ...(schema.allOf ?? [])].flatMap((part) => partsOf(part, root))
 ]
 
+/** The fields that an object declares, with those of the parts of an intersection. */
+export const fieldNamesOf = (schema: Schema): string[] => [
+  ...new Set(partsOf(schema, schema).flatMap(({ properties = {} }) => Object.keys(properties)))
+]
+
+/** `schema` and each branch of its unions and intersections, at any depth. */
+export const branchesIn = (schema: Schema): Schema[] => [
+  schema,
+  ...[schema.allOf, schema.anyOf, schema.oneOf].flatMap((branches = []) => branches.flatMap(branchesIn))
+]
+
 export const asSchemas = (schema: unknown): Schema[] => (isRecord(schema) ? [schema] : [])
 
 export const schemasOfItem = ({ prefixItems, items }: Schema, index: number): Schema[] =>
@@ -35,7 +46,7 @@ export function schemasOfField(schema: Schema, name: string): Schema[] {
 }
 
 /** Its only values, if it lists them. */
-function literalsOf(schema: Schema): unknown[] | undefined {
+export function literalsOf(schema: Schema): unknown[] | undefined {
   if (schema.const !== undefined) return [schema.const]
   if (Array.isArray(schema.enum)) return schema.enum
   const lists = schema.anyOf?.map(literalsOf)

@@ -1,11 +1,11 @@
 import { isDeepStrictEqual } from 'node:util'
 import { isRecord } from '../base/checks.js'
 import { mapSubschemas, type Schema, subschemas } from '../base/schema.js'
-import { branchesFor, referenced, schemasOfField, schemasOfItem, takes, typesOf } from '../base/schema-facts.js'
+import { branchesFor, referenced, schemasOfField, schemasOfItem, takes } from '../base/schema-facts.js'
 import { matcherFor } from '../base/validation.js'
-import { convert } from './convert.js'
+import { convert, hasNoUseForBlank } from './convert.js'
 
-/** `nulls` removes each null that stands for a field left out. `types` does that too, and converts values. */
+/** `nulls` removes each null that stands for a field left out. `types` also removes each such `""`, and converts values. */
 type Change = 'nulls' | 'types' | 'defaults'
 
 interface Pass {
@@ -57,7 +57,7 @@ export class InputFitter {
 
   /** Never changes `given`, because the other branches of a union read it too. */
   #walk(schema: Schema, given: unknown, pass: Pass): unknown {
-    let value = pass.change === 'types' ? convert(given, typesOf([schema], this.#root)) : given
+    let value = pass.change === 'types' ? convert(given, schema, this.#root) : given
     if (typeof value !== 'object' || value === null) return value
     if (Array.isArray(value)) {
       if (schema.items || schema.prefixItems)
@@ -80,7 +80,7 @@ export class InputFitter {
     for (const [name, field] of Object.entries(schema.properties ?? {})) {
       if (pass.change === 'defaults') {
         if (!fields.has(name) && field.default !== undefined) fields.set(name, field.default)
-      } else if (fields.get(name) === null && !schema.required?.includes(name) && !takes(field, 'null', this.#root)) {
+      } else if (!schema.required?.includes(name) && this.#standsForAbsent(fields.get(name), field, pass)) {
         fields.delete(name)
       }
     }
@@ -88,6 +88,11 @@ export class InputFitter {
     const { unevaluatedProperties, ...own } = schema
     for (const [name, value] of fields) fields.set(name, this.#walkAll(schemasOfField(own, name), value, pass))
     return Object.fromEntries(fields)
+  }
+
+  #standsForAbsent(value: unknown, field: Schema, { change }: Pass): boolean {
+    if (value === null) return !takes(field, 'null', this.#root)
+    return value === '' && change === 'types' && hasNoUseForBlank(field, this.#root)
   }
 
   #choose(branches: Schema[], value: unknown, pass: Pass): unknown {

@@ -2,6 +2,7 @@
 import { ensure } from '../base/checks.js'
 import { closeSchema, mapSubschemas, type Schema, type SharedSchemas, subschemas } from '../base/schema.js'
 import { checkFields } from '../base/schema-facts.js'
+import { takesOnlyUtc } from '../base/times.js'
 import { checkSchema } from '../base/validation.js'
 import { UNTRUSTED } from './define.js'
 import { refinementJudge } from './refinements.js'
@@ -53,12 +54,13 @@ const joinIntersections = (schema: Schema): Schema => rewrite(schema, joinInters
 
 /**
  * A library has the last word on text: its JSON Schema drops a pattern's flags and knows nothing of trimming. Only
- * `date-time` stays, for the gate's advice on a missing zone. Branches may then overlap, so `oneOf` becomes `anyOf`.
+ * dates stay, which the gate converts and advises on. Branches may then overlap, so `oneOf` becomes `anyOf`.
  */
 const leaveText = ({ pattern, format, oneOf, ...node }: Schema): Schema => ({
   ...(oneOf && { anyOf: oneOf }),
   ...node,
-  ...(format === 'date-time' && { format })
+  ...((format === 'date' || format === 'date-time') && { format }),
+  ...(takesOnlyUtc({ format, pattern }) && { pattern: 'Z$' })
 })
 const leaveDefault = ({ default: _, ...node }: Schema): Schema => node
 
@@ -83,7 +85,16 @@ function refuseNative(schema: Schema, allowed: readonly string[]): void {
   })
 }
 
+/** A library's JSON Schema as the gate checks it. The library's defaults may come from a function, so it fills them in. */
+export const leaveToLibrary = (schema: Schema): Schema => rewrite(schema, (node) => leaveText(leaveDefault(node)))
+
+const PREPARED = Symbol('prepared input')
+
+/** An `input` that reads as its JSON Schema, and brings rules that JSON Schema cannot say. */
+export const asInput = (prepared: PreparedInput): object => ({ ...prepared.told, [PREPARED]: prepared })
+
 export function prepareInput(given: object, shared: SharedSchemas): PreparedInput {
+  if (PREPARED in given) return given[PREPARED] as PreparedInput
   const prepared = isStandard(given) ? fromStandardInput(given) : fromJsonSchema(given, shared)
   const { type, anyOf, oneOf } = prepared.told
   ensure(
@@ -98,9 +109,8 @@ function fromStandardInput(given: StandardSchema): PreparedInput {
   refuseNative(told, [])
   // What the library makes of an input is stored, and shown to the user, as JSON.
   refuseNative(jsonSchemaOf(given, 'output'), OPAQUE)
-  // The library fills in its defaults, which may come from a function and so differ from one start to the next.
   const hashed = rewrite(told, leaveDefault)
-  const enforced = rewrite(hashed, leaveText)
+  const enforced = leaveToLibrary(told)
   checkSchema(enforced)
   return { told, enforced, hashed, judge: asyncJudge(given) }
 }

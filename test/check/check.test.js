@@ -36,9 +36,7 @@ t.test('each risky schema is flagged, with its path', async (t) => {
     [{ page: text({ format: 'uri' }) }, 'free-form-url input.page'],
     [{ user_id: Type.Integer() }, 'names-user input.user_id'],
     [{ filter: Type.Object({ tenantID: text() }) }, 'names-user input.filter.tenantID'],
-    [{ approved: Type.Boolean() }, 'claims-consent input.approved'],
-    [{ 'filter[id]': text() }, 'provider input.filter[id]'],
-    [{ a: text({ pattern: '^\\p{L}+$' }), b: Type.Tuple([Type.Number()]) }, 'provider input']
+    [{ approved: Type.Boolean() }, 'claims-consent input.approved']
   ]
   for (const [properties, finding] of cases) t.same(found(properties), [finding], finding)
   t.same(found({}, { description: 'Long. '.repeat(200) }), ['provider description'])
@@ -59,12 +57,11 @@ t.test('sound schemas are left alone', async (t) => {
     command: Type.String({ enum: ['start', 'stop'], description: 'What to run.' }),
     url: text({ pattern: '^https://shop\\.example/' }),
     orderId: text(),
-    // Strict mode leaves this pattern out of what OpenAI sees.
+    // No provider is offered this name, or this pattern.
+    'filter[id]': text(),
     name: text({ pattern: '^\\p{L}+$' })
   }
-  const { point, name, ...rest } = sound
-  t.same(found({ ...rest, point }), [])
-  t.same(found({ ...rest, name }), [])
+  t.same(found(sound), [])
   const parts = Type.Intersect([
     Type.Object({ a: text() }),
     Type.Object({ b: Type.Intersect([Type.String(), text()]) })

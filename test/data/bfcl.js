@@ -49,6 +49,12 @@ function fill(value, schema) {
   )
 }
 
+/** A call under the names that the model is offered: `año_vehiculo` has an alias. */
+function asOffered(input, parameters, offered) {
+  const [own, names] = [parameters, offered].map(({ properties }) => Object.keys(properties))
+  return Object.fromEntries(Object.entries(input).map(([name, value]) => [names[own.indexOf(name)], value]))
+}
+
 const ajv = new Ajv2020({ strict: false, validateFormats: false })
 
 /** A call with the defaults that fit their own fields. */
@@ -83,7 +89,8 @@ for (const [format, { schemas }] of Object.entries(FORMATS)) {
       )
       if (strict.size > 0) t.comment(`${cases.filter(({ name }) => strict.has(name)).length} are strict`)
       for (const { name, input, parameters } of cases) {
-        const written = strict.has(name) ? fill(input, offered.get(name)) : input
+        const named = asOffered(input, parameters, offered.get(name))
+        const written = strict.has(name) ? fill(named, offered.get(name)) : named
         const calls = [input, written, { ...written, made_up: 1 }, asText(input, parameters)].map((args) => [
           name,
           args

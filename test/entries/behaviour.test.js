@@ -40,9 +40,10 @@ const BEHAVIOURS = {
     t.match(await call('setNote', { id, note: 'x'.repeat(70_000) }), refused('too_large'))
     t.same(store.effectsOn(order), [])
   },
-  async 'NUL and half an emoji reach the tool unchanged'({ t, call, id, order }) {
-    t.match(await call('setNote', { id, note: 'a\0b\ud83d' }), { status: 'succeeded' })
-    t.equal(order.note, 'a\0b\ud83d')
+  async 'NUL and half an emoji are refused before anything runs'({ t, call, id, order }) {
+    t.match(await call('setNote', { id, note: 'a\0b' }), refused('invalid_input', { detail: /^\/note holds a NUL/ }))
+    t.match(await call('setNote', { id, note: '\ud83d' }), refused('invalid_input', { detail: /^\/note holds half/ }))
+    t.same(store.effectsOn(order), [])
   },
   async 'an unknown tool, a missing role and a mode refuse, and are audited'({ t, call, id, session }) {
     t.match(await call('teleport', {}), refused('unknown_tool'))

@@ -85,7 +85,7 @@ t.test('a tool is strict exactly where that mode can express it', async (t) => {
     ['clearable', 'record', 'tuple', 'anything', 'bare']
   )
   const { code, size } = listed[0].parameters.properties
-  t.same(code, { type: 'string', description: '(maxLength: 3, pattern: "^(?!x)")' })
+  t.same(code, { type: 'string', description: '(pattern: "^(?!x)") (maxLength: 3)' })
   t.same(size, { anyOf: [{ type: 'string', enum: ['S', 'L'] }, { type: 'null' }], description: 'The size.' })
 })
 

@@ -2,6 +2,7 @@ import { Type } from '@sinclair/typebox'
 import { Ajv2020 } from 'ajv/dist/2020.js'
 import fc from 'fast-check'
 import t from 'tap'
+import { z } from 'zod'
 import { startApp } from '../support/app.js'
 import { entriesTo, FOR_PROGRAMS } from './support/entries.js'
 import { definition, readerOf, toolOf } from './support/tool.js'
@@ -39,6 +40,9 @@ for (const [entry, call] of Object.entries(entriesTo(site, 'find'))) {
     for (const [sent, meant] of [
       [{ limit: '5' }, { limit: 5 }],
       [{ all: 'true' }, { all: true }],
+      [{ all: 'True' }, { all: true }],
+      [{ all: 'FALSE' }, { all: false }],
+      [{ limit: '' }, {}],
       [{ pages: '[1]' }, { pages: [1] }],
       [{ id: 1042 }, { id: '1042' }]
     ]) {
@@ -83,7 +87,7 @@ t.test('nothing is converted that has another reading, or would lose something',
       true
     ],
     [Count, '5.5', 'true'],
-    [Type.Boolean(), 'yes', 'True', '1', 0],
+    [Type.Boolean(), 'yes', 'Truely', '1', 0],
     [Text, 10.5, 2 ** 53, true, ['a']],
     [Type.Array(Type.Number()), '1', '1,2', '[1', '[9007199254740993]'],
     [
@@ -156,6 +160,52 @@ t.test('a time without a zone is asked for its zone', async (t) => {
   const read = field(Type.String({ format: 'date-time' }))
   t.match(await read('2027-03-04T10:00:00'), { refused: /^\/a must have a time zone.*\+01:00/ })
   t.match(await read('next Monday'), { refused: 'must match format' })
+})
+
+t.test(
+  'the advice on a time is one that its schema takes, and a model’s offset becomes UTC where it must',
+  async (t) => {
+    const utc = z.object({ a: z.iso.datetime().nullable() })
+    for (const input of [utc, z.toJSONSchema(utc)]) {
+      const read = readerOf(input)
+      const advice = /^\/a must be converted to UTC, with Z after its seconds(, or must be null)?\.$/
+      t.match(await read({ a: '2027-03-04T10:00:00' }), advice)
+      await t.rejects(toolOf({ input }).readInput({ a: '2027-03-04T10:00:00+01:00' }), { message: advice })
+      t.strictSame(await read({ a: '2027-03-01T01:00:00.123456+02:00' }), { a: '2027-02-28T23:00:00.123456Z' })
+      t.match(await read({ a: '2027-02-30T10:00:00+02:00' }), /^\/a must be .*UTC/)
+    }
+    const sent = { a: '2027-03-04T10:00:00+01:00', b: '' }
+    t.strictSame(await readerOf(z.object({ a: z.iso.datetime({ offset: true }), b: z.string() }))({ ...sent, b: 5 }), {
+      ...sent,
+      b: '5'
+    })
+  }
+)
+
+t.test('a model’s "" leaves out an optional field that can never be blank', async (t) => {
+  const never = [z.int(), z.boolean(), z.iso.date(), z.iso.datetime(), z.enum(['s', 'm']), z.array(z.string())]
+  const withBoth = (schema) => [z.object({ a: schema }), z.toJSONSchema(z.object({ a: schema }), { io: 'input' })]
+  for (const input of never.flatMap((schema) => withBoth(schema.optional())))
+    t.strictSame(await readerOf(input)({ a: '' }), {})
+  t.equal(await field(Optional(Type.Union([Type.Literal('s'), Type.Literal('m')])))(''), undefined)
+  t.strictSame(await readerOf(z.object({ a: z.int().default(3) }))({ a: '' }), { a: 3 })
+  for (const input of [z.string().optional(), z.enum(['', 's']).optional()].flatMap(withBoth)) {
+    t.strictSame(await readerOf(input)({ a: '' }), { a: '' })
+  }
+  // It is required, or the model may have meant to clear it.
+  for (const input of [z.int(), z.int().nullish(), z.string().min(1).optional()].flatMap(withBoth)) {
+    t.match(await readerOf(input)({ a: '' }), /^\/a must /)
+  }
+})
+
+t.test('text that a database cannot store is refused, in a value, a name or converted text', async (t) => {
+  const read = readerOf(Type.Object({ tags: Optional(Type.Array(Text)), more: Optional(Type.Record(Text, Text)) }))
+  const nul = 'a NUL character, ⟨U+0000⟩, which a database cannot store.'
+  t.equal(await read({ tags: ['a', 'b\0'] }), `/tags/1 holds ${nul}`)
+  t.equal(await read({ tags: '["\\u0000"]' }), `/tags/0 holds ${nul}`)
+  t.equal(await read({ more: { 'a\0': 'b' } }), `/more/a⟨U+0000⟩ has in its name ${nul}`)
+  t.match(await read({ tags: ['😀'.slice(1)] }), /^\/tags\/0 holds half of a surrogate pair, ⟨U\+DE00⟩/)
+  t.strictSame(await read({ tags: ['😀\n\t\\u0000\uFFFF'] }), { tags: ['😀\n\t\\u0000\uFFFF'] })
 })
 
 t.test('a recursive union is read at every level', async (t) => {

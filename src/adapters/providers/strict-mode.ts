@@ -4,13 +4,14 @@ import { isRecord } from '../../base/checks.js'
 import { childrenOf, mapSubschemas, type Schema, subschemas } from '../../base/schema.js'
 import { hasType, takes } from '../../base/schema-facts.js'
 import type { Tool } from '../../tools/tool.js'
-import { portableInput } from './portable-schema.js'
+import { portableInput, withNote } from './portable-schema.js'
 import type { ObjectSchema } from './shapes.js'
 
 const KEPT = new Set([
   'type',
   'description',
   'enum',
+  'pattern',
   'properties',
   'required',
   'additionalProperties',
@@ -29,8 +30,6 @@ const KEPT = new Set([
 /** Without these a schema would describe another shape, not merely a looser one. */
 const STRUCTURAL = ['allOf', 'if', 'prefixItems', 'patternProperties', 'dependentSchemas', 'unevaluatedProperties']
 const FORMATS = ['date-time', 'time', 'date', 'duration', 'email', 'hostname', 'ipv4', 'ipv6', 'uuid']
-/** Lookaround, back-references, word boundaries and Unicode escapes, which a decoding grammar cannot be relied on for. */
-const ADVANCED_PATTERN = /\(\?[^:]|\\[1-9bBkpPu]/
 const MAX = { depth: 10, fields: 5000, enumValues: 250, characters: 120_000 }
 
 const isRequired = (schema: Schema, name: string): boolean => schema.required?.includes(name) === true
@@ -63,8 +62,7 @@ function withinLimits(schema: Schema): boolean {
 }
 
 function isKept([keyword, value]: [string, unknown]): boolean {
-  if (keyword === 'format') return FORMATS.includes(value as string)
-  return keyword === 'pattern' ? !ADVANCED_PATTERN.test(value as string) : KEPT.has(keyword)
+  return keyword === 'format' ? FORMATS.includes(value as string) : KEPT.has(keyword)
 }
 
 function orNull({ description, ...field }: Schema): Schema {
@@ -75,10 +73,8 @@ function toStrict({ oneOf, title, ...given }: Schema): Schema {
   // Nothing may stand beside a reference.
   if (given.$ref) return { $ref: given.$ref }
   const entries = Object.entries(oneOf ? { ...given, anyOf: oneOf } : given)
-  const schema = mapSubschemas(Object.fromEntries(entries.filter(isKept)), toStrict)
-  // What the dialect drops is still enforced, so the model is told of it in words.
-  const dropped = entries.filter((entry) => !isKept(entry)).map(([key, value]) => `${key}: ${JSON.stringify(value)}`)
-  if (dropped.length > 0) schema.description = `${(given.description as string) ?? ''} (${dropped.join(', ')})`.trim()
+  const dropped = entries.filter((entry) => !isKept(entry))
+  const schema = withNote(mapSubschemas(Object.fromEntries(entries.filter(isKept)), toStrict), dropped)
   if (!hasType(schema, 'object')) return schema
   const fields = Object.entries(schema.properties ?? {})
   return {

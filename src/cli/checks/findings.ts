@@ -1,7 +1,4 @@
 import { MAX_OPENAI_TOOLS } from '../../adapters/providers/formats/openai.js'
-import { portableInput } from '../../adapters/providers/portable-schema.js'
-import { openAiInput } from '../../adapters/providers/strict-mode.js'
-import { subschemas } from '../../base/schema.js'
 import type { Tool } from '../../tools/tool.js'
 import { fieldsOf, freeFormPaths } from './fields.js'
 import { INPUT_RULES } from './input-rules.js'
@@ -18,7 +15,6 @@ export interface Finding {
   message: string
 }
 
-const ANTHROPIC_KEY = /^[a-zA-Z0-9_.-]{1,64}$/
 const OPENAI = { tools: MAX_OPENAI_TOOLS, description: 1024 }
 
 const under = (root: string, path: string): string => (!path || path.startsWith('[') ? root + path : `${root}.${path}`)
@@ -41,23 +37,10 @@ function inSchemas(tool: Tool): Finding[] {
 const inDeclarations = (tool: Tool): Finding[] =>
   Object.entries(WRITE_RULES).flatMap(([rule, { breaks, ...finding }]) => (breaks(tool) ? [{ rule, ...finding }] : []))
 
-/** What is still refused once a schema has been put into each provider's dialect. One such tool fails the whole request. */
-function forProviders(tool: Tool): Finding[] {
-  const found: Omit<Finding, 'rule'>[] = Object.keys(portableInput(tool).properties ?? {})
-    .filter((name) => !ANTHROPIC_KEY.test(name))
-    .map((name) => ({
-      path: under('input', name),
-      message: 'is a name that Anthropic rejects. Use up to 64 of A-Z, a-z, 0-9, _, . and -.'
-    }))
-  const patterns = subschemas(openAiInput(tool).parameters).map(({ pattern }) => pattern)
-  if (patterns.some((pattern) => typeof pattern === 'string' && /\\[pP]\{/.test(pattern))) {
-    found.push({ path: 'input', message: 'has a `pattern` with \\p{…}, which OpenAI rejects. List the characters.' })
-  }
-  if (tool.description.length > OPENAI.description) {
-    const message = `is longer than the ${OPENAI.description} characters that some OpenAI deployments take. Shorten it.`
-    found.push({ path: 'description', message })
-  }
-  return found.map((finding) => ({ rule: 'provider', ...finding }))
+/** What is still refused once a tool has been put into each provider's dialect. One such tool fails the whole request. */
+function forProviders({ description }: Tool): Finding[] {
+  const message = `is longer than the ${OPENAI.description} characters that some OpenAI deployments take. Shorten it.`
+  return description.length > OPENAI.description ? [{ rule: 'provider', path: 'description', message }] : []
 }
 
 export function findFaults(tools: readonly Tool[]): Finding[] {

@@ -27,6 +27,8 @@ const STRICT_KEYWORDS = new Set([
 function checkNode(node, strict) {
   const types = [node.type].flat()
   if (types.includes('array')) assert.equal(typeof node.items, 'object', 'an array needs items')
+  for (const pattern of [node.pattern ?? '', ...Object.keys(node.patternProperties ?? {})])
+    assert.doesNotMatch(pattern, /\(\?<?[=!]|\\p\{/, 'a pattern with a lookaround or a Unicode property')
   if (strict) {
     for (const keyword of Object.keys(node)) assert.ok(STRICT_KEYWORDS.has(keyword), `strict mode has no ${keyword}`)
     assert.ok(node.type ?? node.anyOf ?? node.$ref, 'a schema needs a type')
@@ -44,6 +46,7 @@ function checkTool(name, schema, strict) {
   assert.equal(schema.type, 'object')
   for (const keyword of ['anyOf', 'oneOf', 'allOf', 'enum', 'not'])
     assert.ok(!(keyword in schema), `${keyword} at the root`)
+  for (const field of Object.keys(schema.properties)) assert.match(field, /^[a-zA-Z0-9_.-]{1,64}$/)
   checkNode(schema, strict)
 }
 
