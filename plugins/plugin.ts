@@ -51,7 +51,7 @@ export async function toolgate(
   const { blueprint, limiter, logins } = await prepare(app, options, (...failure) => gate.report(...failure))
   const { name } = blueprint.settings
   const log = app.log.child({ plugin: name }, logLevel ? { level: logLevel } : {})
-  const routeTools = new RouteTools(app, options.tools, blueprint.tools, log)
+  const routeTools = new RouteTools(app, options.tools, blueprint.tools, log, blueprint.settings.publicUrl)
 
   async function mount(storage: Storage): Promise<void> {
     const jwt = await agentJwt(storage.keys.tokenKey, name)

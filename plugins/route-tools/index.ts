@@ -4,10 +4,12 @@ import type { Logger } from '../../src/base/log.js'
 import type { Catalogue } from '../../src/tools/catalogue.js'
 import { type ToolDefinition, ToolError } from '../../src/tools/define.js'
 import { type Later, later } from '../../src/tools/later.js'
+import { asInput } from '../../src/tools/schemas.js'
 import { compileTool, type Tool } from '../../src/tools/tool.js'
-import { shapeOf } from './address.js'
 import { METHODS, type Method, type RouteTool } from './define.js'
-import { type DeclaredRoute, layOut } from './layout.js'
+import { RouteFinder } from './find.js'
+import { layOut } from './layout.js'
+import { routeJudge } from './rehearse.js'
 import { type RouteCall, RouteRunner } from './run.js'
 
 type Listed = ToolDefinition | RouteTool
@@ -59,30 +61,21 @@ export class RouteTools {
   readonly runner: RouteRunner
   /** The gate's tools. Each route tool's entry is replaced when the app is ready. */
   readonly catalogue: Map<string, Tool>
-  readonly #declared = new Map<string, DeclaredRoute>()
-  readonly #listed: Set<string>
+  readonly #finder: RouteFinder
 
   constructor(
     private readonly app: FastifyInstance,
     private readonly tools: readonly Listed[],
     catalogue: Catalogue,
-    log: Logger
+    log: Logger,
+    publicUrl = 'http://localhost'
   ) {
     this.catalogue = new Map(catalogue)
-    this.runner = new RouteRunner(app, log)
-    this.#listed = new Set(tools.filter(isRouteTool).map(({ route }) => shapeOf(route)))
-    if (this.#listed.size > 0) this.runner.guardOtherRoutes()
-    const see = (scope: FastifyInstance, options: DeclaredRoute['options']): void => {
-      // A tool's request names no host or version, so it never reaches a route that has constraints.
-      if (Object.keys(options.constraints ?? {}).length > 0) return
-      for (const method of [options.method].flat()) {
-        const key = shapeOf(`${method} ${options.url}`)
-        if (this.#listed.has(key)) this.#declared.set(key, { scope, options, url: options.url })
-      }
-    }
-    app.addHook('onRoute', function (options) {
-      see(this, options)
-    })
+    const origin = new URL(publicUrl)
+    this.runner = new RouteRunner(app, log, origin)
+    const listed = tools.filter(isRouteTool).map((tool) => parseRoute(tool).url)
+    this.#finder = new RouteFinder(app, listed, origin.host)
+    if (listed.length > 0) this.runner.guardOtherRoutes()
     app.addHook('onReady', async () => {
       for (const tool of tools.filter(isRouteTool)) {
         this.catalogue.set(
@@ -105,13 +98,9 @@ export class RouteTools {
   #withRoute(tool: RouteTool): ToolDefinition {
     const { route, acceptedWithinSeconds, ...fields } = tool
     const { method, url } = parseRoute(tool)
-    const declared = this.#declared.get(shapeOf(route))
-    ensure(
-      declared || this.app.hasRoute({ method, url }),
-      `the app has no route ${route}. Give its full path, with every prefix.`
-    )
-    const { input, output, layout } = layOut(tool, method, declared?.url ?? url, declared)
+    const { input, output, layout } = layOut(tool, this.#finder.find(method, url), this.app.getSchemas())
+    const judge = routeJudge(layout, input, !tool.input || Array.isArray(tool.input))
     const execute = (call: RouteCall): Promise<unknown> => this.runner.run(layout, call, laterOf(tool))
-    return { ...fields, input, output, execute } as unknown as ToolDefinition
+    return { ...fields, input: asInput({ ...input, judge }), output, execute } as unknown as ToolDefinition
   }
 }

@@ -6,8 +6,9 @@ import type { Logger } from '../../src/base/log.js'
 import type { Principal } from '../../src/base/principal.js'
 import { ToolError } from '../../src/tools/define.js'
 import type { Later } from '../../src/tools/later.js'
-import { shapeOf, toPath, toQuery, unfit } from './address.js'
+import type { Route } from './find.js'
 import type { Layout } from './layout.js'
+import { toRequest, unfit } from './request.js'
 
 /** What `execute` is given. A read has no `idempotencyKey`, and an anonymous chat no principal. */
 export interface RouteCall {
@@ -19,13 +20,16 @@ export interface RouteCall {
 
 interface Caller {
   principal: Principal | undefined
-  pattern: string
+  route: Route
   /** Its request was stopped at another route than the tool's. */
   misrouted?: true
 }
 
-const isListed = ({ pattern }: Caller, { url = '' }: FastifyRequest['routeOptions']): boolean =>
-  shapeOf(url) === shapeOf(pattern)
+/** Each of Fastify's scopes inherits from the one above it. */
+function rootOf(scope: FastifyInstance): FastifyInstance {
+  const above = Object.getPrototypeOf(scope) as FastifyInstance
+  return 'addHook' in above ? rootOf(above) : scope
+}
 
 /** Not a loopback address, which some apps trust. */
 const REMOTE_ADDRESS = '0.0.0.0'
@@ -34,9 +38,6 @@ const REMOTE_ADDRESS = '0.0.0.0'
 class InconclusiveAnswer extends Error {
   override readonly name = 'InconclusiveAnswer'
 }
-
-const pick = (input: object, takes: (field: string) => boolean): Record<string, unknown> =>
-  Object.fromEntries(Object.entries(input).filter(([field]) => takes(field)))
 
 function bodyOf({ body, headers }: Response): unknown {
   if (body === '') return undefined
@@ -58,7 +59,9 @@ export class RouteRunner {
 
   constructor(
     private readonly app: FastifyInstance,
-    private readonly log: Logger
+    private readonly log: Logger,
+    /** Whose host and scheme a route sees. */
+    private readonly origin: URL
   ) {
     app.addHook('preClose', async () => {
       this.#closing = true
@@ -68,25 +71,25 @@ export class RouteRunner {
   principalOf({ raw, routeOptions }: Pick<FastifyRequest, 'raw' | 'routeOptions'>): Principal | undefined {
     const caller = this.#callers.get(raw)
     // The app's `rewriteUrl` may have led it to another route than the one that the tool lists.
-    return caller && isListed(caller, routeOptions) ? caller.principal : undefined
+    return caller?.route.is(routeOptions) ? caller.principal : undefined
   }
 
-  /** `findRoute` does not say which route it found, and `/tasks/*` may read a value just as `/tasks/:id` would. */
+  /** `findRoute` does not say which route it found, and knows nothing of `rewriteUrl`. Any scope may hold the other route. */
   guardOtherRoutes(): void {
-    this.app.addHook('onRequest', (request, reply, done) => {
+    rootOf(this.app).addHook('onRequest', (request, reply, done) => {
       const caller = this.#callers.get(request.raw)
-      if (!caller || isListed(caller, request.routeOptions)) return done()
+      if (!caller || caller.route.is(request.routeOptions)) return done()
       caller.misrouted = true
       void reply.code(404).send()
     })
   }
 
   async run(layout: Layout, call: RouteCall, ifAccepted: Later | undefined): Promise<unknown> {
-    const caller: Caller = { principal: call.principal, pattern: layout.pattern }
+    const caller: Caller = { principal: call.principal, route: layout.route }
     const response = await this.#send(layout, call, caller)
-    if (caller.misrouted) throw unfit(layout.parameters.join(' or ') || 'the path')
+    if (caller.misrouted) throw unfit(Object.keys(layout.parts.params.properties).join(' or ') || 'the path')
     const { statusCode } = response
-    const route = `${layout.method} ${layout.pattern}`
+    const route = `${layout.route.method} ${layout.route.pattern}`
     if (statusCode === 202 && ifAccepted) return ifAccepted
     if (statusCode >= 200 && statusCode < 300 && statusCode !== 202)
       return layout.answers ? bodyOf(response) : undefined
@@ -102,34 +105,26 @@ export class RouteRunner {
   #send(layout: Layout, { input, locale, idempotencyKey }: RouteCall, caller: Caller): Promise<Response> {
     // Fastify would answer 503 without running the route, which could not be told from a route's own.
     if (this.#closing) throw new ToolError('shutting_down', 'The server is shutting down. Try again.')
-    const url = this.#path(layout, input) + toQuery(pick(input, layout.inQuery))
-    const body = pick(input, layout.inBody)
+    const { url, sent } = toRequest(layout, input)
     const dispatch = (request: IncomingMessage, response: ServerResponse): void => {
       // Set here, because `inject` would resolve a parameter of `..` as a step up the path.
       request.url = url
+      Object.assign(request.socket, { encrypted: this.origin.protocol === 'https:' })
       this.#callers.set(request, caller)
       this.app.routing(request, response)
     }
     return inject(dispatch, {
-      method: layout.method,
+      method: layout.route.method,
       url: '/',
       remoteAddress: REMOTE_ADDRESS,
       headers: {
+        host: this.origin.host,
         accept: 'application/json',
         'accept-language': locale,
         'user-agent': 'fastify-toolgate',
         ...(idempotencyKey && { 'idempotency-key': idempotencyKey })
       },
-      ...((layout.needsBody || Object.keys(body).length > 0) && { payload: body })
+      ...((layout.parts.body.given || Object.keys(sent.body).length > 0) && { payload: sent.body })
     })
-  }
-
-  /** The router has the last word: `/tasks/:id` with the id `export` may be another route, which no tool lists. */
-  #path({ method, pattern, parameters }: Layout, input: RouteCall['input']): string {
-    const url = toPath(pattern, input)
-    const found = Object.values(this.app.findRoute({ method, url })?.params ?? {})
-    const lost = parameters.find((name, at) => name in input && (!found[at] || found[at] !== String(input[name])))
-    if (lost) throw unfit(lost)
-    return url
   }
 }

@@ -1,7 +1,8 @@
 // Zod, Valibot, ArkType and others, through Standard Schema and Standard JSON Schema.
+import { isDeepStrictEqual } from 'node:util'
 import { ensure } from '../base/checks.js'
 import { MAX_FAULTS, pointerStep } from '../base/faults.js'
-import { closeSchema, mapSubschemas, type Schema } from '../base/schema.js'
+import { closeSchema, mapSubschemas, type Schema, subschemas } from '../base/schema.js'
 import { isKeyword } from '../base/validation.js'
 import type { Fault } from '../contract/problem.js'
 
@@ -80,6 +81,22 @@ const withoutMetadata = (schema: Schema): Schema =>
     Object.entries(mapSubschemas(schema, withoutMetadata)).filter(([keyword]) => isKeyword(keyword) && keyword !== 'id')
   )
 
+/**
+ * A default may come from a function, such as a new id or today's date. The library then writes down one result of it,
+ * which every model would be shown, and could send. An id differs when it is written again; a date may not.
+ */
+function withoutDrawnDefaults(write: () => Schema): Schema {
+  const schema = write()
+  const nodes = subschemas(schema)
+  if (!nodes.some((node) => 'default' in node)) return schema
+  const again = subschemas(write())
+  for (const [index, node] of nodes.entries()) {
+    const isDate = node.format === 'date' || node.format === 'date-time'
+    if (isDate || !isDeepStrictEqual(node.default, again[index]?.default)) delete node.default
+  }
+  return schema
+}
+
 /** What the library takes or gives, as a closed schema. */
 export function jsonSchemaOf({ '~standard': { vendor, jsonSchema } }: StandardSchema, side: Side): Schema {
   const remedy =
@@ -87,8 +104,8 @@ export function jsonSchemaOf({ '~standard': { vendor, jsonSchema } }: StandardSc
       ? 'Wrap it in `toStandardJsonSchema` from @valibot/to-json-schema.'
       : 'Use a version with Standard JSON Schema, such as Zod 4.2 or later, or pass its JSON Schema.'
   ensure(jsonSchema, `this ${vendor} schema does not give its JSON Schema. ${remedy}`)
-  const written = jsonSchema[side]({ target: 'draft-2020-12', libraryOptions: LIBRARY_OPTIONS[vendor] })
-  return withoutMetadata(closeSchema(written))
+  const options = { target: 'draft-2020-12', libraryOptions: LIBRARY_OPTIONS[vendor] }
+  return withoutDrawnDefaults(() => withoutMetadata(closeSchema(jsonSchema[side](options))))
 }
 
 function toVerdict({ value, issues }: Parsed): Verdict {
