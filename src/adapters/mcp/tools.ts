@@ -3,7 +3,6 @@ import { Type } from '@sinclair/typebox'
 import { closeSchema } from '../../base/schema.js'
 import { UUID } from '../../contract/common.js'
 import type { Agent } from '../../identity/tokens.js'
-import { REQUEST_HUMAN } from '../../tools/request-human.js'
 import type { Tool } from '../../tools/tool.js'
 import { portableInput } from '../providers/portable-schema.js'
 import { availableTools } from '../providers/tools.js'
@@ -25,7 +24,7 @@ const toMcpTool = (tool: Tool): McpTool => ({
   description: tool.description,
   inputSchema: portableInput(tool) as McpTool['inputSchema'],
   annotations: {
-    readOnlyHint: !tool.writes && tool.name !== REQUEST_HUMAN,
+    readOnlyHint: !tool.writes && !tool.builtIn,
     // MCP's `false` promises that a tool only adds. A write that can be undone may still overwrite or delete.
     destructiveHint: tool.writes,
     idempotentHint: !tool.writes,

@@ -3,7 +3,6 @@ import { offeredTools } from '../../calls/admit.js'
 import type { Format } from '../../contract/common.js'
 import { loadAsAgent } from '../../identity/sessions.js'
 import type { Agent } from '../../identity/tokens.js'
-import { REQUEST_HUMAN } from '../../tools/request-human.js'
 import type { Tool } from '../../tools/tool.js'
 import type { AdapterServices } from '../services.js'
 import { dialectOf } from './formats/index.js'
@@ -22,7 +21,7 @@ export async function availableTools(gate: AdapterServices, agent: Agent): Promi
 
 /** The built-in tool must not be the one that makes a provider refuse the request. A team's own tools are never left out. */
 export const withinLimit = (tools: Tool[], max = Number.POSITIVE_INFINITY): Tool[] =>
-  tools.length === max + 1 ? tools.filter(({ name }) => name !== REQUEST_HUMAN) : tools
+  tools.length === max + 1 ? tools.filter(({ builtIn }) => !builtIn) : tools
 
 function describe({ name, version, description, risk, input, output }: Tool): ToolDescription {
   return { name, version, description, risk, input: input as ObjectSchema, output }
