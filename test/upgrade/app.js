@@ -6,6 +6,8 @@ import toolgate from 'fastify-toolgate'
 export const RETIRED_SECRET = 'the-first-secret-of-at-least-32-characters'
 export const SECRET = 'the-second-secret-of-at-least-32-characters'
 export const REASON = 'A complaint about a delivery'
+export const HOUR = 3_600_000
+export const DAY = 24 * HOUR
 
 export const staff = (role, tenantId = 'north') => ({ userId: `staff-${role}`, tenantId, roles: [`toolgate:${role}`] })
 
@@ -14,6 +16,9 @@ export const get = (who, path) => ({ who, method: 'GET', path })
 export const post = (who, path, body) => ({ who, method: 'POST', path, body })
 export const call = (chat, tool, input = {}, key) => ({ ...post(chat, `/tools/${tool}`, input), key })
 export const undo = (user, { actionId }) => post(user, `/actions/${actionId}/undo`)
+export const agree = (who, verb, { actionId, digest }) => post(who, `/actions/${actionId}/${verb}`, { digest })
+export const say = (chat, ...turns) => post(chat, '/dialog/turns', { turns })
+export const readTimeline = (who, sessionId) => post(who, `/staff/sessions/${sessionId}/timeline`, { reason: REASON })
 
 function credential(who) {
   if (!who) return {}
@@ -49,7 +54,7 @@ export async function accepted(send, request) {
 
 /** Retries `assertions` while background work is under way. */
 export async function eventually(assertions) {
-  for (const deadline = Date.now() + 60_000; ; await sleep(500)) {
+  for (const deadline = Date.now() + 60_000; ; await sleep(100)) {
     try {
       return await assertions()
     } catch (error) {

@@ -87,5 +87,5 @@ export function createBusiness({ orders, effects } = { orders: {}, effects: [] }
   const tools = Object.entries(definitions).map(([name, definition]) =>
     defineTool({ name, version: '1', description: `The ${name} tool.`, ...definition })
   )
-  return { orders, effects, faults, answerReconcile, tools }
+  return { orders, effects, faults, answerReconcile, tools, target, effect, disturbed }
 }

@@ -2,15 +2,14 @@
 
 import assert from 'node:assert/strict'
 import { ToolError } from 'fastify-toolgate'
-import { call, eventually, get, post, staff, undo } from '../app.js'
+import { call, DAY, eventually, get, HOUR, post, staff, undo } from '../app.js'
 import {
   ago,
   avoidMidnight,
   broken,
   business,
   customer,
-  DAY,
-  HOUR,
+  format,
   inProcess,
   leaveOpen,
   ok,
@@ -139,18 +138,17 @@ async function contradict(person, outcome, answer) {
 }
 
 async function rollBack() {
-  await (await customer('south')).note()
+  const { actionId } = await (await customer('south')).note()
   const from = new Date(Date.now() - HOUR).toISOString()
-  await ok(post(staff('operator', 'south'), '/staff/rollback', { tool: 'setNote', from, dryRun: false }))
+  const reviewed = format > 1 && { actionIds: [actionId] }
+  await ok(post(staff('operator', 'south'), '/staff/rollback', { tool: 'setNote', from, dryRun: false, ...reviewed }))
 }
 
 async function openBreaker() {
-  const person = await customer('south')
   for (let failures = 0; failures < 5; failures++) {
-    const order = `${person.order.id}-${failures}`
-    business.orders[order] = { ...person.order, id: order }
-    business.faults.set(order, broken)
-    await person.propose('setNote', { id: order, note: 'gift wrap' })
+    const person = await customer('south')
+    person.fault(broken)
+    await person.note()
   }
 }
 
@@ -173,10 +171,10 @@ export async function writeActions() {
 }
 
 /** Resolves once `begin` has reached the tool, which then never answers. */
-const hang = (person, hasEffect, begin) =>
+export const hang = (person, hasEffect, begin) =>
   new Promise((reached, failed) => {
-    person.fault((step) => {
-      if (hasEffect) step()
+    person.fault(async (step) => {
+      if (hasEffect) await step()
       reached()
       return new Promise(() => {})
     })

@@ -1,12 +1,10 @@
 // Chats of every kind, what was said in them, and their handoffs.
 import { writeFileSync } from 'node:fs'
 import { resolve } from 'node:path'
-import { call, get, post, staff, undo } from '../app.js'
+import { call, DAY, get, post, say, staff, undo } from '../app.js'
 import { toolgate } from '../processes.js'
 import { declining } from './actions.js'
-import { broken, customer, DAY, leaveOpen, ok, openChat, record, refuses, send } from './world.js'
-
-export const say = (chat, ...turns) => post(chat, '/dialog/turns', { turns })
+import { broken, customer, leaveOpen, ok, openChat, record, refuses, send } from './world.js'
 
 export async function importDialogs(storage) {
   const ts = new Date(Date.now() - 3 * DAY).toISOString()

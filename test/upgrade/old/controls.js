@@ -1,7 +1,6 @@
 // What staff decide: modes, revocations, holds and erasures.
-import { call, get, post, REASON, staff, undo } from '../app.js'
-import { say } from './chats.js'
-import { ago, customer, DAY, leaveOpen, ok, record, refuses, runJobs } from './world.js'
+import { call, DAY, get, post, REASON, say, staff, undo } from '../app.js'
+import { ago, customer, leaveOpen, ok, record, refuses, runJobs } from './world.js'
 
 const privacy = (path, { user }, more) => post(staff('privacy'), path, { userId: user.userId, reason: REASON, ...more })
 const revoke = ({ user }, revoked) =>

@@ -1,18 +1,14 @@
 // Everything that the release serves, for today's answers to be compared with.
 import assert from 'node:assert/strict'
-import { get, post, REASON, staff } from '../app.js'
-import { customers, DAY, gate, ok, query, record } from './world.js'
-
-async function read(group, request) {
-  const body = await ok(request)
-  assert.ok(!body.next, `${request.path} has more than a page`)
-  record.reads.push({ group, request, body })
-  return body
-}
+import { DAY, get, post, REASON, readTimeline, staff } from '../app.js'
+import { customers, format, gate, query, read } from './world.js'
 
 const search = (who, filter) => read('searches', post(who, '/staff/sessions/search', { reason: REASON, ...filter }))
-const timeline = (who, sessionId) =>
-  read('timelines', { ...get(who, `/staff/sessions/${sessionId}/timeline?reason=${REASON}`), timeline: sessionId })
+/** Format 1 took the reason in the URL. `today` is the request that has replaced that one. */
+function timeline(who, sessionId) {
+  const today = readTimeline(who, sessionId)
+  return read('timelines', format === 1 ? { ...get(who, `${today.path}?reason=${REASON}`), today } : today)
+}
 
 async function readPeople() {
   for (const { user, isShutOut } of customers.filter(({ isErased }) => !isErased)) {

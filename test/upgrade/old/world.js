@@ -1,24 +1,16 @@
 // The released app, with its clock and its background work under control, and the record of what it answers.
 import assert from 'node:assert/strict'
-import { join } from 'node:path'
-import { pathToFileURL } from 'node:url'
-import { accepted, call, get, post, startApp } from '../app.js'
+import { accepted, call, get, HOUR, post, startApp } from '../app.js'
 import { createBusiness } from '../business.js'
-import { ROOT } from '../processes.js'
+import { released, takeControl } from './internals.js'
 
-// These are the release's paths, whatever today's are.
-const released = (path) => import(pathToFileURL(join(ROOT, path)))
-const { gateOf } = await released('dist/src/in-process.js')
-const { JOBS } = await released('dist/src/background.js')
+export const { format, storage, teamUrls, file } = JSON.parse(process.argv[2])
 export const { avoidMidnight } = await released('test/support/app.js')
+const { gateOf, passes, events } = await takeControl(format)
 
-// No job starts by itself, so each record stays in the state that it is meant to be found in.
-const jobs = { ...JOBS }
-for (const name of Object.keys(JOBS)) delete JOBS[name]
-
-export const HOUR = 3_600_000
-export const DAY = 24 * HOUR
-export const business = createBusiness()
+// Format 1 lacks the exports that the bookings import.
+export const business =
+  format === 1 ? createBusiness() : (await import('../bookings.js')).withBookings(createBusiness(), teamUrls)
 business.answerReconcile()
 
 /** `open` holds, by name, what is left for today's code to finish. */
@@ -40,7 +32,7 @@ export async function start(options) {
 
 /** One pass of each. */
 export async function runJobs(...names) {
-  for (const name of names) await jobs[name].run(gate())
+  for (const name of names) await passes[name](gate())
 }
 
 export const query = (text) =>
@@ -49,13 +41,15 @@ export const query = (text) =>
     return [...(await tx.execute(text))]
   })
 
+export const waitingEvents = async () => (await query(events)).map(({ payload }) => payload)
+
 /** What `work` stores is `ms` old. */
 export async function ago(ms, work) {
   const { clock } = gate().store
   const now = clock.now.bind(clock)
   clock.now = () => now() - ms
-  await query(`select add_partition('audit', '${new Date(clock.now() + HOUR).toISOString()}'::date - back)
-    from generate_series(0, 1) back`)
+  await query(`select add_partition(log, '${new Date(clock.now() + HOUR).toISOString()}'::date - back)
+    from generate_series(0, 1) back, unnest(array['audit', 'turns']) log`)
   await work().finally(() => delete clock.now)
 }
 
@@ -88,6 +82,14 @@ export async function customer(tenantId = 'north') {
 
 export const leaveOpen = (name, { user, chat, order }, more) =>
   (record.open[name] = { user, chat, orderId: order.id, ...more })
+
+/** Today's code must answer this request as the release does now. */
+export async function read(group, request) {
+  const body = await ok(request)
+  assert.ok(!body.next, `${request.path} has more than a page`)
+  record.reads.push({ group, request, body })
+  return body
+}
 
 /** The release refuses this with `expected`, a code or a reason. So must today's code, up to the time `until`. */
 export async function refuses(name, request, expected, until) {

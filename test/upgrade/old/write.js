@@ -6,9 +6,10 @@ import { leaveOverdue, leaveRunning, writeActions } from './actions.js'
 import { importDialogs, writeChats, writeHandoffs } from './chats.js'
 import { useTheAudit, writeErasures, writeHeldPast, writeModes, writeRevocations } from './controls.js'
 import { readEverything } from './reads.js'
-import { business, query, record, runJobs, start, stop } from './world.js'
+import { leaveIdleMemories, writeMemories, writeTakeovers } from './takeovers.js'
+import { business, file, format, query, record, runJobs, start, stop, storage, waitingEvents } from './world.js'
 
-const storage = JSON.parse(process.argv[2])
+const bookings = format > 1 && (await import('./bookings.js'))
 
 await importDialogs({ ...storage, secret: RETIRED_SECRET })
 await start({ ...storage, secret: RETIRED_SECRET })
@@ -20,6 +21,12 @@ await stop()
 await start({ ...storage, secret: [SECRET, RETIRED_SECRET] })
 await writeChats()
 await writeHandoffs()
+if (format > 1) {
+  await bookings.writeBookings()
+  await leaveIdleMemories()
+  await writeMemories()
+  await writeTakeovers()
+}
 await stop()
 
 await start({ ...storage, secret: SECRET })
@@ -30,10 +37,11 @@ await useTheAudit()
 await leaveRunning()
 await readEverything()
 await leaveOverdue()
+if (format > 1) await bookings.leaveOverdueBookings()
 
-record.events = (await query('select payload from events')).map(({ payload }) => payload)
+record.events = await waitingEvents()
 record.auditRows = (await query('select count(*)::integer from audit'))[0].count
-record.inventory = await takeInventory(query)
+record.inventory = await takeInventory(format, query)
 record.business = { orders: business.orders, effects: business.effects }
-writeFileSync(process.argv[3], JSON.stringify(record))
+writeFileSync(file, JSON.stringify(record))
 process.kill(process.pid, 'SIGKILL')

@@ -1,9 +1,5 @@
 // Today's code is sent what the release was sent, and must answer as it did.
 import assert from 'node:assert/strict'
-import { post, REASON } from '../app.js'
-
-/** The one request whose form differs from the release's. */
-const readTimeline = (who, sessionId) => post(who, `/staff/sessions/${sessionId}/timeline`, { reason: REASON })
 
 const isObject = (value) => typeof value === 'object' && value !== null
 
@@ -33,7 +29,7 @@ export async function compareAnswers(check, { send, business, record }) {
     const reads = record.reads.filter((read) => read.group === group)
     await check(`serves ${group} as before (${reads.length})`, async () => {
       for (const { request, body } of reads) {
-        const answer = await send(request.timeline ? readTimeline(request.who, request.timeline) : request)
+        const answer = await send(request.today ?? request)
         assertHas(answer, { status: 200, body }, `${request.path} for ${request.who.userId}`)
       }
     })

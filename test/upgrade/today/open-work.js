@@ -1,12 +1,11 @@
 // Today's code finishes what the release left open.
 import assert from 'node:assert/strict'
-import { accepted, call, eventually, get, post, REASON, staff, undo } from '../app.js'
+import { accepted, agree, call, eventually, get, post, REASON, staff, undo } from '../app.js'
 import { assertHas } from './answers.js'
+import { finishBookings } from './bookings.js'
+import { continueMemories, continueTakeovers } from './takeovers.js'
 
-async function finishActions(check, { ok, open, business }) {
-  const stepsOn = ({ orderId }) => business.effects.filter(({ order }) => order === orderId).map(({ step }) => step)
-  const agree = (who, verb, { actionId, digest }) => ok(post(who, `/actions/${actionId}/${verb}`, { digest }))
-
+async function finishActions(check, { ok, open, business, stepsOn }) {
   // Before any other write, which could hide a count of successes that has started over.
   await check('counts a new write as later than an old one', async () => {
     const { chat, user, orderId, action } = open.success
@@ -15,11 +14,11 @@ async function finishActions(check, { ok, open, business }) {
   })
   await check('confirms a draft with its old digest', async () => {
     const { user, action } = open.draft
-    assertHas(await agree(user, 'confirm', action), { status: 'succeeded', output: { cents: 95 } })
+    assertHas(await ok(agree(user, 'confirm', action)), { status: 'succeeded', output: { cents: 95 } })
     assert.deepEqual(stepsOn(open.draft), ['refund'])
   })
   await check('approves a confirmed action', async () => {
-    assertHas(await agree(staff('approver'), 'approve', open.approval.action), { status: 'succeeded' })
+    assertHas(await ok(agree(staff('approver'), 'approve', open.approval.action)), { status: 'succeeded' })
     assert.deepEqual(stepsOn(open.approval), ['refund'])
   })
   await check('asks before repeating a success', async () => {
@@ -138,10 +137,18 @@ async function finishStaffWork(check, { ok, open, record, events }) {
   })
 }
 
-export async function finishOpenWork(check, { app, send, business, record, events }) {
-  const context = { app, ok: (request) => accepted(send, request), open: record.open, business, record, events }
+export async function finishOpenWork(check, { format, send, business, record, ...rest }) {
+  const ok = (request) => accepted(send, request)
+  const stepsOn = ({ orderId }) => business.effects.filter(({ order }) => order === orderId).map(({ step }) => step)
+  const statusOf = async ({ user, action }) => (await ok(get(user, `/actions/${action.actionId}`))).status
+  const context = { ...rest, ok, stepsOn, statusOf, open: record.open, business, record }
   await finishActions(check, context)
   await continueChats(check, context)
+  if (format > 1) {
+    await finishBookings(check, context)
+    await continueTakeovers(check, context)
+    await continueMemories(check, context)
+  }
   await finishStaffWork(check, context)
   await check('has run no action twice', () => {
     const ids = business.effects.map(({ actionId }) => actionId)
