@@ -7,6 +7,14 @@ export class LocalCommit extends Error {
   override readonly message = 'no synchronous standby confirmed a commit'
 }
 
+export class SchemaIsNewer extends Error {
+  override readonly name = 'SchemaIsNewer'
+
+  constructor(schema: string, migration: string) {
+    super(`schema "${schema}" has migration ${migration}, from a newer release. Upgrade fastify-toolgate.`)
+  }
+}
+
 /** The driver's own error. Drizzle's wrapper quotes the bound values, so it must never be shown or logged. */
 export const driverError = (error: unknown): unknown => (error instanceof DrizzleQueryError ? error.cause : error)
 
@@ -16,9 +24,12 @@ export function sqlState(error: unknown): string | undefined {
   return cause instanceof postgres.PostgresError && cause.severity === 'ERROR' ? cause.code : undefined
 }
 
+/** A lock time-out or a deadlock. */
+export const isLockedOut = (error: unknown): boolean => ['55P03', '40P01'].includes(sqlState(error) ?? '')
+
 /** A unique violation, a lock time-out, a deadlock or a serialization failure: a rival got there first. */
 export const isConflict = (error: unknown): boolean =>
-  ['23505', '55P03', '40P01', '40001'].includes(sqlState(error) ?? '')
+  isLockedOut(error) || ['23505', '40001'].includes(sqlState(error) ?? '')
 
 /** By its routine, because it shares its SQLSTATE with a failed check. */
 export const lacksPartition = (error: unknown): boolean =>
@@ -37,6 +48,7 @@ const REMEDIES: [cause: RegExp, remedy: string][] = [
   ],
   [/^SSL_NOT_SUPPORTED|^28000.*encryption/, 'Check `sslmode` in the URL against what the server allows.'],
   [/^(42704|08P01).*parameter/, 'Remove that parameter from the URL.'],
+  [/^(55P03|40P01)/, 'Its tables stayed busy. Try again once any backup, vacuum or long query has ended.'],
   [/^25006/, 'Connect to the primary.']
 ]
 

@@ -3,7 +3,7 @@ export interface ServerLocation {
   url: string
   /** The most connections that one instance opens; 10 by default, at least 4. */
   connections?: number
-  /** Set it behind a pooler in transaction mode that does not keep prepared statements. */
+  /** Found out by default. `false` keeps prepared statements behind a pooler that supports them, which is faster. */
   pooler?: boolean
   /** As in `tls.connect`, when the URL's `sslmode` is not enough. */
   ssl?: object

@@ -1,8 +1,9 @@
 import { drizzle } from 'drizzle-orm/postgres-js'
-import postgres from 'postgres'
+import type postgres from 'postgres'
 import { LocalCommit } from './errors.js'
+import type { SchemaGuard } from './schema-guard.js'
+import type { ClientOptions } from './url.js'
 
-export type ClientOptions = postgres.Options<Record<string, never>>
 /** `asItIs` is for a statement that only reads, and that no setting bears on. */
 export type StatementOptions = postgres.UnsafeQueryOptions & { asItIs?: true }
 type Statement = postgres.PendingQuery<postgres.Row[]>
@@ -39,11 +40,10 @@ const SET_CONFIG = `select ${SETTINGS.map(([name, value]) => `set_config('${name
 export class Pool {
   #sql: postgres.Sql
   #localCommits = 0
+  #guard: SchemaGuard | undefined
+  #before: Record<'usual' | 'asItIs', string[]> = { usual: [ISOLATE, SET_CONFIG], asItIs: [] }
 
-  constructor(
-    private readonly url: string,
-    private readonly given: ClientOptions
-  ) {
+  constructor(private readonly openClient: (options: ClientOptions) => postgres.Sql) {
     this.#sql = this.#open()
   }
 
@@ -51,15 +51,25 @@ export class Pool {
     return this.#sql.options
   }
 
-  /** The settings and the statement share one round trip and one transaction. */
+  /** From now on, nothing runs on a schema that is newer than this release. */
+  guardWith(guard: SchemaGuard): void {
+    this.#guard = guard
+    this.#before = { usual: [ISOLATE, `${SET_CONFIG}, ${guard.check}`], asItIs: [`select ${guard.check}`] }
+  }
+
+  /** The settings, the guard's check and the statement share one round trip and one transaction. */
   unsafe(text: string, values: string[], { asItIs, ...options }: StatementOptions = {}): object {
     const sql = this.#sql
-    if (asItIs) return sql.unsafe(text, values, options)
     const send = async (shape: (statement: Statement) => Statement): Promise<unknown> => {
       // As with the driver, a text without values may hold several statements, which a batch cannot.
       if (values.length === 0) return this.begin((tx) => shape(tx.unsafe(text)))
-      const settings = [ISOLATE, SET_CONFIG].map((setting) => sql.unsafe(setting, [], { prepare: true }))
-      return (await this.#durably(sql.batch([...settings, shape(sql.unsafe(text, values, options))]))).at(-1)
+      const batch = async (): Promise<unknown> => {
+        const before = this.#before[asItIs ? 'asItIs' : 'usual'].map((first) =>
+          sql.unsafe(first, [], { prepare: true })
+        )
+        return (await sql.batch([...before, shape(sql.unsafe(text, values, options))])).at(-1)
+      }
+      return asItIs ? this.#guarded(batch) : this.#durably(this.#guarded(batch))
     }
     return {
       // oxlint-disable-next-line no-thenable -- Drizzle either awaits a query or first asks for its rows as arrays.
@@ -69,7 +79,15 @@ export class Pool {
   }
 
   begin(work: (sql: postgres.TransactionSql) => Promise<unknown>): Promise<unknown> {
-    return this.#durably(this.#sql.begin((sql) => sql.unsafe(SET_LOCAL).then(() => work(sql))))
+    const guard = this.#guard
+    const transaction = async (sql: postgres.TransactionSql): Promise<unknown> => {
+      await sql.unsafe(guard ? `${SET_LOCAL}; ${guard.lock}` : SET_LOCAL)
+      const result = await work(sql)
+      // Last, because it takes a snapshot, after which `work` could not have raised the isolation level.
+      if (guard) await sql.unsafe(`select ${guard.check}`)
+      return result
+    }
+    return this.#durably(this.#guarded(() => this.#sql.begin(transaction)))
   }
 
   /** Drizzle's prepared queries outlive this. */
@@ -88,7 +106,11 @@ export class Pool {
       if (routine === 'SyncRepWaitForLSN') this.#localCommits++
     }
     // Drizzle rewrites a client's parsers, which is why the plugin never borrows the host's pool.
-    return drizzle(postgres(this.url, { ...this.given, onnotice })).$client
+    return drizzle(this.openClient({ onnotice })).$client
+  }
+
+  #guarded<T>(work: () => Promise<T>): Promise<T> {
+    return this.#guard ? this.#guard.run(this.#sql, work) : work()
   }
 
   /**

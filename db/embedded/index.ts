@@ -66,6 +66,8 @@ export async function openEmbedded(name: string, dataDir: string): Promise<Datab
     tables: defineTables(pgSchema(name)),
     name,
     embedded: true,
+    // No other process can open it, so none can migrate it.
+    guardSchema() {},
     // Its one connection crosses no network.
     reconnect() {},
     async close() {

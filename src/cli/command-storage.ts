@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Database } from '../../db/database.js'
 import { explain } from '../../db/errors.js'
-import { migrate } from '../../db/migrate.js'
+import { migrate, pendingMigrations } from '../../db/migrate.js'
 import { type KeyWrap, storedKeyWraps } from '../../db/queries/key-wraps.js'
 import { addPartitionsAhead } from '../../db/queries/partitions.js'
 import type { GateOptions } from '../app/options.js'
@@ -45,14 +45,16 @@ async function gather({ flags, env }: Invocation): Promise<Given> {
   }
 }
 
-/** Opens the database and makes sure that it answers. */
+/** Opens the database and makes sure that it answers, and that no newer release has migrated it. */
 async function connect(location: StorageLocation): Promise<Database> {
-  const db = await openDatabase(location)
+  let db: Database | undefined
   try {
-    await storedKeyWraps(db)
+    db = await openDatabase(location)
+    await pendingMigrations(db)
     return db
   } catch (thrown) {
-    await db.close()
+    await db?.close()
+    if (!location.database) throw thrown
     throw new Error(`cannot use the database that DATABASE_URL or --database names: ${explain(thrown)}`)
   }
 }

@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto'
 import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { connectToServer, type Database } from '../../db/database.js'
-import { explain } from '../../db/errors.js'
+import { explain, SchemaIsNewer } from '../../db/errors.js'
 import type { ServerLocation } from '../../db/location.js'
 import { migrate } from '../../db/migrate.js'
 import { reviseKeyWraps } from '../../db/queries/key-wraps.js'
@@ -48,11 +48,12 @@ export function secretsOf(location: StorageLocation): readonly string[] {
 }
 
 export async function startStorage(db: Database, dataKey: Buffer, log: Logger): Promise<Storage> {
-  const store = new Store(db, (up, error) =>
-    up
-      ? log.info({}, 'the database is back')
-      : log.error({ error: describeError(error) }, 'the database is unreachable')
-  )
+  db.guardSchema(({ message }) => log.error({}, `this instance serves nothing any more: ${message}`))
+  const store = new Store(db, (up, error) => {
+    if (up) log.info({}, 'the database is back')
+    else if (!(error instanceof SchemaIsNewer))
+      log.error({ error: describeError(error) }, 'the database is unreachable')
+  })
   await store.ping()
   return { db, store, keys: new Keyring(dataKey), now: () => store.clock.now(), seen: {} }
 }

@@ -3,10 +3,12 @@ import { pgSchema } from 'drizzle-orm/pg-core'
 import t from 'tap'
 import { migrate } from '#dist/db/migrate'
 import { defineTables } from '#dist/db/schema/index'
+import { openDatabase } from '#dist/src/state/storage'
 import { startApp } from '../support/app.js'
+import { freshDatabase } from '../support/database.js'
 
 const { generateDrizzleJson, generateMigration } = createRequire(import.meta.url)('drizzle-kit/api')
-const { gate, query } = await startApp(t)
+const { query } = await startApp(t)
 
 t.test('the migrations build exactly the tables that the Drizzle schema describes', async (t) => {
   await query('create schema described')
@@ -32,7 +34,15 @@ t.test('the migrations build exactly the tables that the Drizzle schema describe
 })
 
 t.test('migrating again does nothing, and a newer database is refused', async (t) => {
-  t.same(await migrate(gate.db), [])
-  await query(`insert into toolgate.migrations (name) values ('9999_future.sql')`)
-  await t.rejects(migrate(gate.db), /9999_future.sql, from a newer release/)
+  const { options, drop } = await freshDatabase()
+  const db = await openDatabase({
+    name: 'toolgate',
+    ...options,
+    database: options.database && { url: options.database }
+  })
+  t.teardown(() => db.close().then(drop))
+  await migrate(db)
+  t.same(await migrate(db), [])
+  await db.orm.execute(`insert into toolgate.migrations (name) values ('9999_future.sql')`)
+  await t.rejects(migrate(db), /9999_future.sql, from a newer release/)
 })

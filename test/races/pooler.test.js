@@ -6,8 +6,8 @@ import { pgbouncer, startPooler } from './support/pgbouncer.js'
 
 const skip = needsServer.skip || (!pgbouncer && 'needs PgBouncer')
 
-await t.test('two processes behind PgBouncer in transaction mode', { skip }, async (t) => {
-  const pair = await startPair(t, { through: async (url) => ({ url: await startPooler(t, url), pooler: true }) })
+await t.test('two processes behind PgBouncer in transaction mode, given its plain URL', { skip }, async (t) => {
+  const pair = await startPair(t, { through: async (url) => ({ url: await startPooler(t, url) }) })
   testAtMostOnce(t, pair)
 
   t.test('reads, modes and revocation', async (t) => {
