@@ -57,7 +57,7 @@ t.test('a server without TLS', needsServer, async (t) => {
 
   await t.test('hostaddr', async (t) => {
     const { hostname, username, password, port, pathname } = new URL(url)
-    await works(t, `${changed({ hostname: 'db.invalid' })}?hostaddr=${hostname}`)
+    await works(t, `${changed({ hostname: '127.0.0.2' })}?hostaddr=${hostname}`)
     await works(t, `postgres://${username}:${password}@${pathname}?hostaddr=${hostname}&port=${port || 5432}`)
   })
 
@@ -134,8 +134,8 @@ t.test('a server that takes only TLS', needsServer, async (t) => {
       await refuses(t, `${url}?${query}`, /self.signed certificate.*sslrootcert/)
     await refuses(t, `${url}?sslmode=disable`, /no encryption.*sslmode/)
     await refuses(t, `${url}?sslmode=require&ssl_min_protocol_version=TLSv1.3`, /protocol version/)
-    const byAddress = `${url.replace('127.0.0.1', 'db.invalid')}?hostaddr=127.0.0.1`
-    await refuses(t, `${byAddress}&sslmode=verify-full&sslrootcert=${certificate}`, /does not match.*db\.invalid/)
+    const byAddress = `${url.replace('127.0.0.1', 'localhost')}?hostaddr=127.0.0.1`
+    await refuses(t, `${byAddress}&sslmode=verify-full&sslrootcert=${certificate}`, /does not match.*localhost/)
   })
 
   await t.test('sslcrl', async (t) => {

@@ -28,7 +28,7 @@ await t.test('the audit after a restore', needsServer, async (t) => {
   await eventually(isRolledUp)
 
   // It may lose a deadlock against the running instances.
-  await eventually(() => query('drop schema toolgate cascade').catch(() => false))
+  await eventually(() => cluster.client('psql', '-c', 'drop schema toolgate cascade', cluster.url).catch(() => false))
   await cluster.client('pg_restore', '-d', cluster.url, '--single-transaction', 'backup')
 
   const restored = await callAndSeal(2)
