@@ -15,5 +15,8 @@ export const WORK = {
   }
 }
 
-export const CONTENDERS = { ...WORK.memory, ...WORK.real }
+/** fastify-toolgate as another checkout has it. */
+export const BASELINE = 'baseline'
+
+export const CONTENDERS = { ...WORK.memory, ...WORK.real, [BASELINE]: 'Baseline' }
 export const isOurs = (contender) => contender.endsWith('toolgate')

@@ -1,7 +1,7 @@
 import { CONTENDERS, isOurs } from '../contenders/index.js'
 import { FLOWS } from './flows.js'
 import { number, plural } from './format.js'
-import { distinct, where } from './report.js'
+import { distinct, where } from './results.js'
 
 const WIDTH = 720
 const MARGIN = 20
@@ -33,7 +33,7 @@ export function chart(results) {
   ]
   let y = 60
   for (const flow of distinct(results, 'flow')) {
-    const bars = where(results, { flow, connections }).sort((a, b) => b.perSecond - a.perSecond)
+    const bars = where(results, { flow, connections, delayMs: 0 }).sort((a, b) => b.perSecond - a.perSecond)
     parts.push(text(MARGIN, y + 26, 'strong', FLOWS[flow].label))
     y += 36
     for (const { contender, perSecond } of bars) {

@@ -1,12 +1,13 @@
 import { randomBytes } from 'node:crypto'
 import postgres from 'postgres'
 import { startPostgres } from '../../support/postgres.js'
+import { cpuOf } from './process-cpu.js'
 
 const SETTINGS = {
   fsync: 'on',
   synchronous_commit: 'on',
   shared_buffers: '1GB',
-  max_connections: 200,
+  max_connections: 400,
   // A checkpoint in mid-run would land on one contender only.
   max_wal_size: '8GB',
   checkpoint_timeout: '30min'
@@ -19,6 +20,8 @@ export async function openCluster() {
   const sql = postgres(url, { max: 1 })
   const created = []
   return {
+    url,
+
     /** Resolves to the URL of a new, empty database, which `close` drops. */
     async createDatabase() {
       const name = `bench_${randomBytes(6).toString('hex')}`
@@ -36,6 +39,17 @@ export async function openCluster() {
         select pg_snapshot_xmax(pg_current_snapshot())::text as commits,
                (pg_current_wal_insert_lsn() - '0/0')::text as wal`
       return { commits: Number(row.commits), walBytes: Number(row.wal) }
+    },
+
+    /**
+     * The CPU used so far by the connections to one database, and by the processes that all databases share, such as
+     * the WAL writer. Autovacuum is left out, because one pass would land on a single round.
+     */
+    async cpu(databaseUrl) {
+      const processes = await sql`
+        select pid from pg_stat_activity
+        where (datname = ${new URL(databaseUrl).pathname.slice(1)} or datname is null) and backend_type !~ '^autovacuum'`
+      return cpuOf(processes.map(({ pid }) => pid))
     },
 
     async describe() {

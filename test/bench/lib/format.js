@@ -1,7 +1,9 @@
 import { arch, availableParallelism, cpus, totalmem, type } from 'node:os'
 
 export const number = (value, digits = 0) =>
-  value.toLocaleString('en-US', { minimumFractionDigits: digits, maximumFractionDigits: digits })
+  Number.isNaN(value)
+    ? 'n/a'
+    : value.toLocaleString('en-US', { minimumFractionDigits: digits, maximumFractionDigits: digits })
 
 export const plural = (count, noun) => `${number(count)} ${noun}${count === 1 ? '' : 's'}`
 

@@ -1,13 +1,20 @@
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
 import { parseArgs } from 'node:util'
-import { WORK } from '../contenders/index.js'
+import { BASELINE, isOurs, WORK } from '../contenders/index.js'
 import { FLOWS } from './flows.js'
 
 const FLAGS = {
   work: { default: 'memory', help: 'tools that never wait (memory), or that read and update a row (real)' },
   instances: { default: '1', help: 'servers for each contender, on real work; each request goes to any of them' },
   contenders: { help: 'which to run, if not all for that work' },
+  baseline: { help: 'the folder of another built checkout, to run beside this one and compare with it' },
   flows: { default: Object.keys(FLOWS).join(), help: 'which to time' },
   connections: { default: '1,64', help: 'numbers of connections' },
+  delay: {
+    default: '1',
+    help: 'also time 1 connection with this many ms added to each round trip to the database; 0 for none'
+  },
   seconds: { default: '2', help: 'length of a round' },
   rounds: { default: '3', help: 'rounds for each figure' },
   warmup: { default: '3', help: 'untimed seconds for each contender and flow, before the first round' },
@@ -50,6 +57,7 @@ function parse() {
     contenders: values.contenders ? names('contenders', contenders) : Object.keys(contenders),
     flows: names('flows', FLOWS),
     connections: list('connections').map((text) => count('connections', text)),
+    delay: values.delay === '0' ? 0 : positive('delay'),
     seconds: positive('seconds'),
     warmup: positive('warmup'),
     rounds: count('rounds'),
@@ -57,6 +65,15 @@ function parse() {
   }
   if (options.users <= Math.max(...options.connections)) throw new Error('--users must be above --connections')
   if (options.instances > 1 && options.work !== 'real') throw new Error('--instances needs --work real')
+  if (options.baseline !== undefined) {
+    const ours = options.contenders.findIndex(isOurs)
+    if (ours < 0) throw new Error('--baseline needs fastify-toolgate among the --contenders')
+    if (!existsSync(join(options.baseline, 'dist/plugins/index.js'))) {
+      throw new Error('--baseline must be a checkout of this project in which `npm run build` has been run')
+    }
+    // Next to each other, so that their rounds are.
+    options.contenders.splice(ours + 1, 0, BASELINE)
+  }
   return options
 }
 

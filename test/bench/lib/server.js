@@ -7,7 +7,8 @@ import { createAccounts } from './account-table.js'
  * `usage()` resolves to its `effects`, `cpuMicroseconds` and `process.memoryUsage()`; ask once at a time.
  */
 export async function startServer(module, { databaseUrl, options = {}, execArgv = [] }) {
-  const child = fork(new URL('serve.js', import.meta.url), [String(module), JSON.stringify(options)], {
+  // From the module's own checkout, because `serve.js` must read the same count of effects that the app adds to.
+  const child = fork(new URL('../lib/serve.js', module), [String(module), JSON.stringify(options)], {
     execArgv,
     env: { PATH: process.env.PATH, NODE_ENV: 'production', DATABASE_URL: databaseUrl },
     // Standard output is kept for the results.
