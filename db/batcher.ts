@@ -11,11 +11,15 @@ const MAX_ITEMS = 256
 /** A statement costs far more than an item, so a second one starts only for this many items, or this long a wait. */
 const ENOUGH_ITEMS = 32
 const PATIENCE_MS = 5
+/** While this process has other work, a small batch waits this long for the items that the work will bring. */
+const LINGER_MS = 2
+/** A turn of the event loop that finds nothing to do is shorter than this. */
+const IDLE_TURN_MS = 0.04
 const BACKLOG = { long: 512, slowMs: 250, full: 2048, strictMs: 1000 }
 
 /**
- * Lets concurrent requests share one statement. An idle batcher sends within the same turn of the event loop, so
- * batches form only under load.
+ * Lets concurrent requests share one statement. It sends as soon as the process has nothing else to do, so batches
+ * form only under load.
  */
 export class Batcher<Item, Result> {
   #queue: Waiting<Item, Result>[] = []
@@ -57,8 +61,15 @@ export class Batcher<Item, Result> {
       // Before the turn ends, so that the database works on these while this process reads further requests.
       this.#due = true
       process.nextTick(this.#start)
-    } else if (this.#running === 0) this.#endOfTurn ??= setImmediate(this.#start)
+    } else if (this.#running === 0) this.#endOfTurn ??= setImmediate(this.#startOnceIdle, performance.now())
     else this.#patience ??= setTimeout(this.#start, PATIENCE_MS)
+  }
+
+  readonly #startOnceIdle = (turnBegan: number): void => {
+    const now = performance.now()
+    const hasWaited = now - (this.#queue[0]?.since ?? now) >= LINGER_MS
+    if (hasWaited || now - turnBegan < IDLE_TURN_MS) this.#start()
+    else this.#endOfTurn = setImmediate(this.#startOnceIdle, now)
   }
 
   readonly #start = (): void => {

@@ -1,94 +1,112 @@
 // What goes into, and comes out of, the two statements that requests share: `load_rows` and `commit_rows`.
-import { getTableColumns, type Table } from 'drizzle-orm'
+import { getTableColumns } from 'drizzle-orm'
 import { ACTION_STATUSES, isFinal } from './action-states.js'
 import type { Changes, Loaded, LoadRequest } from './changes.js'
 import type { ActionRow } from './rows.js'
 import type { Tables } from './schema/index.js'
 
+/** A function's arguments: their types, or their values, by name. */
+export type Arguments<Value> = Record<string, Value>
+
 /** Rows cross to SQL as JSON of their table's own type. Only their times differ: text there, milliseconds here. */
-function convertTimes<Row extends object>(table: Table, row: Row, convert: (time: never) => unknown): Row {
-  const converted = { ...row } as Record<string, unknown>
-  for (const [name, column] of Object.entries(getTableColumns(table))) {
-    if (column.dataType === 'custom' && converted[name] != null) converted[name] = convert(converted[name] as never)
-  }
-  return converted as Row
+export type TimeColumns = Record<keyof Tables, string[]>
+
+export function timeColumnsOf(tables: Tables): TimeColumns {
+  const timesIn = (table: Tables[keyof Tables]): string[] =>
+    Object.entries(getTableColumns(table)).flatMap(([name, { dataType }]) => (dataType === 'custom' ? name : []))
+  return Object.fromEntries(Object.entries(tables).map(([name, table]) => [name, timesIn(table)])) as TimeColumns
 }
-const toText = (time: number): string => new Date(time).toISOString()
+
+/** Changes `row` itself. */
+function convertTimes<Row extends object>(columns: string[], row: Row, convert: (time: never) => unknown): Row {
+  const fields = row as Record<string, unknown>
+  for (const name of columns) if (fields[name] != null) fields[name] = convert(fields[name] as never)
+  return row
+}
 
 const UNFINISHED = `{${ACTION_STATUSES.filter((status) => !isFinal(status)).join()}}`
 
-export const LOAD_TYPES = ['json', 'text[]']
-/** The arguments of `load_rows`. */
-export const toLoad = (requests: readonly LoadRequest[]): string[] => [JSON.stringify(requests), UNFINISHED]
+export const LOAD_TYPES: Arguments<string> = { requests: 'json', unfinished: 'text[]' }
+export const toLoad = (requests: readonly LoadRequest[]): Arguments<string> => ({
+  requests: JSON.stringify(requests),
+  unfinished: UNFINISHED
+})
 
-export function fromLoad(tables: Tables, { actor, session, handoffs, actions }: Loaded, modes: number): Loaded {
-  const read = <Row extends object>(table: Table, row: Row): Row => convertTimes(table, row, Date.parse)
+export function fromLoad(times: TimeColumns, { actor, session, handoffs, actions }: Loaded, modes: number): Loaded {
   return {
-    actor: actor ? read(tables.actors, actor) : undefined,
-    session: session ? read(tables.sessions, session) : undefined,
-    handoffs: (handoffs ?? []).map((handoff) => read(tables.handoffs, handoff)),
-    actions: (actions ?? []).map((action) => read(tables.actions, action)),
+    actor: actor ? convertTimes(times.actors, actor, Date.parse) : undefined,
+    session: session ? convertTimes(times.sessions, session, Date.parse) : undefined,
+    handoffs: handoffs?.map((handoff) => convertTimes(times.handoffs, handoff, Date.parse)) ?? [],
+    actions: actions?.map((action) => convertTimes(times.actions, action, Date.parse)) ?? [],
     modes
   }
 }
 
-const added = <Row extends { id: string }>({ added }: Changes, rows: Map<string, Row>): Row[] =>
-  [...rows.values()].filter(({ id }) => added.has(id))
-const changed = <Row extends { id: string }>({ added }: Changes, rows: Map<string, Row>): Row[] =>
-  [...rows.values()].filter(({ id }) => !added.has(id))
-
-/** The arguments of `commit_rows`, in order, and the table whose times each has. A row names the actor that guards it. */
-const PARTS: { table?: keyof Tables; rows: (changes: Changes) => object[] }[] = [
-  {
-    table: 'actors',
-    rows: ({ before, actor: { id, version, usage, revoked } }) => [
-      { id, expected: before.version, version, usage, revoked }
-    ]
-  },
-  { rows: ({ free }) => free },
-  { table: 'sessions', rows: (changes) => added(changes, changes.sessions) },
-  {
-    rows: (changes) =>
-      changed(changes, changes.sessions).map(({ id, state }) => ({ id, actor: changes.actor.id, state }))
-  },
-  {
-    rows: ({ sessions, actor: { id: actor } }) =>
-      [...sessions.values()].flatMap(({ id, actor: heir, tenant }) =>
-        heir === actor ? [] : { id, actor, heir, tenant }
-      )
-  },
-  { table: 'actions', rows: (changes) => added(changes, changes.actions) },
-  {
-    table: 'actions',
-    rows: (changes) => changed(changes, changes.actions).map((row) => toUpdate(row, changes.actor.id))
-  },
-  { rows: ({ released }) => released },
-  { rows: ({ held }) => held },
-  { table: 'handoffs', rows: ({ handoffs }) => [...handoffs.values()] },
-  { table: 'handoffEntries', rows: ({ entries, actor }) => entries.map((entry) => ({ ...entry, actor: actor.id })) },
-  { table: 'jobs', rows: ({ jobs }) => [...jobs.values()] },
-  { rows: ({ audit }) => audit }
-]
-
 /** Only the columns that change, and those that do when a login takes the action over from `actor`. */
 function toUpdate(row: ActionRow, actor: string): object {
   const { id, status, changed, due, revision, facts, result, fingerprint, ref, body } = row
-  return {
-    id,
-    actor,
-    status,
-    changed,
-    due,
-    revision,
-    facts,
-    result,
-    ...(row.actor !== actor && { fingerprint, ref, body })
-  }
+  const update = { id, actor, status, changed, due, revision, facts, result }
+  return row.actor === actor ? update : { ...update, fingerprint, ref, body }
 }
 
-export const COMMIT_TYPES = PARTS.map(() => 'json')
-export const toCommit = (tables: Tables, all: readonly Changes[]): (string | null)[] =>
-  PARTS.map(({ table, rows: rowsOf }) => {
-    const rows = all.flatMap(rowsOf).map((row) => (table ? convertTimes(tables[table], row, toText) : row))
-    return rows.length > 0 ? JSON.stringify(rows) : null
-  })
+/** The arguments of `commit_rows`, each with the table whose times its rows have. */
+const COMMIT_TABLES = {
+  actor_rows: 'actors',
+  free: undefined,
+  new_sessions: 'sessions',
+  session_rows: undefined,
+  bindings: undefined,
+  new_actions: 'actions',
+  action_rows: 'actions',
+  released: undefined,
+  held: undefined,
+  handoff_rows: 'handoffs',
+  entry_rows: 'handoffEntries',
+  job_rows: 'jobs',
+  audit_rows: undefined
+} as const
+type Part = keyof typeof COMMIT_TABLES
+
+export const COMMIT_TYPES: Arguments<string> = Object.fromEntries(
+  Object.keys(COMMIT_TABLES).map((name) => [name, 'json'])
+)
+
+/** Every row names the actor whose version guards it. */
+function listRows(changes: Changes, add: (part: Part, row: object) => void): void {
+  const { id: actor, version, usage, revoked } = changes.actor
+  add('actor_rows', { id: actor, expected: changes.before.version, version, usage, revoked })
+  for (const session of changes.sessions.values()) {
+    const { id, state, tenant } = session
+    if (changes.added.has(id)) add('new_sessions', session)
+    else add('session_rows', { id, actor, state })
+    if (session.actor !== actor) add('bindings', { id, actor, heir: session.actor, tenant })
+  }
+  for (const action of changes.actions.values()) {
+    if (changes.added.has(action.id)) add('new_actions', action)
+    else add('action_rows', toUpdate(action, actor))
+  }
+  for (const hold of changes.free) add('free', hold)
+  for (const hold of changes.released) add('released', hold)
+  for (const hold of changes.held) add('held', hold)
+  for (const handoff of changes.handoffs.values()) add('handoff_rows', handoff)
+  for (const entry of changes.entries) add('entry_rows', { ...entry, actor })
+  for (const job of changes.jobs.values()) add('job_rows', job)
+  for (const row of changes.audit) add('audit_rows', row)
+}
+
+export function toCommit(times: TimeColumns, all: Iterable<Changes>): Arguments<string> {
+  // The rows of one commit have only a few different times among them.
+  const texts = new Map<number, string>()
+  const toText = (time: number): string => {
+    if (!texts.has(time)) texts.set(time, new Date(time).toISOString())
+    return texts.get(time) as string
+  }
+  const parts = new Map<Part, object[]>()
+  const add = (part: Part, row: object): void => {
+    const table = COMMIT_TABLES[part]
+    if (!parts.has(part)) parts.set(part, [])
+    parts.get(part)?.push(table ? convertTimes(times[table], { ...row }, toText) : row)
+  }
+  for (const changes of all) listRows(changes, add)
+  return Object.fromEntries(Array.from(parts, ([part, rows]) => [part, JSON.stringify(rows)]))
+}

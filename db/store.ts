@@ -4,7 +4,15 @@ import type { Changes, Loaded, LoadRequest } from './changes.js'
 import { Clock } from './clock.js'
 import type { Database } from './database.js'
 import { isConflict, LocalCommit, sqlState } from './errors.js'
-import { COMMIT_TYPES, fromLoad, LOAD_TYPES, toCommit, toLoad } from './hot-statements.js'
+import {
+  type Arguments,
+  COMMIT_TYPES,
+  fromLoad,
+  LOAD_TYPES,
+  timeColumnsOf,
+  toCommit,
+  toLoad
+} from './hot-statements.js'
 import type { StatementOptions } from './pool.js'
 import { appendAudit } from './queries/audit.js'
 import { withPartitions } from './queries/partitions.js'
@@ -25,7 +33,8 @@ export interface Pending {
   uncounted: boolean
 }
 
-type Values = (string | null)[]
+/** An argument that is left out is null. */
+type Values = Arguments<string>
 type Statement = (values: Values) => Promise<string[][]>
 
 const PROBE_INTERVAL_MS = 100
@@ -33,9 +42,18 @@ const RECONNECT_MS = 1000
 const READ_ONLY = '25006'
 
 /** Straight on the driver: there is nothing for Drizzle to build or map, and every call passes here. */
-function prepare(db: Database, name: string, types: readonly string[], options: StatementOptions = {}): Statement {
-  const text = `select "${db.name}".${name}(${types.map((type, index) => `$${index + 1}::text::${type}`).join()})`
-  return (values) => db.hot.$client.unsafe(text, values, { prepare: true, ...options }).values()
+function prepare(db: Database, name: string, types: Arguments<string>, options: StatementOptions = {}): Statement {
+  const names = Object.keys(types)
+  const text = `select "${db.name}".${name}(${names.map((key, index) => `${key} => $${index + 1}::text::${types[key]}`).join()})`
+  const prepared = { prepare: true, ...options }
+  return (values) =>
+    db.hot.$client
+      .unsafe(
+        text,
+        names.map((key) => values[key] ?? null),
+        prepared
+      )
+      .values()
 }
 
 /** The statements that requests share, and the database's time, which each reports on the side. */
@@ -54,17 +72,18 @@ export class Store {
     private readonly db: Database,
     private readonly onHealth: (up: boolean, error?: unknown) => void
   ) {
+    const times = timeColumnsOf(db.tables)
     const commit = prepare(db, 'commit_rows', COMMIT_TYPES)
     this.#load = prepare(db, 'load_rows', LOAD_TYPES)
-    this.#pending = prepare(db, 'pending_work', ['text[]'], { asItIs: true })
+    this.#pending = prepare(db, 'pending_work', { kinds: 'text[]' }, { asItIs: true })
     this.#loads = new Batcher(async (requests) => {
       const { items, modes } = await this.#send<{ items: Loaded[]; modes: number }>(this.#load, toLoad(requests))
-      return items.map((item) => fromLoad(db.tables, item, modes))
+      return items.map((item) => fromLoad(times, item, modes))
     }, 2)
     this.#commits = new Batcher(async (all) => {
       // Winners are named by actor, so only one set of changes per actor may enter. Any other loses.
       const entered = new Map(all.map((changes) => [changes.actor.id, changes]))
-      const won = new Set((await this.#send<{ won: string[] }>(commit, toCommit(db.tables, [...entered.values()]))).won)
+      const won = new Set((await this.#send<{ won: string[] }>(commit, toCommit(times, entered.values()))).won)
       return all.map((changes) => won.has(changes.actor.id) && entered.get(changes.actor.id) === changes)
     }, 2)
     this.#appends = new Batcher<NewAuditRow, undefined>(async (rows) => {
@@ -86,13 +105,8 @@ export class Store {
   }
 
   /** False if a rival changed the actor or holds a target. After a throw, it may or may not have committed. */
-  async commit(changes: Changes): Promise<boolean> {
-    try {
-      return await this.#commits.add(changes)
-    } catch (error) {
-      if (isConflict(error)) return false
-      throw error
-    }
+  commit(changes: Changes): Promise<boolean> {
+    return this.#commits.add(changes).catch((error: unknown) => (isConflict(error) ? false : Promise.reject(error)))
   }
 
   /** For an audit row that accompanies no change. */
@@ -102,7 +116,7 @@ export class Store {
 
   /** For jobs of these kinds. Asking is also how an idle instance notices an outage. */
   pending(kinds: readonly string[]): Promise<Pending> {
-    return this.#send(this.#pending, [`{${kinds.map((kind) => `"${kind}"`).join()}}`])
+    return this.#send(this.#pending, { kinds: `{${kinds.map((kind) => `"${kind}"`).join()}}` })
   }
 
   /** Reads the time. */

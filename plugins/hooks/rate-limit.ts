@@ -36,8 +36,8 @@ export async function createLimiter(toolbox: FastifyInstance, limits: Limits): P
   }
 }
 
-export async function rateLimit(request: FastifyRequest): Promise<void> {
-  await runHook(request, 'rateLimit')
+export function rateLimit(request: FastifyRequest): Promise<unknown> {
+  return runHook(request, 'rateLimit')
 }
 
 /** An IPv6 visitor is counted by their /64, all of which is theirs. */

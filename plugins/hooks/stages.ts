@@ -8,16 +8,20 @@ import { exchangeOf } from '../exchange.js'
 export async function runHook(request: FastifyRequest, hook: Stage['hook']): Promise<Call> {
   const call = exchangeOf(request).call as Call
   call.request.input = request.body
-  await runStages(call, hook).catch((error: unknown) => Promise.reject(asRefusal(call.gate, error)))
+  try {
+    await runStages(call, hook)
+  } catch (error) {
+    throw asRefusal(call.gate, error)
+  }
   return call
 }
 
 /** Before the body is read: whether this chat has the tool at all. */
-export async function admit(request: FastifyRequest): Promise<void> {
-  await runHook(request, 'admit')
+export function admit(request: FastifyRequest): Promise<unknown> {
+  return runHook(request, 'admit')
 }
 
 /** In place of Fastify's validation, which would coerce values and drop unknown fields. */
-export async function validate(request: FastifyRequest): Promise<void> {
-  await runHook(request, 'validate')
+export function validate(request: FastifyRequest): Promise<unknown> {
+  return runHook(request, 'validate')
 }

@@ -1,4 +1,5 @@
 // A person's yes or no, from the request to its answer. What follows from it is decided in `rules/agree.ts`.
+
 import { hasSucceeded, statusAt } from '../../db/action-states.js'
 import { type ActionRow, targetsOf } from '../../db/rows.js'
 import { SECOND } from '../base/time.js'
@@ -8,6 +9,7 @@ import { type Agreement, approve, confirm, turnDown } from '../rules/agree.js'
 import { type Evidence, NO_LOGIN_TIME } from '../rules/evidence.js'
 import { refusalFor } from '../rules/explain.js'
 import type { Answer, Here, Step } from '../rules/steps.js'
+import type { ActionBody } from '../state/action-body.js'
 import type { Edit } from '../state/edit.js'
 import type { Snapshot } from '../state/snapshot.js'
 import type { Committed } from '../state/state.js'
@@ -61,7 +63,7 @@ async function agree(
   const now = gate.now()
   const status = statusAt(agreed, now)
   if (hasSucceeded(status) || status === 'needs_approval' || status === 'accepted')
-    return show(gate, { result, snapshot: settled }, owner ? 'user' : 'staff')
+    return show(gate, { result, snapshot: settled }, owner ? 'user' : 'staff', body)
   throw refusalFor(loaded.vault, agreed, now, result.replayed).audited()
 }
 
@@ -83,7 +85,12 @@ export async function rejectAction(
   return show(gate, await concerning(loaded.action(id), { approver }, rejecting), 'staff')
 }
 
-function show(gate: ActionServices, { result, snapshot }: Committed<Answer>, reader: 'user' | 'staff'): Action {
-  const shown = toAction(gate, snapshot.vault, snapshot.action(result.actionId as string), reader)
+function show(
+  gate: ActionServices,
+  { result, snapshot }: Committed<Answer>,
+  reader: 'user' | 'staff',
+  body?: ActionBody
+): Action {
+  const shown = toAction(gate, snapshot.vault, snapshot.action(result.actionId as string), reader, body)
   return result.replayed ? { ...shown, replayed: true } : shown
 }

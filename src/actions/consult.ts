@@ -1,7 +1,8 @@
 import type { ActionRow } from '../../db/rows.js'
 import { ensure, isTextList } from '../base/checks.js'
+import { merged } from '../base/merged.js'
 import type { Principal } from '../base/principal.js'
-import { notFound, present, Refusal } from '../base/refusal.js'
+import { notFound, Refusal } from '../base/refusal.js'
 import { STAND_INS } from '../contract/stand-ins.js'
 import { type Right, rightToTarget } from '../rules/ownership.js'
 import type { Needs } from '../rules/propose.js'
@@ -45,13 +46,22 @@ export interface Proposal extends Shown {
 const MAX_MESSAGE_LENGTH = 2000
 export const forModel = (message: unknown): string => stripHidden(String(message).slice(0, MAX_MESSAGE_LENGTH))
 
-export const contextOf = ({ input, principal, tenant, locale, target, actionId, tx }: Subject): object => ({
-  input: copy(input),
+/** What the subject lacks is left out, not undefined. */
+export function contextOf({
+  input,
   principal,
+  tenant,
   locale,
   target,
-  ...present({ tenantId: tenant || undefined, actionId, tx })
-})
+  actionId,
+  tx
+}: Subject): Record<string, unknown> {
+  const context: Record<string, unknown> = { input: copy(input), principal, locale, target }
+  if (tenant) context.tenantId = tenant
+  if (actionId) context.actionId = actionId
+  if (tx != null) context.tx = tx
+  return context
+}
 
 /** What an existing action's callbacks are asked about. */
 export function scopeOf(tool: Tool, { id, tenant }: ActionRow, { input, principal, locale }: ActionBody): Scope {
@@ -108,13 +118,14 @@ export async function loadTarget(gate: ActionServices, scope: Scope): Promise<Ta
 /** Loads the target and compares its tenant and owner with the caller's. */
 export async function loadOwnTarget(gate: ActionServices, scope: Scope, rightTo = rightToTarget): Promise<Subject> {
   const { tool, principal } = scope
-  if (typeof tool.target !== 'function') return tool.target ? { ...scope, ref: `self:${tool.name}` } : scope
+  if (typeof tool.target !== 'function') return tool.target ? merged(scope, { ref: `self:${tool.name}` }) : scope
   const target = await loadTarget(gate, scope)
   const right = target && principal && rightTo(principal, target)
   // Only the audit tells these apart.
   if (!right) throw notFound('object').audited({ reason: target ? 'not_owner' : 'missing' })
-  const locks = [...new Set(target.locks)].filter((ref) => ref !== target.ref).sort()
-  return { ...scope, ...right, ref: target.ref, target: target.data, locks: locks.length > 0 ? locks : undefined }
+  const { ref, data } = target
+  const locks = target.locks && [...new Set(target.locks)].filter((other) => other !== ref).sort()
+  return merged(scope, { role: right.role, ref, target: data, locks: locks?.length ? locks : undefined })
 }
 
 export async function authorize(gate: ActionServices, subject: Subject): Promise<void> {

@@ -7,11 +7,17 @@ import type { Answered } from '../contract/outcome.js'
 import type { Vault } from '../crypto/vault.js'
 import { refusalFor } from '../rules/explain.js'
 import { undoDeadline, undoObstacle } from '../rules/undo.js'
-import { openBody, openResult } from '../state/action-body.js'
+import { type ActionBody, openBody, openResult } from '../state/action-body.js'
 import type { StateServices } from '../state/services.js'
 
 /** What the agent that proposed an action is told. Throws unless it succeeded, is under way or waits for a person. */
-export function toAnswer(vault: Vault, action: ActionRow, now: number, replayed?: boolean): Answered {
+export function toAnswer(
+  vault: Vault,
+  action: ActionRow,
+  now: number,
+  replayed?: boolean,
+  body?: ActionBody
+): Answered {
   const status = statusAt(action, now)
   const { id: actionId, facts } = action
   const again = replayed && { replayed }
@@ -26,7 +32,7 @@ export function toAnswer(vault: Vault, action: ActionRow, now: number, replayed?
   if (status === 'accepted') return { status, actionId, expectedBy: iso(action.due ?? now), ...again }
   if (status !== 'needs_confirmation' && status !== 'needs_approval')
     throw refusalFor(vault, action, now, replayed).audited()
-  const { preview } = openBody(vault, action)
+  const { preview } = body ?? openBody(vault, action)
   return {
     status,
     actionId,
@@ -42,12 +48,13 @@ export function toAction(
   gate: StateServices,
   vault: Vault,
   action: ActionRow,
-  reader: 'agent' | 'user' | 'staff'
+  reader: 'agent' | 'user' | 'staff',
+  body = openBody(vault, action)
 ): Action {
   const now = gate.now()
   const status = statusAt(action, now)
   const { facts } = action
-  const { preview, input, locale, digest, principal, ref, locks } = openBody(vault, action)
+  const { preview, input, locale, digest, principal, ref, locks } = body
   const tool = gate.tools.get(action.tool)
   const refusal = facts.code || status === 'stale' || status === 'unknown' ? refusalFor(vault, action, now) : undefined
   return {

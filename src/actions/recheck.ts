@@ -1,5 +1,6 @@
 import { listLaterWrites } from '../../db/queries/actions.js'
 import { type ActionRow, targetsOf } from '../../db/rows.js'
+import { merged } from '../base/merged.js'
 import { Refusal, unavailable } from '../base/refusal.js'
 import { livePrincipal } from '../identity/access.js'
 import { assertNotRevoked } from '../identity/standing.js'
@@ -91,7 +92,7 @@ export async function recheck(run: Run, tx: unknown): Promise<() => object> {
   const { gate, tool, body, action, principal, operator } = run
   const subject = await loadOwnTarget(
     gate,
-    { ...scopeOf(tool, action, body), principal, tx },
+    merged(scopeOf(tool, action, body), { principal, tx }),
     operator ? rightToRepair : rightToTarget
   )
   const original = action.undoes && run.snapshot.action(action.undoes)
@@ -113,9 +114,6 @@ export async function recheck(run: Run, tx: unknown): Promise<() => object> {
     throw new Refusal('tool_error', 'The checks before this action took too long.', { reason: 'timeout' })
   }
   const { output } = original ? openResult(latest.vault, original) : {}
-  return () => ({
-    ...contextOf(subject),
-    ...copy({ quote: body.quote, ...(original && { output }) }),
-    idempotencyKey: action.id
-  })
+  const given = original ? { quote: body.quote, output } : { quote: body.quote }
+  return () => Object.assign(contextOf(subject), copy(given), { idempotencyKey: action.id })
 }

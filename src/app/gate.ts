@@ -90,9 +90,15 @@ export function assembleGate(blueprint: Blueprint, storage: Storage, { limiter, 
   const modes = new CurrentModes(storage, settings, blueprint.tools)
   const state = new State(storage, modes, ({ audit, jobs, actions, entries }) => {
     for (const row of audit) telemetry.count(row)
-    for (const job of jobs.values()) logAlert(job)
-    for (const { due } of [...jobs.values(), ...actions.values()]) if (due !== null) pendingWork.expect(due)
-    for (const { session } of [...actions.values(), ...entries]) actionChanges.emit(session)
+    for (const job of jobs.values()) {
+      logAlert(job)
+      pendingWork.expect(job.due)
+    }
+    for (const { due, session } of actions.values()) {
+      if (due !== null) pendingWork.expect(due)
+      actionChanges.emit(session)
+    }
+    for (const { session } of entries) actionChanges.emit(session)
   })
   const gate: Gate = {
     ...blueprint,

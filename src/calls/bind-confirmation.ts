@@ -3,5 +3,5 @@ import type { Call } from './call.js'
 
 /** Fixes what a write shows and needs. The draft and its digest are made from exactly this. */
 export async function bindConfirmation(call: Call): Promise<void> {
-  if (call.tool.writes) call.proposal = await buildProposal(call.gate, call.subject as Subject)
+  call.proposal = await buildProposal(call.gate, call.subject as Subject)
 }

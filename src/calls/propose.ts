@@ -41,5 +41,5 @@ export async function proposeWrite(call: Call): Promise<void> {
   call.snapshot = snapshot
   if (!result.actionId) call.answer = { status: 'shadowed' }
   else if (result.replayed) call.answer = await answerAgain(call, snapshot, snapshot.action(result.actionId))
-  else call.answer = toAnswer(snapshot.vault, snapshot.action(result.actionId), gate.now())
+  else call.answer = toAnswer(snapshot.vault, snapshot.action(result.actionId), gate.now(), false, body)
 }

@@ -1,6 +1,7 @@
 import { contextOf, type Subject, toToolRefusal } from '../actions/consult.js'
 import { execute } from '../actions/execute.js'
 import { asRefusal } from '../audit/refusals.js'
+import { merged } from '../base/merged.js'
 import { assertSessionOpen } from '../identity/standing.js'
 import { assertMayCall } from '../rules/admission.js'
 import { assertCallAllowed, assertCostAllowed, chargeCall, chargeCost, dayOf } from '../rules/budgets.js'
@@ -58,10 +59,7 @@ async function executeRead(call: Call): Promise<Filtered> {
   if (refusal) throw refusal
   const openHandoff: HandoffOpener['openHandoff'] = (note) =>
     requestHandoff(gate, { agent }, { reason: note }).catch((error: unknown) => Promise.reject(asRefusal(gate, error)))
-  const context = (): object => ({
-    ...contextOf(call.subject as Subject),
-    ...(tool.builtIn && { openHandoff })
-  })
+  const context = (): object => Object.assign(contextOf(call.subject as Subject), tool.builtIn && { openHandoff })
   let source = 'execute'
   try {
     // A user is waiting, so a read that has used up its time is not tried again.
@@ -94,7 +92,7 @@ export async function read(call: Call): Promise<void> {
       chargeCall(edit, tool)
     }
     if (result.tainted) edit.updateSession({ tainted: true })
-    edit.audit({ ...note, decision: 'allowed', outcome: 'succeeded' })
+    edit.audit(merged(note, { decision: 'allowed', outcome: 'succeeded' } as const))
     noteRole(edit, call.subject ?? {}, note)
     watchForRunaway(edit, limits.haltAfter, call.attempt())
   })

@@ -30,13 +30,17 @@ export const STAGES: readonly Stage[] = [
   { hook: 'policy', run: (call) => tellListener(call, 'input', call.input) },
   { hook: 'policy', run: replay },
   { hook: 'policy', run: policy },
-  { hook: 'bindConfirmation', run: bindConfirmation },
+  { hook: 'bindConfirmation', run: (call) => (call.tool.writes ? bindConfirmation(call) : undefined) },
   { hook: 'handler', run: (call) => (call.tool.writes ? proposeWrite(call) : call.gate.tasks.track(read(call))) }
 ]
 
 /** Those of one hook, or all. */
 export async function runStages(call: Call, hook?: Stage['hook']): Promise<void> {
-  for (const stage of STAGES) if (!call.answer && stage.hook === (hook ?? stage.hook)) await stage.run(call)
+  for (const stage of STAGES) {
+    if (call.answer || stage.hook !== (hook ?? stage.hook)) continue
+    const pending = stage.run(call)
+    if (pending) await pending
+  }
 }
 
 /** Ends a call with its answer, or with what `refuse` made of its failure. */

@@ -2,6 +2,17 @@ import { createCipheriv, createDecipheriv, createSecretKey, type KeyObject, rand
 
 const NONCE_BYTES = 12
 const TAG_BYTES = 16
+const NONCES_AT_ONCE = 256
+
+let nonces = Buffer.alloc(0)
+
+/** Drawing random bytes costs nearly the same for one nonce as for many. Each is handed out once. */
+function nextNonce(): Buffer {
+  if (nonces.length === 0) nonces = randomBytes(NONCE_BYTES * NONCES_AT_ONCE)
+  const nonce = nonces.subarray(0, NONCE_BYTES)
+  nonces = nonces.subarray(NONCE_BYTES)
+  return nonce
+}
 
 /**
  * Encrypts JSON values with AES-256-GCM. JSON escapes NUL and half surrogate pairs, so any string survives.
@@ -15,7 +26,7 @@ export class Vault {
   }
 
   seal(value: unknown, place: string): string {
-    const nonce = randomBytes(NONCE_BYTES)
+    const nonce = nextNonce()
     const cipher = createCipheriv('aes-256-gcm', this.#key, nonce).setAAD(Buffer.from(place))
     const parts = [nonce, cipher.update(JSON.stringify(value), 'utf8'), cipher.final(), cipher.getAuthTag()]
     return Buffer.concat(parts).toString('base64url')

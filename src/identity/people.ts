@@ -3,6 +3,7 @@ import type { LoadRequest } from '../../db/changes.js'
 import { actorFinder, addAnonymousActor, addSubject, type NewActor } from '../../db/queries/actors.js'
 import { DatabaseDown } from '../../db/store.js'
 import { createCache } from '../base/cache.js'
+import { merged } from '../base/merged.js'
 import { type Person, tenantOf } from '../base/principal.js'
 import { Refusal } from '../base/refusal.js'
 import type { Snapshot } from '../state/snapshot.js'
@@ -77,7 +78,7 @@ export class People extends Pseudonyms {
   async loadIfKnown(person: Person, wanted: Wanted = {}): Promise<Snapshot | undefined> {
     const cached = this.#pseudonyms.get(personKey(person))
     try {
-      const snapshot = cached && (await this.state.load({ ...wanted, actor: cached }))
+      const snapshot = cached && (await this.state.load(merged(wanted, { actor: cached })))
       if (snapshot && snapshot.actor.salt) return snapshot
     } catch (error) {
       if (!(error instanceof Refusal)) throw error

@@ -1,7 +1,9 @@
 // A person's yes or no to an action that waits for it.
+
 import { timingSafeEqual } from 'node:crypto'
 import { ACTION_STATES } from '../../db/action-states.js'
 import type { ActionRow } from '../../db/rows.js'
+import { merged } from '../base/merged.js'
 import { forbidden, Refusal, unavailable } from '../base/refusal.js'
 import { iso, SECOND } from '../base/time.js'
 import { assertNotRevoked } from '../identity/standing.js'
@@ -116,7 +118,7 @@ function checkConfirmation(edit: Edit, here: Here, agreement: Agreement): Answer
 
 const asConfirmed = (draft: ActionRow): ActionRow => ({
   ...draft,
-  facts: Object.assign({ confirmed: true }, draft.facts)
+  facts: merged(draft.facts, { confirmed: true })
 })
 
 function awaitApproval(edit: Edit, actionId: string, due: number): Answer {

@@ -91,7 +91,7 @@ export function assertCostAllowed(edit: Edit, { name, limits }: Tool, cost: numb
 }
 
 function plus(counters: Counters, amounts: Counters): Counters {
-  const sum = { ...counters }
+  const sum = Object.assign<Record<string, number>, Counters>({}, counters)
   for (const key in amounts) sum[key] = Math.max(0, (sum[key] ?? 0) + (amounts[key] ?? 0))
   return sum
 }
@@ -106,11 +106,10 @@ function add(edit: Edit, amounts: Counters, day = dayOf(edit.now)): void {
 export function chargeCall(edit: Edit, tool: Tool | undefined, writes = 0, account: Account = ''): void {
   const [start, calls] = currentWindow(edit)
   edit.updateSession({ window: [start, calls + 1] })
-  add(edit, {
-    calls: 1,
-    ...(writes && { [`${account}writes`]: writes }),
-    ...(tool?.limits.sessionCalls && { [`calls:${tool.name}`]: 1 })
-  })
+  const amounts: Record<string, number> = { calls: 1 }
+  if (writes) amounts[`${account}writes`] = writes
+  if (tool?.limits.sessionCalls) amounts[`calls:${tool.name}`] = 1
+  add(edit, amounts)
 }
 
 /** For a call that was counted before a fault on our side ended it. */

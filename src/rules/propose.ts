@@ -1,5 +1,7 @@
 // What becomes of a write that a model has proposed: an earlier action's answer, a prediction, a draft or a claim.
+
 import { type ActionFacts, type ActionRow, targetsOf } from '../../db/rows.js'
+import { merged } from '../base/merged.js'
 import { SECOND } from '../base/time.js'
 import { assertSessionOpen } from '../identity/standing.js'
 import type { ActionBody } from '../state/action-body.js'
@@ -174,7 +176,7 @@ function digestOf({ keys, actor }: Edit, { tool, body }: Proposed): string {
 function draft(edit: Edit, here: Here, write: Proposed, confirmation: Confirmation, expiresAt: number): Step {
   assertMayDraft(edit, here, write)
   const { tool, needs, body, sent, duration } = write
-  const facts = Object.assign(factsOf(write), {
+  const facts = merged(factsOf(write), {
     confirm: true,
     stepUp: needs.stepUp || undefined,
     approval: needs.approval || undefined,
@@ -186,7 +188,7 @@ function draft(edit: Edit, here: Here, write: Proposed, confirmation: Confirmati
     instanceStart: here.startedAt
   })
   const isAsSent = JSON.stringify(sent) === JSON.stringify(body.input)
-  const drafted = Object.assign({ digest: digestOf(edit, write), sent: isAsSent ? undefined : sent }, body)
+  const drafted = merged(body, { digest: digestOf(edit, write), sent: isAsSent ? undefined : sent })
   const action = newAction(edit, write, drafted, facts)
   const note = { event: 'call', decision: 'pending', reason: confirmation.reason, duration } as const
   move(edit, action, 'needs_confirmation', note, { due: expiresAt })

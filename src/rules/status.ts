@@ -1,5 +1,6 @@
 import { ACTION_STATES, type ActionStatus, holdsTargets, isFinal } from '../../db/action-states.js'
 import { type ActionRow, targetsOf } from '../../db/rows.js'
+import { merged } from '../base/merged.js'
 import { type AuditNote, aboutAction } from '../state/audit-row.js'
 import type { Edit } from '../state/edit.js'
 import { toolJob } from '../state/jobs.js'
@@ -24,14 +25,14 @@ export function move(
   if (action.facts.reserved && isFinal(status)) edit.addJob(toolJob('release', action.tool), action.id)
   const moved = edit.putAction({
     ...action,
-    due: null,
-    ...update,
-    facts: { ...action.facts, ...update.facts },
+    due: update.due ?? null,
+    result: update.result === undefined ? action.result : update.result,
+    facts: merged(action.facts, update.facts),
     status,
     changed: edit.now,
     revision: edit.actor.version
   })
-  edit.audit({ outcome: status, ...aboutAction(moved), ...note })
+  edit.audit(Object.assign(aboutAction(moved), { outcome: status }, note))
   if (from === 'unknown') closeSettled(edit, moved)
   return moved
 }

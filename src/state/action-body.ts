@@ -29,12 +29,12 @@ export interface ActionResult {
   rejection?: string
 }
 
-type Stored = Pick<ActionRow, 'id' | 'body' | 'result'>
+type Sealed = Pick<ActionRow, 'id' | 'body' | 'result'>
 
-export const openBody = (vault: Vault, { id, body }: Stored): ActionBody => vault.open(body, `body ${id}`)
-export const openResult = (vault: Vault, { id, result }: Stored): ActionResult =>
+export const openBody = (vault: Vault, { id, body }: Sealed): ActionBody => vault.open(body, `body ${id}`)
+export const openResult = (vault: Vault, { id, result }: Sealed): ActionResult =>
   result ? vault.open(result, `result ${id}`) : {}
-export const sealResult = (vault: Vault, { id }: Stored, result: ActionResult): string =>
+export const sealResult = (vault: Vault, { id }: Sealed, result: ActionResult): string =>
   vault.seal(result, `result ${id}`)
 
 export const sealBody = (vault: Vault, id: string, body: ActionBody): Pick<ActionRow, 'ref' | 'body'> => ({

@@ -25,7 +25,7 @@ export function auditMac(keys: Keyring, row: NewAuditRow): string {
 }
 
 export function signAudit(keys: Keyring, at: number, note: AuditNote & { tenant: string }): NewAuditRow {
-  const row: NewAuditRow = { at, mac: randomUUID(), ...note }
+  const row: NewAuditRow = Object.assign({ at, mac: randomUUID() as string }, note)
   row.mac = auditMac(keys, row)
   return row
 }

@@ -1,5 +1,6 @@
 import { Changes } from '../../db/changes.js'
 import type { ActionRow, ActorRow, EntryRow, HandoffRow, JobRow, SessionRow, SessionState } from '../../db/rows.js'
+import { merged } from '../base/merged.js'
 import { type ActionBody, sealBody } from './action-body.js'
 import { type AuditNote, signAudit } from './audit-row.js'
 import { type EventNote, eventJob } from './event.js'
@@ -36,22 +37,32 @@ export class Edit extends Rows {
 
   /** Does nothing if the session is gone: an action may outlive it. */
   updateSession(state: Partial<SessionState>): void {
-    if (this.session) this.putSession({ ...this.session, state: { ...this.session.state, ...state } })
+    if (this.session) this.putSession({ ...this.session, state: merged(this.session.state, state) })
   }
 
   /** An action that is not stored yet. `move` gives it its first status. */
-  newAction(identity: Identity, body: ActionBody): ActionRow {
+  newAction({ id, session, tool, fingerprint, target, locks, undoes, facts }: Identity, opened: ActionBody): ActionRow {
+    const { ref, body } = sealBody(this.vault, id, opened)
+    const { actor, now } = this
     return {
-      actor: this.actor.id,
-      tenant: this.actor.tenant,
+      id,
+      actor: actor.id,
+      session,
+      tenant: actor.tenant,
+      tool,
+      fingerprint,
+      target,
+      locks,
+      undoes,
+      created: now,
       status: 'needs_confirmation',
-      created: this.now,
-      changed: this.now,
+      changed: now,
       due: null,
       revision: 0,
-      ...sealBody(this.vault, identity.id, body),
-      result: null,
-      ...identity
+      facts,
+      ref,
+      body,
+      result: null
     }
   }
 
@@ -90,7 +101,9 @@ export class Edit extends Rows {
 
   audit(note: AuditNote): void {
     const { id: actor, tenant } = this.actor
-    this.#change().audit.push(signAudit(this.keys, this.now, { actor, tenant, session: this.session?.id, ...note }))
+    this.#change().audit.push(
+      signAudit(this.keys, this.now, Object.assign({ actor, tenant, session: this.session?.id }, note))
+    )
   }
 
   emit(note: EventNote): void {

@@ -43,6 +43,10 @@ export class CurrentModes {
     return MODES[Math.max(...levels)] as Mode
   }
 
+  isAt(version: number): boolean {
+    return version === this.#version
+  }
+
   /** `version` is what a load has just reported. It may be lower than ours: a restore takes the modes back too. */
   async follow(version: number): Promise<void> {
     // A reading that began before that load may be older than it.

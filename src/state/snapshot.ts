@@ -1,12 +1,13 @@
 import { type ActionStatus, statusAt } from '../../db/action-states.js'
 import { Changes, type Loaded, type LoadRequest } from '../../db/changes.js'
 import type { ActionRow, ActorRow, HandoffRow, SessionRow } from '../../db/rows.js'
+import { merged } from '../base/merged.js'
 import { notFound, Refusal } from '../base/refusal.js'
 import type { Keyring } from '../crypto/keyring.js'
 import type { Vault } from '../crypto/vault.js'
 import { type ActionBody, openBody } from './action-body.js'
 
-type Stored = Omit<Loaded, 'actor' | 'modes'> & { actor: ActorRow }
+type ActorsRows = Omit<Loaded, 'actor' | 'modes'> & { actor: ActorRow }
 
 /** Some of one actor's rows, as of one version and one time. There may be more actions than were asked for, and other people's. */
 export class Rows {
@@ -16,7 +17,7 @@ export class Rows {
   actions: readonly ActionRow[]
 
   constructor(
-    rows: Stored,
+    rows: ActorsRows,
     readonly now: number,
     readonly keys: Keyring
   ) {
@@ -51,16 +52,14 @@ export class Rows {
   }
 }
 
-const withChanged = <Row extends { id: string }>(rows: readonly Row[], changed: Map<string, Row>): Row[] => [
-  ...rows.filter(({ id }) => !changed.has(id)),
-  ...changed.values()
-]
+const withChanged = <Row extends { id: string }>(rows: readonly Row[], changed: Map<string, Row>): readonly Row[] =>
+  changed.size === 0 ? rows : [...rows.filter(({ id }) => !changed.has(id)), ...changed.values()]
 
 /** Rows as the database gave them, with the request that loads them again. It never changes. */
 export class Snapshot extends Rows {
   constructor(
     readonly request: LoadRequest,
-    rows: Stored,
+    rows: ActorsRows,
     now: number,
     keys: Keyring
   ) {
@@ -69,7 +68,7 @@ export class Snapshot extends Rows {
 
   /** The same rows, but if they have to be loaded again, these come along. */
   widen(more: Partial<LoadRequest>): Snapshot {
-    return new Snapshot({ ...this.request, ...more }, this, this.now, this.keys)
+    return new Snapshot(merged(this.request, more), this, this.now, this.keys)
   }
 
   /** The rows after `changes`, without asking the database. */

@@ -43,10 +43,10 @@ export class State {
 
   /** Also brings this instance's copy of the modes up to date. */
   async load(request: LoadRequest): Promise<Snapshot> {
-    const { actor, modes, ...rows } = await this.storage.store.load(request)
+    const { actor, session, handoffs, actions, modes } = await this.storage.store.load(request)
     if (!actor) throw new Refusal('unauthenticated', 'This chat session no longer exists.')
-    await this.modes.follow(modes)
-    return new Snapshot(request, { actor, ...rows }, this.storage.now(), this.storage.keys)
+    if (!this.modes.isAt(modes)) await this.modes.follow(modes)
+    return new Snapshot(request, { actor, session, handoffs, actions }, this.storage.now(), this.storage.keys)
   }
 
   /** The rows as they are now. While the actor's version is the same, so are they. */

@@ -21,6 +21,8 @@ export interface Admission {
   giveBack(): void
 }
 
+const LET_THROUGH: Admission = { giveBack() {} }
+
 interface Streak {
   failures: number
   retryAt: number
@@ -52,6 +54,7 @@ export class Breaker {
 
   /** Why this use may not go on, while the breaker is open for it. */
   refusal(use: Use): Refusal | undefined {
+    if (this.#isCalm) return undefined
     const now = performance.now()
     const retryAt = Math.max(0, ...this.#open(use).map((streak) => streak.retryAt))
     if (now >= retryAt) return undefined
@@ -60,6 +63,7 @@ export class Breaker {
 
   /** After the cooldown, one use goes through as the probe, and the others wait for its result. */
   admit(use: Use): Admission {
+    if (this.#isCalm) return LET_THROUGH
     const refusal = this.refusal(use)
     const shared = this.#ofTool.get(toolKey(use))
     // Or one of those who opened it could keep it open, by taking every probe.
@@ -70,6 +74,7 @@ export class Breaker {
   }
 
   answered(use: Use): void {
+    if (this.#isCalm) return
     this.#ofCaller.delete(callerKey(use))
     this.#ofTool.delete(toolKey(use))
   }
@@ -81,6 +86,11 @@ export class Breaker {
     if (callers.has(callerOf(use))) return
     this.#ofTool.set(toolKey(use), { callers: callers.add(callerOf(use)), failures: failures + 1, retryAt })
     if (failures + 1 === this.#callersToOpen) this.onOpen(use)
+  }
+
+  /** No failure is on record, which is the usual case. */
+  get #isCalm(): boolean {
+    return this.#ofCaller.size === 0 && this.#ofTool.size === 0
   }
 
   #open(use: Use): Streak[] {

@@ -1,10 +1,12 @@
 // What a model's history says about the session's actions, against what is true of them.
+
 import type { ModelMessage } from 'ai'
 import { listStaffNews } from '../../../db/queries/handoffs.js'
 import { listChanged } from '../../../db/queries/updates.js'
 import type { ActionRow } from '../../../db/rows.js'
 import { toAction } from '../../actions/present.js'
 import { isRecord } from '../../base/checks.js'
+import type { CallServices } from '../../calls/services.js'
 import type { Action } from '../../contract/actions.js'
 import { loadAsAgent } from '../../identity/sessions.js'
 import type { Agent } from '../../identity/tokens.js'
@@ -76,7 +78,7 @@ const subjectOf = ({ actionId, status }: Mention): string =>
 
 /** The session's actions in the order of their last changes, and a way to show one as its agent may see it. @internal */
 export async function sessionActions(
-  gate: AdapterServices,
+  gate: CallServices,
   agent: Agent
 ): Promise<{ rows: ActionRow[]; show: (row: ActionRow) => Action; staffNews: number | undefined }> {
   const snapshot = await loadAsAgent(gate, agent)
