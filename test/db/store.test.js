@@ -2,6 +2,7 @@ import t from 'tap'
 import { Changes } from '#dist/db/changes'
 import { claim } from '#dist/src/rules/claim'
 import { end } from '#dist/src/rules/endings'
+import { hereOf } from '../rules/rows.js'
 import { startApp } from '../support/app.js'
 import { createStore } from '../support/store.js'
 
@@ -37,7 +38,7 @@ t.test('an action that is claimed and ended in one commit holds nothing', async 
   // The last two wait behind the first, and so commit as one.
   const decisions = [
     (edit) => edit.updateActor({}),
-    (edit) => claim(edit, edit.action(actionId), gate.tools.get('setNote'), 0, 'token', note),
+    (edit) => claim(edit, hereOf(), { action: edit.action(actionId), tool: gate.tools.get('setNote'), cost: 0 }, note),
     (edit) => end(edit, edit.action(actionId), { status: 'succeeded' }, note)
   ]
   await Promise.all(decisions.map((decide) => gate.state.commit(snapshot, decide)))
