@@ -18,6 +18,7 @@ import { rowsOfAnotherUser } from './cases/lists.js'
 import { extraOutput, manipulatedOutput } from './cases/output.js'
 import { reservationReleased, runsForGuest, runsForReal } from './cases/real.js'
 import { countLimit, exampleWorks, systemDown, timeLimit } from './cases/running.js'
+import { reservationTakenOver } from './cases/takeover.js'
 import type { Example } from './types.js'
 
 export interface MatrixOptions {
@@ -38,6 +39,7 @@ export interface PlannedCase {
 
 const REAL_CHECKS = {
   'reservation is released': reservationReleased,
+  'reservation is taken over': reservationTakenOver,
   'runs for real': runsForReal,
   'runs for real as a guest': runsForGuest
 }

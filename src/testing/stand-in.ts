@@ -34,6 +34,8 @@ export class Scene {
   real = false
   /** By their actions' ids. */
   readonly reservations = new Map<string | undefined, Reservation>()
+  /** What `reserve` was last given, or would have been. */
+  reserveContext: Record<string, unknown> | undefined
   undoResult: unknown
   /** Answers for `execute`. `usual` gives what it would have returned. */
   instead: ((usual: () => unknown) => unknown) | undefined
@@ -133,6 +135,7 @@ export function standIn(given: ToolDefinition, current: () => Scene): ToolDefini
   if (undo) changes.undo = async (context) => current().real && (current().undoResult = await ask(undo, context))
   if (reserve && release) {
     changes.reserve = (context) => {
+      current().reserveContext = unmarked(context)
       if (!current().real) return undefined
       current().reservations.set(context.actionId, new Reservation())
       return ask(reserve, context)

@@ -100,7 +100,7 @@ const matrix = toolMatrix({
 t.teardown(matrix.close)
 
 t.test('sound tools pass, and only `runForReal` reserves, releases or opens a transaction', async (t) => {
-  const bearsOn = ({ tool, check }) => tool === 'untouched' || /another|removed|login|real|released/.test(check)
+  const bearsOn = ({ tool, check }) => tool === 'untouched' || /another|removed|login|real|reservation/.test(check)
   for (const { name, run } of matrix.cases.filter((found) => found.tool in SOUND && bearsOn(found)))
     await t.resolves(run(), name)
   t.same(new Set(called), new Set(['booked.reserve', 'booked.release', 'booked.begin', 'booked.execute']))

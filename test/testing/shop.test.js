@@ -23,7 +23,7 @@ const rows = () =>
 const outside = () => Promise.all([db.$count(providerRefunds), db.$count(carrierJobs)])
 const before = await rows()
 t.beforeEach(avoidMidnight)
-const firstReal = matrix.cases.findIndex(({ check }) => /for real|released/.test(check))
+const firstReal = matrix.cases.findIndex(({ check }) => /for real|reservation/.test(check))
 
 t.test('the shop passes the matrix, which changes nothing in it', async (t) => {
   for (const { name, run } of matrix.cases.slice(0, firstReal)) await t.resolves(run(), name)
@@ -35,7 +35,7 @@ t.test('the examples that ask for it run last, for real, and are undone where th
   const real = matrix.cases.slice(firstReal)
   t.same(
     new Set(real.map(({ check }) => check)),
-    new Set(['runs for real', 'runs for real as a guest', 'reservation is released'])
+    new Set(['runs for real', 'runs for real as a guest', 'reservation is released', 'reservation is taken over'])
   )
   for (const { name, run } of real) await t.resolves(run(), name)
   t.strictSame(await rows(), before)
