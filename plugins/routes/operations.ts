@@ -34,6 +34,7 @@ export function operationRoutes(mount: Mount): void {
       return (await setRevoked(gate, person, revoked, staff.actor)) ?? Promise.reject(await noSuchPerson(gate, person))
     },
     listUnknown: ({ staff, query }) => readQueue(gate, isAdmin(staff) ? undefined : staff.tenant, 'unknown', query),
+    listAccepted: ({ staff, query }) => readQueue(gate, isAdmin(staff) ? undefined : staff.tenant, 'accepted', query),
     listAlerts: ({ staff }) => readAlerts(gate, staff),
     settleAction: ({ staff, id, body }) => settleAction(gate, staff, id, body),
     undoAsOperator: ({ staff, id }) => undoAsOperator(gate, staff, id),

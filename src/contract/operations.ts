@@ -234,6 +234,12 @@ export const listUnknown = endpoint({
   responses: { 200: ActionPage }
 })
 
+export const listAccepted = endpoint({
+  ...listUnknown,
+  path: '/staff/accepted',
+  summary: 'List the actions that wait for another system to report their outcome, oldest first'
+})
+
 const Alerts = Type.Object(
   {
     lostClaims: Type.Array(Type.Object({ at: Time, actionId: Type.Optional(Id), tool: Type.Optional(Type.String()) }), {
@@ -259,7 +265,7 @@ export const settleAction = endpoint({
   ...byOperator,
   method: 'POST',
   path: '/staff/actions/:id/settle',
-  summary: 'Settle an unknown outcome',
+  summary: 'Settle an action that is unknown or accepted',
   body: Settlement,
   bodyLimit: 300 * 1024,
   responses: { 200: Action },

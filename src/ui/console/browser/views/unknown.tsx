@@ -6,7 +6,7 @@ import { api } from '../api.js'
 import { ActionCard, Quoted } from '../parts/action.js'
 import { AlertNotes } from '../parts/alerts.js'
 import { Choices, Field } from '../parts/form.js'
-import { Empty, Page } from '../parts/layout.js'
+import { Empty, Note, Page, Tabs } from '../parts/layout.js'
 import { Failure, Refresh, useLoad } from '../parts/load.js'
 import { Paged } from '../parts/paged.js'
 import { ask } from '../parts/prompts.js'
@@ -22,6 +22,18 @@ const OF_UNDO: Options = [
   ['failed', 'The change still stands', 'The undo did not happen. The original action stays succeeded.']
 ]
 
+const QUEUES = {
+  unknown: {
+    about: 'Writes that may or may not have happened. Each blocks its targets until it is settled.',
+    empty: 'No outcome is unknown'
+  },
+  accepted: {
+    about:
+      'Writes that another system has accepted. Each blocks its targets until that system reports, or you settle it.',
+    empty: 'No write is waiting for another system'
+  }
+}
+
 function settlementOf({ outcome, output }: Values): Settlement {
   if (outcome === 'failed' && output) throw new Error('An action that did not happen has no output. Clear that field.')
   try {
@@ -31,11 +43,12 @@ function settlementOf({ outcome, output }: Values): Settlement {
   }
 }
 
-export function Unknown({ query: { cursor } }: ViewProps): VNode {
-  const unknown = useLoad(() => api('GET /staff/unknown', { query: { cursor } }), cursor)
+export function Unknown({ query: { cursor, status } }: ViewProps): VNode {
+  const queue = status === 'accepted' ? status : 'unknown'
+  const unsettled = useLoad(() => api(`GET /staff/${queue}`, { query: { cursor } }), { cursor, queue })
   const alerts = useLoad(() => api('GET /staff/alerts'))
   const reload = (): void => {
-    unknown.reload()
+    unsettled.reload()
     alerts.reload()
   }
 
@@ -45,6 +58,12 @@ export function Unknown({ query: { cursor } }: ViewProps): VNode {
       body: (
         <>
           <Quoted action={action} />
+          {action.status === 'accepted' && (
+            <Note tone="warn">
+              The other system may still carry this out, and settling does not stop it. Say that it did not happen only
+              once it is cancelled or has failed there.
+            </Note>
+          )}
           <p>
             Look it up in the target system first. Its idempotency key there is <code>{action.actionId}</code>.
           </p>
@@ -65,25 +84,38 @@ export function Unknown({ query: { cursor } }: ViewProps): VNode {
       ),
       button: 'Settle for good',
       danger: true,
-      after: unknown.reload,
+      after: unsettled.reload,
       run: async (values) => {
-        const { status } = await api('POST /staff/actions/:id/settle', {
+        const settled = await api('POST /staff/actions/:id/settle', {
           id: action.actionId,
           body: settlementOf(values)
         })
-        return `${action.undoes ? 'The undo is settled' : 'Settled'} as ${status}.`
+        return `${action.undoes ? 'The undo is settled' : 'Settled'} as ${settled.status}.`
       }
     })
 
   return (
     <Page
       title="Unknown outcomes"
-      about="Writes that may or may not have happened. Each blocks its targets until it is settled."
-      tools={<Refresh of={{ reload }} />}
+      about={QUEUES[queue].about}
+      tools={
+        <>
+          <Tabs
+            label="Status"
+            name="status"
+            value={queue}
+            options={[
+              ['unknown', 'Unknown'],
+              ['accepted', 'Accepted']
+            ]}
+          />
+          <Refresh of={{ reload }} />
+        </>
+      }
     >
       {alerts.data && <AlertNotes of={alerts.data} />}
-      {alerts.error !== undefined && !unknown.error && <Failure error={alerts.error} />}
-      <Paged from={unknown} empty={<Empty title="Every outcome is known" />}>
+      {alerts.error !== undefined && !unsettled.error && <Failure error={alerts.error} />}
+      <Paged from={unsettled} empty={<Empty title={QUEUES[queue].empty} />}>
         {(actions) =>
           actions.map((action) => (
             <ActionCard key={action.actionId} action={action}>
