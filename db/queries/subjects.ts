@@ -1,7 +1,7 @@
-import { and, eq, isNotNull, sql } from 'drizzle-orm'
+import { and, eq, sql } from 'drizzle-orm'
 import { holdsTargets } from '../action-states.js'
 import { type Database, inTransaction } from '../database.js'
-import { idOf, type NewAuditRow } from '../rows.js'
+import { type ActionRow, idOf, type NewAuditRow } from '../rows.js'
 import type { Tables } from '../schema/index.js'
 import { addAccess, type NewAccess } from './access-log.js'
 import type { NewActor } from './actors.js'
@@ -24,6 +24,37 @@ export function listSubjects(db: Database, ids: readonly string[]): Promise<Subj
     .where(isOneOf(subjects.actor, ids))
 }
 
+/** Of these actors, those that are guests, each with the id of their chat. */
+export async function findGuestChats(db: Database, ids: readonly string[]): Promise<Map<string, string>> {
+  const { id, actor, visitor } = db.tables.sessions
+  const isGuest = and(isOneOf(actor, ids), eq(actor, visitor))
+  const chats = await db.orm.select({ id, actor }).from(db.tables.sessions).where(isGuest)
+  return new Map(chats.map((chat) => [chat.actor, chat.id]))
+}
+
+/** A person as staff found them. */
+interface Found {
+  actor: string
+  guestChat: string | undefined
+}
+
+/** Locks their row. Nothing if they have been erased since they were found or, as a guest, have logged in. */
+async function lockActor(
+  tx: Database,
+  { actor, guestChat }: Found,
+  strength: 'update' | 'no key update'
+): Promise<Tables['actors']['$inferSelect'] | undefined> {
+  const { actors, sessions } = tx.tables
+  await callFunction(tx, 'lock_holds')
+  const [row] = await tx.orm.select().from(actors).where(eq(actors.id, actor)).for(strength)
+  if (!row?.salt) return undefined
+  if (guestChat === undefined) return row
+  // The chat's row is locked too, because an import gives a chat to its user without locking the guest.
+  const isTheirs = and(eq(sessions.id, guestChat), eq(sessions.actor, actor))
+  const [chat] = await tx.orm.select({ id: sessions.id }).from(sessions).where(isTheirs).for('no key update')
+  return chat && row
+}
+
 /** What a change by staff leaves in the two logs. It commits with the change. */
 export interface Trace {
   audit: NewAuditRow
@@ -35,23 +66,21 @@ async function addTrace(tx: Database, { audit, access }: Trace): Promise<void> {
   await addAccess(tx, access)
 }
 
-/** Nothing if the actor has been erased meanwhile. A hold that already stands keeps its time. */
+/** Nothing if the person is no longer as they were found. A hold that already stands keeps its time. */
 export function saveHold(
   db: Database,
-  actor: string,
+  found: Found,
   held: boolean,
   traceOf: (changed: boolean) => Trace
 ): Promise<{ since: number | null; changed: boolean } | undefined> {
   const { actors } = db.tables
   return inTransaction(db, async (tx) => {
-    await callFunction(tx, 'lock_holds')
-    const isTheirs = and(eq(actors.id, actor), isNotNull(actors.salt))
-    const [before] = await tx.orm.select({ since: actors.held }).from(actors).where(isTheirs).for('no key update')
+    const before = await lockActor(tx, found, 'no key update')
     if (!before) return undefined
-    const changed = held !== (before.since !== null)
+    const changed = held !== (before.held !== null)
     const trace = traceOf(changed)
-    const since = held ? (before.since ?? trace.audit.at) : null
-    await tx.orm.update(actors).set({ held: since }).where(isTheirs)
+    const since = held ? (before.held ?? trace.audit.at) : null
+    await tx.orm.update(actors).set({ held: since }).where(eq(actors.id, found.actor))
     await addTrace(tx, trace)
     return { since, changed }
   })
@@ -64,29 +93,34 @@ export interface Erased {
   revoked: boolean
 }
 
+export type Heir = NewActor & { sealedUserId: string }
+export type Unfinished = Pick<ActionRow, 'id' | 'status' | 'due'>
+
 /**
  * Deletes all that an actor owns, and their key. If they are revoked, `heir` takes over their link and their
- * revocation, with none of their history. Returns the obstacle, if there is one.
+ * revocation, with none of their history; a guest has no link, and needs none. Returns the obstacle, if there is one.
  */
 export function eraseActor(
   db: Database,
-  actor: string,
-  heir: NewActor & { sealedUserId: string },
+  found: Found,
+  heir: Heir | undefined,
   trace: Trace
-): Promise<Erased | 'gone' | 'held' | 'unfinished'> {
+): Promise<Erased | 'gone' | 'held' | { unfinished: Unfinished[] }> {
+  const { actor } = found
   const { actors, subjects, sessions, actions, handoffs, idempotencyKeys, turns, heldTurns } = db.tables
   return inTransaction(db, async (tx) => {
     const { orm } = tx
-    await callFunction(tx, 'lock_holds')
     // From here on, no decision of theirs commits.
-    const [owner] = await orm.select().from(actors).where(eq(actors.id, actor)).for('update')
-    if (!owner?.salt) return 'gone'
+    const owner = await lockActor(tx, found, 'update')
+    if (!owner) return 'gone'
     if (owner.held !== null) return 'held'
     const theirs = await orm
-      .select({ id: actions.id, status: actions.status })
+      .select({ id: actions.id, status: actions.status, due: actions.due })
       .from(actions)
       .where(eq(actions.actor, actor))
-    if (theirs.some(({ status }) => holdsTargets(status))) return 'unfinished'
+      .orderBy(actions.id)
+    const unfinished = theirs.filter(({ status }) => holdsTargets(status))
+    if (unfinished.length > 0) return { unfinished }
 
     // Before the turns: this waits for any that are being logged, and lets no more in.
     const chats = await orm
@@ -105,9 +139,9 @@ export function eraseActor(
     await orm.delete(idempotencyKeys).where(eq(idempotencyKeys.actor, actor))
     await callFunction(tx, 'delete_actions', uuids(theirs.map(idOf)))
 
-    const { sealedUserId, ...successor } = heir
-    if (owner.revoked === null) await orm.delete(subjects).where(eq(subjects.actor, actor))
+    if (owner.revoked === null || !heir) await orm.delete(subjects).where(eq(subjects.actor, actor))
     else {
+      const { sealedUserId, ...successor } = heir
       await orm.insert(actors).values({ ...successor, revoked: trace.audit.at })
       await orm.update(subjects).set({ actor: heir.id, userId: sealedUserId }).where(eq(subjects.actor, actor))
     }

@@ -1,7 +1,7 @@
 import { Readable } from 'node:stream'
 import * as contract from '../../src/contract/privacy.js'
 import { exportSubject } from '../../src/staff/subject-export.js'
-import { erase, identify, listHolds, setHold } from '../../src/staff/subjects.js'
+import { erase, identify, listHolds, searchHolds, setHold } from '../../src/staff/subjects.js'
 import type { Mount } from '../mount.js'
 import { serve } from '../route.js'
 
@@ -19,6 +19,6 @@ export function privacyRoutes(mount: Mount): void {
     eraseSubject: ({ staff, body }) => erase(gate, staff, body),
     setHold: ({ staff, body }) => setHold(gate, staff, body, body.held ?? true),
     listHolds: ({ staff, query }) => listHolds(gate, staff, query),
-    searchHolds: ({ staff, body }) => listHolds(gate, staff, body)
+    searchHolds: ({ staff, body }) => searchHolds(gate, staff, body)
   })
 }

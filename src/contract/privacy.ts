@@ -6,15 +6,25 @@ import { TimelineItem } from './dialog.js'
 import { endpoint } from './endpoint.js'
 import { Handoff } from './handoffs.js'
 
-const Subject = Type.Object({ userId: UserId, reason: Reason }, { $id: 'SubjectRequest' })
+/** Exactly one of the two is present. */
+const SubjectName = Type.Object({
+  userId: Type.Optional(UserId),
+  sessionId: Type.Optional(
+    Type.String({
+      ...Id,
+      description: 'In place of `userId`, for a guest who has not logged in: the id of their chat.'
+    })
+  )
+})
+const Subject = Type.Object({ ...SubjectName.properties, reason: Reason }, { $id: 'SubjectRequest' })
 const Hold = Type.Object(
-  { pseudonym: Pseudonym, userId: UserId, held: Type.Boolean(), heldAt: Type.Optional(Time) },
+  { pseudonym: Pseudonym, ...SubjectName.properties, held: Type.Boolean(), heldAt: Type.Optional(Time) },
   { $id: 'Hold' }
 )
 const HoldChange = Type.Object({ ...Hold.properties, changed: Changed }, { $id: 'HoldChange' })
 const SubjectExport = Type.Object(
   {
-    userId: UserId,
+    ...SubjectName.properties,
     pseudonym: Pseudonym,
     sessions: Type.Array(Type.Object({ sessionId: Id, startedAt: Time, items: Type.Array(TimelineItem) })),
     actions: Type.Array(Action),
@@ -34,12 +44,15 @@ const Erasure = Type.Object(
   },
   { $id: 'Erasure' }
 )
+export type SubjectName = Static<typeof SubjectName>
 export type SubjectRequest = Static<typeof Subject>
 export type Erasure = Static<typeof Erasure>
 export type Hold = Static<typeof Hold>
 export type HoldChange = Static<typeof HoldChange>
 
 const byPrivacy = { method: 'POST', who: ['toolgate:privacy'], tag: 'Privacy', refusals: ['not_found'] } as const
+/** `denied` is for a chat that is no longer a guest's, among other things. */
+const aboutSubject = { ...byPrivacy, refusals: ['not_found', 'denied'] } as const
 
 export const identifySubject = endpoint({
   ...byPrivacy,
@@ -50,7 +63,7 @@ export const identifySubject = endpoint({
 })
 
 export const exportSubject = endpoint({
-  ...byPrivacy,
+  ...aboutSubject,
   path: '/staff/subjects/export',
   summary: 'Export what is stored about one person',
   description: 'It is streamed. If it fails midway, the connection is cut and the JSON is left unclosed.',
@@ -59,17 +72,17 @@ export const exportSubject = endpoint({
 })
 
 export const eraseSubject = endpoint({
-  ...byPrivacy,
+  ...aboutSubject,
   path: '/staff/subjects/erase',
   summary: 'Erase one person; the audit keeps rows that no longer lead to them',
-  description: 'Refused as `denied` under a legal hold, while a write of theirs is running or unknown, or for oneself.',
+  description:
+    'Refused as `denied` under a legal hold, while a write of theirs is running, accepted or unknown, or for oneself.',
   body: Subject,
-  responses: { 200: Erasure },
-  refusals: ['not_found', 'denied']
+  responses: { 200: Erasure }
 })
 
 export const setHold = endpoint({
-  ...byPrivacy,
+  ...aboutSubject,
   path: '/staff/holds',
   summary: 'Put one person’s records under legal hold, or release them with `held: false`',
   body: Type.Object({ ...Subject.properties, held: Type.Optional(Type.Boolean()) }),
@@ -89,6 +102,6 @@ export const searchHolds = endpoint({
   ...byPrivacy,
   path: '/staff/holds/search',
   summary: 'Find one person’s legal hold',
-  body: Type.Object({ userId: UserId }),
+  body: SubjectName,
   responses: listHolds.responses
 })

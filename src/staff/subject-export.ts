@@ -23,16 +23,15 @@ import { startOf } from '../dialog/search.js'
 import { mergeStory } from '../dialog/story.js'
 import { isServed } from '../dialog/timeline.js'
 import type { Staff } from '../identity/access.js'
-import { type Identity, identityOf } from '../identity/subject.js'
 import { toStaffHandoffs } from './handoffs.js'
+import { type DataSubject, findSubject, openSubject } from './open-subject.js'
 import type { StaffServices } from './services.js'
-import { openSubject } from './subjects.js'
 
 const ROWS_AT_ONCE = 1000
 /** An action's output, like a turn's text, can be 256 KiB. */
 const BODIES_AT_ONCE = 50
 
-interface Subject extends Identity {
+interface Subject extends DataSubject {
   scrubber: Scrubber
   chats: Map<string, Chat>
   audit: AuditScope
@@ -123,7 +122,7 @@ async function* exportHandoffs(gate: StaffServices, { chats, held }: Subject): A
 /** A failure ends the text in a throw, before its closing brace, so that a part never passes for the whole. */
 async function* writeDocument(gate: StaffServices, tenant: string, subject: Subject): AsyncGenerator<string> {
   try {
-    yield `{"userId":${JSON.stringify(subject.principal.userId)},"pseudonym":"${subject.actor}","sessions":[`
+    yield `${JSON.stringify({ ...subject.name, pseudonym: subject.actor }).slice(0, -1)},"sessions":[`
     yield* exportSessions(gate, subject)
     yield '],"actions":['
     yield* listed(exportActions(gate, subject))
@@ -131,8 +130,8 @@ async function* writeDocument(gate: StaffServices, tenant: string, subject: Subj
     yield* listed(exportHandoffs(gate, subject))
     yield '],"audit":['
     yield* listed(exportAudit(gate, subject))
-    // An erasure meanwhile has left gaps.
-    if (!(await identityOf(gate, tenant, subject.actor))) throw notFound('person')
+    // An erasure meanwhile, or a guest's login, has left gaps.
+    if ((await findSubject(gate, tenant, subject.name))?.actor !== subject.actor) throw notFound('person')
     yield ']}'
   } catch (error) {
     throw asRefusal(gate, error)
@@ -145,16 +144,16 @@ export async function exportSubject(
   staff: Staff,
   request: SubjectRequest
 ): Promise<AsyncIterable<string>> {
-  const { identity, row } = await openSubject(gate, staff, 'export', request)
+  const { subject, row } = await openSubject(gate, staff, 'export', request)
   await addAccess(gate.db, row)
-  const { actor, principal, held } = identity
+  const { actor, principal, held } = subject
   const scrubber = scrubberFor(gate, await knownValues(gate, principal))
   const chats = await listChatsOf(gate.db, actor)
   const actors = [actor, ...chats.flatMap(({ visitor }) => visitor ?? [])]
   const audit = { actors, held, since: held ? 0 : auditCutoff(gate) }
   const places = await listAuditPlaces(gate.db, audit)
   return writeDocument(gate, staff.tenant, {
-    ...identity,
+    ...subject,
     scrubber,
     audit,
     places,

@@ -1,10 +1,10 @@
 import type { VNode } from 'preact'
 import { useState } from 'preact/hooks'
+import type { SubjectName, SubjectRequest } from '../../../../contract/privacy.js'
 import type { Values } from '../address.js'
 import { api, type Reply, save, send } from '../api.js'
 import { count } from '../format.js'
-import { PersonFilter } from '../parts/filters.js'
-import { Field, Form, ReasonField } from '../parts/form.js'
+import { Field, Form, ReasonField, valuesOf } from '../parts/form.js'
 import { Empty, Facts, Page, Panel } from '../parts/layout.js'
 import { useLoad } from '../parts/load.js'
 import { Paged } from '../parts/paged.js'
@@ -13,23 +13,21 @@ import { Table } from '../parts/table.js'
 import { Id, Text, Time } from '../parts/text.js'
 import type { ViewProps } from '../staff.js'
 
-interface Subject {
-  userId: string
-  reason: string
-}
+const CHAT_ID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/
 
-const Who = ({ userId, reason }: Partial<Subject>): VNode => (
+const Who = ({ userId, sessionId, reason }: Partial<SubjectRequest>): VNode => (
   <div class="quoted">
     <Facts
       of={[
-        ['User id', <Text>{userId}</Text>],
+        ['User id', userId && <Text>{userId}</Text>],
+        ['Guest’s chat', sessionId && <Text>{sessionId}</Text>],
         ['Reason', reason && <Text>{reason}</Text>]
       ]}
     />
   </div>
 )
 
-async function download(body: Subject): Promise<void> {
+async function download(body: SubjectRequest): Promise<void> {
   const response = await send('POST /staff/subjects/export', { body })
   const data: Reply<'POST /staff/subjects/export'> = await response.json().catch(() => {
     throw new Error('The export broke off before its end, so nothing was saved. Try again.')
@@ -39,24 +37,33 @@ async function download(body: Subject): Promise<void> {
   announce(`Exported ${count(data.sessions.length, 'chat')} and ${count(data.actions.length, 'action')}.`)
 }
 
-const erase = (body: Subject): void =>
+function erase(body: SubjectRequest): void {
+  const id = body.userId ? 'user id' : 'chat id'
   ask({
     title: 'Erase this person?',
     body: (
       <>
         <Who {...body} />
         <p>Their chats and actions are destroyed for good. Audit rows stay, but no longer lead to them.</p>
-        <Field label="Type the user id again" name="again" required />
+        <Field label={`Type the ${id} again`} name="again" required />
       </>
     ),
     button: 'Erase for good',
     danger: true,
     run: async ({ again }) => {
-      if (again !== body.userId) throw new Error('The two user ids differ. Nothing was erased.')
+      if (again !== (body.userId ?? body.sessionId)) throw new Error(`The two ${id}s differ. Nothing was erased.`)
       const { sessions, turns, actions, stillRevoked } = await api('POST /staff/subjects/erase', { body })
       return `Erased ${count(sessions, 'chat')}, ${count(turns, 'turn')} and ${count(actions, 'action')}.${stillRevoked ? ' They stay revoked.' : ''}`
     }
   })
+}
+
+/** A user's id may look just like a chat's, so it is tried as both. */
+async function searchHolds(id: string): Promise<Reply<'POST /staff/holds/search'>> {
+  const ofUser = await api('POST /staff/holds/search', { body: { userId: id } })
+  if (ofUser.items.length > 0 || !CHAT_ID.test(id)) return ofUser
+  return api('POST /staff/holds/search', { body: { sessionId: id } })
+}
 
 async function identify({ pseudonym = '', reason = '' }: Values): Promise<void> {
   const { userId } = await api('POST /staff/subjects/identify', { body: { pseudonym, reason } })
@@ -65,15 +72,12 @@ async function identify({ pseudonym = '', reason = '' }: Values): Promise<void> 
 
 export function Privacy({ query: { cursor } }: ViewProps): VNode {
   const [sought, setSought] = useState<string | undefined>(undefined)
-  const holds = useLoad(
-    () =>
-      sought
-        ? api('POST /staff/holds/search', { body: { userId: sought } })
-        : api('GET /staff/holds', { query: { cursor } }),
-    { cursor, sought }
-  )
+  const holds = useLoad(() => (sought ? searchHolds(sought) : api('GET /staff/holds', { query: { cursor } })), {
+    cursor,
+    sought
+  })
 
-  const hold = (subject: { userId: string; reason?: string }, held: boolean): void =>
+  const hold = (subject: SubjectName & { reason?: string }, held: boolean): void =>
     ask({
       title: held ? 'Place a legal hold?' : 'Release the legal hold?',
       body: (
@@ -96,8 +100,9 @@ export function Privacy({ query: { cursor } }: ViewProps): VNode {
         return { caveat: `They were ${held ? 'under a hold already' : 'not under a hold'}. Nothing changed.` }
       }
     })
-  const submit = ({ userId = '', reason = '', step }: Values): unknown => {
-    const subject = { userId, reason }
+  const submit = ({ userId, sessionId, reason = '', step }: Values): unknown => {
+    if (!userId === !sessionId) throw new Error('Give either a user id or a guest’s chat id.')
+    const subject = { userId, sessionId, reason }
     if (step === 'export') return download(subject)
     return step === 'erase' ? erase(subject) : hold(subject, step === 'hold')
   }
@@ -117,7 +122,8 @@ export function Privacy({ query: { cursor } }: ViewProps): VNode {
       <div class="columns">
         <Panel title="One person’s records">
           <Form submit={submit} buttons={steps}>
-            <Field label="User id" name="userId" hint="Their id in your application." required wide />
+            <Field label="User id" name="userId" hint="Their id in your application." wide />
+            <Field label="Or a guest’s chat id" name="sessionId" hint="For somebody who has not logged in." wide />
             <ReasonField />
           </Form>
         </Panel>
@@ -135,19 +141,33 @@ export function Privacy({ query: { cursor } }: ViewProps): VNode {
         </Panel>
       </div>
       <h2>Legal holds</h2>
-      <PersonFilter change={setSought} />
+      <form class="beside" role="search" onSubmit={(event) => setSought(valuesOf(event).sought)} autocomplete="off">
+        <Field label="Find in this list" name="sought" placeholder="A whole user or chat id" />
+        <button>Find</button>
+      </form>
       <Paged from={holds} empty={<Empty title={`Nobody ${sought ? 'with that id ' : ''}is under a legal hold`} />}>
         {(items) => (
           <Table
             label="Legal holds"
             rows={items}
             columns={[
-              ['User id', (row) => <Text>{row.userId}</Text>, 'wide'],
+              [
+                'Person',
+                (row) =>
+                  row.userId ? (
+                    <Text>{row.userId}</Text>
+                  ) : (
+                    <>
+                      The guest of chat <Id>{row.sessionId ?? ''}</Id>
+                    </>
+                  ),
+                'wide'
+              ],
               ['Pseudonym', (row) => <Id>{row.pseudonym}</Id>],
               ['Since', (row) => row.heldAt && <Time at={row.heldAt} />, 'wide'],
               [
                 'Controls',
-                ({ userId }) => userId && <button onClick={() => hold({ userId }, false)}>Release</button>,
+                ({ userId, sessionId }) => <button onClick={() => hold({ userId, sessionId }, false)}>Release</button>,
                 'controls'
               ]
             ]}
