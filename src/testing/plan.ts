@@ -4,7 +4,6 @@ import type { SharedSchemas } from '../base/schema.js'
 import { buildCatalogue } from '../tools/catalogue.js'
 import type { ToolDefinition } from '../tools/define.js'
 import { Later } from '../tools/later.js'
-import { REQUEST_HUMAN } from '../tools/request-human.js'
 import type { Tool } from '../tools/tool.js'
 import { anotherTenant, anotherUser, noLogin, noRole, rightRemoved } from './cases/access.js'
 import {
@@ -86,7 +85,7 @@ export function planCases({ tools, examples, schemas }: MatrixOptions): PlannedC
   ensure(isRecord(examples), '`examples` must hold a valid call for each tool, by its name.')
   for (const name of Object.keys(examples)) ensure(catalogue.has(name), `\`examples.${name}\` names no tool.`)
   const cases = [...catalogue.values()].flatMap((tool) => {
-    if (tool.name === REQUEST_HUMAN) return []
+    if (tool.builtIn) return []
     const given = Object.hasOwn(examples, tool.name) ? ([examples[tool.name]].flat() as Example[]) : []
     ensure(given.length > 0, `\`examples.${tool.name}\` is missing. Every tool needs a valid call.`)
     const labelOf = (index: number): string => (given.length > 1 ? `${tool.name} #${index + 1}` : tool.name)

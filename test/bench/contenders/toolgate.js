@@ -60,6 +60,8 @@ export const OPTIONS = {
     sessionWrites: PLENTY,
     userCallsPerDay: PLENTY,
     userWritesPerDay: PLENTY,
+    unsettledWrites: PLENTY,
+    userReservations: PLENTY,
     haltAfter: PLENTY
   }
 }
