@@ -663,6 +663,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/staff/accepted": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the actions that wait for another system to report their outcome, oldest first
+         * @description Needs the role `toolgate:operator` or `toolgate:admin`.
+         */
+        get: operations["listAccepted"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/staff/alerts": {
         parameters: {
             query?: never;
@@ -821,7 +841,7 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * Settle an unknown outcome
+         * Settle an action that is unknown or accepted
          * @description Needs the role `toolgate:operator` or `toolgate:admin`.
          */
         post: operations["settleAction"];
@@ -882,7 +902,7 @@ export interface paths {
         put?: never;
         /**
          * Erase one person; the audit keeps rows that no longer lead to them
-         * @description Refused as `denied` under a legal hold, while a write of theirs is running or unknown, or for oneself. Needs the role `toolgate:privacy`.
+         * @description Refused as `denied` under a legal hold, while a write of theirs is running, accepted or unknown, or for oneself. Needs the role `toolgate:privacy`.
          */
         post: operations["eraseSubject"];
         delete?: never;
@@ -2133,13 +2153,23 @@ export interface components {
          */
         SubjectRequest: {
             /** @description The user’s id in the host. */
-            userId: string;
+            userId?: string;
+            /**
+             * @description In place of `userId`, for a guest who has not logged in: the id of their chat.
+             * @example 01943a6c-52d0-7c1e-9b5a-3f6e8d2c4a10
+             */
+            sessionId?: string;
             /** @description Why. It is recorded. */
             reason: string;
         };
         SubjectExport: {
             /** @description The user’s id in the host. */
-            userId: string;
+            userId?: string;
+            /**
+             * @description In place of `userId`, for a guest who has not logged in: the id of their chat.
+             * @example 01943a6c-52d0-7c1e-9b5a-3f6e8d2c4a10
+             */
+            sessionId?: string;
             /** @description The random pseudonym of a person. */
             pseudonym: string;
             sessions: {
@@ -2175,7 +2205,12 @@ export interface components {
             /** @description The random pseudonym of a person. */
             pseudonym: string;
             /** @description The user’s id in the host. */
-            userId: string;
+            userId?: string;
+            /**
+             * @description In place of `userId`, for a guest who has not logged in: the id of their chat.
+             * @example 01943a6c-52d0-7c1e-9b5a-3f6e8d2c4a10
+             */
+            sessionId?: string;
             held: boolean;
             /** Format: date-time */
             heldAt?: string;
@@ -2187,13 +2222,23 @@ export interface components {
         };
         SearchHoldsRequest: {
             /** @description The user’s id in the host. */
-            userId: string;
+            userId?: string;
+            /**
+             * @description In place of `userId`, for a guest who has not logged in: the id of their chat.
+             * @example 01943a6c-52d0-7c1e-9b5a-3f6e8d2c4a10
+             */
+            sessionId?: string;
         };
         HoldChange: {
             /** @description The random pseudonym of a person. */
             pseudonym: string;
             /** @description The user’s id in the host. */
-            userId: string;
+            userId?: string;
+            /**
+             * @description In place of `userId`, for a guest who has not logged in: the id of their chat.
+             * @example 01943a6c-52d0-7c1e-9b5a-3f6e8d2c4a10
+             */
+            sessionId?: string;
             held: boolean;
             /** Format: date-time */
             heldAt?: string;
@@ -2209,7 +2254,12 @@ export interface components {
          */
         SetHoldRequest: {
             /** @description The user’s id in the host. */
-            userId: string;
+            userId?: string;
+            /**
+             * @description In place of `userId`, for a guest who has not logged in: the id of their chat.
+             * @example 01943a6c-52d0-7c1e-9b5a-3f6e8d2c4a10
+             */
+            sessionId?: string;
             /** @description Why. It is recorded. */
             reason: string;
             held?: boolean;
@@ -3839,6 +3889,40 @@ export interface operations {
             503: components["responses"]["ServiceUnavailable"];
         };
     };
+    listAccepted: {
+        parameters: {
+            query?: {
+                /** @description Items a page; 50 by default. */
+                limit?: number;
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ActionPage"];
+                };
+            };
+            /** @description `invalid_input` */
+            400: components["responses"]["BadRequest"];
+            /** @description `unauthenticated`, `token_expired` */
+            401: components["responses"]["Unauthorized"];
+            /** @description `forbidden` */
+            403: components["responses"]["Forbidden"];
+            /** @description `rate_limited` */
+            429: components["responses"]["TooManyRequests"];
+            /** @description `unavailable` */
+            503: components["responses"]["ServiceUnavailable"];
+        };
+    };
     listAlerts: {
         parameters: {
             query?: never;
@@ -4329,7 +4413,7 @@ export interface operations {
             400: components["responses"]["BadRequest"];
             /** @description `unauthenticated`, `token_expired` */
             401: components["responses"]["Unauthorized"];
-            /** @description `forbidden` */
+            /** @description `forbidden`, `denied` */
             403: components["responses"]["Forbidden"];
             /** @description `not_found` */
             404: components["responses"]["NotFound"];
@@ -4441,7 +4525,7 @@ export interface operations {
             400: components["responses"]["BadRequest"];
             /** @description `unauthenticated`, `token_expired` */
             401: components["responses"]["Unauthorized"];
-            /** @description `forbidden` */
+            /** @description `forbidden`, `denied` */
             403: components["responses"]["Forbidden"];
             /** @description `not_found` */
             404: components["responses"]["NotFound"];
@@ -4460,7 +4544,7 @@ export interface operations {
             path?: never;
             cookie?: never;
         };
-        requestBody: {
+        requestBody?: {
             content: {
                 "application/json": components["schemas"]["SearchHoldsRequest"];
             };
