@@ -144,7 +144,7 @@ t.test('a hold keeps a guest from erasure and from retention, until it is releas
     [{ held: true }]
   )
   t.match(await holdsOf({ sessionId: chat.id }), { length: 1, 0: { pseudonym: hold.pseudonym } })
-  t.match((await world.audit({ actor: hold.pseudonym })).at(-1), { event: 'hold', operator: String })
+  t.match(await world.audit({ actor: hold.pseudonym, event: 'hold' }), { length: 1, 0: { operator: String } })
   t.match((await about('erase', chat)).body, { code: 'denied', reason: 'legal_hold' })
 
   await runRetention(world)
