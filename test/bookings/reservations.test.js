@@ -116,7 +116,10 @@ t.test('a correction that is lost after it took the slot over hands it back', as
 
 t.test('if it cannot be handed back, the earlier draft ends', async (t) => {
   const { who, slot, id, propose } = await draft()
-  slot.on.reserved = () => (slot.holder = 'the front desk') && Promise.reject(new Error('the answer was lost'))
+  slot.on.reserved = () => {
+    slot.holder = 'the front desk'
+    throw new Error('the answer was lost')
+  }
   await propose({ note: 'Wheelchair' })
   await eventually(async () => (await who.action(id)).status === 'stale')
   t.match(await who.action(id), { error: { reason: 'reservation_lost' } })
