@@ -1,7 +1,7 @@
 import type { Place, Result } from '../dialog/import/record.js'
 
 const PROGRESS_EVERY_MS = 2000
-const MAX_IGNORED_FIELDS = 20
+const MAX_IGNORED_FIELDS = 50
 
 export const counted = (count: number, noun: string): string =>
   `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`
@@ -26,6 +26,11 @@ export class ImportReport {
   readonly #ignored = new Set<string>()
 
   constructor(private readonly warn: (line: string) => void) {}
+
+  /** Something was skipped, or the file had messages and none of them was a turn. */
+  get hasFaults(): boolean {
+    return this.skipped > 0 || (this.stored + this.duplicates === 0 && this.#omitted.size > 0)
+  }
 
   add({ line, item }: Place, result: Result): void {
     if (result === 'stored') this.stored++
@@ -53,9 +58,10 @@ export class ImportReport {
 
   /** `show` makes a field's name safe to print. */
   ignore(field: string, show: (name: string) => string): void {
-    if (this.#ignored.has(field) || this.#ignored.size >= MAX_IGNORED_FIELDS) return
+    if (this.#ignored.has(field) || this.#ignored.size > MAX_IGNORED_FIELDS) return
     this.#ignored.add(field)
-    this.warn(`The field ${show(field)} has no place in the dialog log, and is left out.`)
+    if (this.#ignored.size > MAX_IGNORED_FIELDS) this.warn('Further fields have no place in the dialog log either.')
+    else this.warn(`The field ${show(field)} has no place in the dialog log, and is left out.`)
   }
 
   toString(): string {

@@ -47,7 +47,7 @@ export const dialogsImport: Command = {
     ...TENANT_FLAGS,
     offset: { value: 'zone', help: 'The UTC offset of times that state none: Z or +02:00' },
     fields: { value: 'pairs', help: 'Where the file has a field: text=body.plain,ts=sent' },
-    roles: { value: 'pairs', help: 'What its words for roles mean: agent=assistant' },
+    roles: { value: 'pairs', help: 'What its words for roles mean: agent=assistant. * is every other word' },
     'built-in-rules': { help: 'Redact without the app’s own `dialog` options' },
     ...STORAGE_FLAGS
   },
@@ -91,7 +91,7 @@ export const dialogsImport: Command = {
       }
       report.finish()
       print(`${report.toString()}.`)
-      return report.skipped > 0 ? EXIT.faultsFound : EXIT.ok
+      return report.hasFaults ? EXIT.faultsFound : EXIT.ok
     })
   }
 }

@@ -44,6 +44,14 @@ await t.test('import uses the app’s retention, and reports each line that it d
   t.match(await load(), { stdout: 'Imported 0 turns; 2 already stored', stderr: /lines 2 to 3: already stored/ })
 })
 
+await t.test('import does not end well if no message of a file was a turn', async (t) => {
+  const notes = join(t.testdir({ 'notes.jsonl': '{"role":"assistant","text":"Hm","public":false}' }), 'notes.jsonl')
+  t.match(await dialogs('import', notes, '--tenant', 'north', '--config', config), {
+    code: 1,
+    stderr: 'Left out: private note (1).'
+  })
+})
+
 await t.test('export needs a reason, and never overwrites a file', async (t) => {
   const save = (...args) => dialogs('export', '--tenant', 'north', '--reason', REASON, ...args)
   const texts = (lines) =>

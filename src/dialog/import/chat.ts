@@ -32,10 +32,14 @@ function asSkipped(error: unknown): Result {
   throw error
 }
 
-/** Within one time, by ids that count upward: some exports list the newest message first. */
+/** The order of records that share a time. Some exports list the newest message first, which their ids or times show. */
 function inSendingOrder(records: DialogRecord[]): DialogRecord[] {
   const areCounted = records.every(({ turn }) => /^\d{1,15}$/.test(turn.id ?? ''))
-  return areCounted ? records.toSorted((a, b) => Number(a.turn.id) - Number(b.turn.id)) : records
+  if (areCounted) return records.toSorted((a, b) => Number(a.turn.id) - Number(b.turn.id))
+  const steps = records.slice(1).map(({ at }, index) => at - (records[index] as DialogRecord).at)
+  const isNewestFirst = steps.some((step) => step < 0) && !steps.some((step) => step > 0)
+  if (!isNewestFirst) return records
+  return records.toSorted(({ place: a }, { place: b }) => b.line - a.line || (b.item ?? 0) - (a.item ?? 0))
 }
 
 type Said = Spoken & { record?: DialogRecord }

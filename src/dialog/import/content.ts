@@ -1,6 +1,7 @@
 import { isRecord } from '../../base/checks.js'
 import { fault, toSnakeCase } from './fields.js'
 import type { Message } from './messages.js'
+import { joinWords, partsOf, TOOL, typeOf } from './parts.js'
 
 /** What a message holds. Tools' data is text, and mostly JSON. */
 export interface Content {
@@ -10,12 +11,15 @@ export interface Content {
   calls: string[]
   /** What tools gave, apart from the text of a message that is itself a tool's. */
   results: string[]
+  /** It is a call or a result, and has no place for words. */
+  isForTools?: true
 }
 
 type ToolData = [kind: 'calls' | 'results', value: unknown]
 
-/** Every provider has one of these words in the type or the key of a call and of a result. */
-const TOOL = /(?:^|_)(?:tool|function)(?:_|$)/
+/** The items of the tools that OpenAI runs itself. */
+const HOSTED_TOOL =
+  /^(?:web_search|file_search|computer|code_interpreter|image_generation|(?:local_)?shell|apply_patch|mcp)_/
 const INPUT = /^(?:tool_|function_)?(?:input|args|arguments|parameters)$/
 const OUTPUT = /^(?:tool_|function_)?output$|^(?:result|response|content)$/
 const MEDIA =
@@ -23,15 +27,16 @@ const MEDIA =
 const OF_A_PART = /^(?:(?:media_|mime_)?type|source|data|url|title|content|citations|annotations|cache_control|_meta)$/
 const MAX_DEPTH = 6
 
-const typeOf = ({ type }: Record<string, unknown>): string => (typeof type === 'string' ? toSnakeCase(type) : '')
+export const isToolItem = (item: Record<string, unknown>): boolean =>
+  TOOL.test(typeOf(item)) || HOSTED_TOOL.test(typeOf(item))
 
 function* toolData(value: unknown, inTool: boolean, depth = 0): Generator<ToolData> {
   if (depth > MAX_DEPTH) return
   if (Array.isArray(value)) for (const item of value) yield* toolData(item, inTool, depth + 1)
   if (!isRecord(value)) return
-  const isTool = inTool || TOOL.test(typeOf(value))
+  const isTool = inTool || isToolItem(value)
   for (const [key, field] of Object.entries(value)) {
-    if (field === null) continue
+    if (field === null || (Array.isArray(field) && field.length === 0 && !isTool)) continue
     const name = toSnakeCase(key)
     const namesTool = TOOL.test(name)
     if ((isTool || namesTool) && INPUT.test(name)) yield ['calls', field]
@@ -53,12 +58,6 @@ function toJson(value: unknown): string {
   }
 }
 
-/** Without pictures, calls and a model's reasoning. */
-function joinTexts(parts: unknown[]): string {
-  const texts = parts.map((part) => (isRecord(part) ? part.type !== 'reasoning' && !part.thought && part.text : part))
-  return texts.filter((text) => typeof text === 'string').join('\n')
-}
-
 /** As opposed to a row of the tool's own data, which has fields of its own. */
 function isPart(item: unknown): boolean {
   if (!isRecord(item)) return false
@@ -74,7 +73,7 @@ function resultText(result: unknown): string {
     value = value.value
   const parts = isRecord(value) ? value.content : value
   const isWrapped = Array.isArray(parts) && parts.length > 0 && parts.every(isPart)
-  return isWrapped ? joinTexts(parts) : toJson(value)
+  return isWrapped ? joinWords(parts) : toJson(value)
 }
 
 /** `role` is undefined for an item that is only a call or a result, as in OpenAI's Responses. */
@@ -87,11 +86,17 @@ export function readContent({ given, fields: { text } }: Message, role: string |
   const calls = [...new Set(all('calls').map(toJson))]
   const results = [...new Set(all('results').map(resultText))].filter((result) => result.trim())
 
-  if (!role && TOOL.test(typeOf(given))) return { text: '', calls, results }
+  if (!role && isToolItem(given)) return { text: '', calls, results, isForTools: true }
+  // ChatGPT wraps every text alike, and writes a call as a message to the tool.
+  if (isRecord(text) && text.content_type && typeof given.recipient === 'string') {
+    const words = joinWords(partsOf(text))
+    if (role === 'assistant' && given.recipient !== 'all')
+      return { text: '', calls: [words], results, isForTools: true }
+    if (words || text.parts) return { text: words, calls, results }
+  }
   if (role === 'tool' && text !== undefined && text !== '' && !inText.some(([kind]) => kind === 'results'))
     return { text: resultText(text), calls: [...calls, ...results], results: [] }
-  if (Array.isArray(text)) return { text: joinTexts(text), calls, results }
-  if (inText.length > 0 || (text === undefined && (data.length > 0 || given.content === null)))
-    return { text: '', calls, results }
+  if (typeof text === 'object') return { text: joinWords(partsOf(text)), calls, results }
+  if (text === undefined && role && data.length > 0) return { text: '', calls, results }
   return { text: Number.isSafeInteger(text) ? JSON.stringify(text) : text, calls, results }
 }

@@ -8,8 +8,12 @@ import { assertWithinLimits, findAttachment } from '../check-turn.js'
 import { type Content, readContent } from './content.js'
 import { findCustomer } from './customer.js'
 import { bySnakeCase, fault, toSnakeCase } from './fields.js'
+import { assertHas, findLikely, findUnread } from './hints.js'
 import type { Message, WalkOptions } from './messages.js'
+import { isReasoning, partsOf, unknownParts } from './parts.js'
+import { type RoleMap, remedyFor, toRole } from './roles.js'
 import { readTimestamp } from './timestamp.js'
+import { PRIVATE_NOTE, unsaidKind } from './unsaid.js'
 
 const checkTurn = checkerFor(Turn)
 
@@ -47,22 +51,13 @@ export interface DialogRecord extends Clues {
 
 export interface RecordOptions extends WalkOptions {
   offset: string | undefined
-  /** The file's own words for roles, in lower case. */
-  roles?: ReadonlyMap<string, string>
+  roles?: RoleMap
   /** Gives the time to store for a turn's time, or refuses it. */
   admit: (at: number) => number
 }
 
 const SOURCE_FIELDS = ['doc_id', 'version', 'updated_at']
-/** Not `agent`, which is the bot to some teams and a person to others. */
-const ROLES = new Map([
-  ...['human', 'customer', 'visitor', 'contact', 'incoming'].map((name) => [name, 'user'] as const),
-  ...['bot', 'ai', 'model', 'outgoing', 'template'].map((name) => [name, 'assistant'] as const),
-  ['developer', 'system'],
-  ['function', 'tool']
-])
-/** Chatwoot's API numbers them, and its webhooks name them. */
-const MESSAGE_TYPES = ['incoming', 'outgoing', 'activity', 'template']
+const WITHOUT_TEXT = 'message without text'
 
 /** A message about the contract's `/sources/0/docId`, in the file's own spelling. */
 const asInFile = (message: string): string =>
@@ -104,25 +99,18 @@ function toParams(params: unknown, ignore: RecordOptions['ignore']): unknown {
   return Object.fromEntries(Object.entries(params).filter(([name]) => !unwanted.includes(name)))
 }
 
-function toRole({ given, fields: { role } }: Message, { roles }: RecordOptions): string | undefined {
-  if (typeof role !== 'string' && typeof role !== 'number') return undefined
-  const word = `${role}`.trim().toLowerCase()
-  const isType = role === (given.message_type ?? given.messageType) && /^\d$/.test(word)
-  const name = (isType && MESSAGE_TYPES[Number(word)]) || word
-  return roles?.get(word) ?? ROLES.get(name) ?? name
-}
-
 function cluesOf(
   { given, fields, customer }: Message,
   role: string | undefined,
+  isNote: boolean,
   options: RecordOptions
 ): Clues | undefined {
   const sessionId = asKey(fields.session_id, 'session_id')
   if (!sessionId?.trim()) return undefined
   const own = findCustomer(given, fields, role === 'user', options.fields)
   // A private note's user is its writer. Crisp calls a visitor by their chat's id.
-  const id = (given.private ? undefined : fields.user_id) ?? customer.id ?? (own.id === sessionId ? undefined : own.id)
-  const guess = customer.guess ?? (given.private || own.guess === sessionId ? undefined : own.guess)
+  const id = (isNote ? undefined : fields.user_id) ?? customer.id ?? (own.id === sessionId ? undefined : own.id)
+  const guess = customer.guess ?? (isNote || own.guess === sessionId ? undefined : own.guess)
   const known = [...customer.known, ...own.known]
   return { sessionId, userId: asKey(id, 'user_id'), guess: asKey(guess, 'user_id'), known, tools: [] }
 }
@@ -131,17 +119,13 @@ function cluesOf(
 const isEmpty = ({ fields }: Message, role: string | undefined, text: unknown): boolean =>
   typeof text === 'string' && !text.trim() && !(role === 'system' && fields.prompt_hash)
 
-/** Why a message that is in order has no place in a dialog, if so. */
-function omission(message: Message, role: string | undefined, { text, calls, results }: Content): string | undefined {
-  if (message.given.private === true) return 'private note'
-  if (role === 'activity') return 'activity notice'
+/** Why a message has no turn, if it has no words. */
+function omission(message: Message, role: string | undefined, content: Content): string | undefined {
+  const { text, calls, results, isForTools } = content
   if (results.length > 0 || !isEmpty(message, role, text)) return undefined
-  if (calls.length > 0) return 'tool call'
-  return role && 'message without text'
+  if (isForTools || (role && calls.length > 0)) return 'tool call'
+  return role && (partsOf(message.fields.text).some(isReasoning) ? 'reasoning' : WITHOUT_TEXT)
 }
-
-const missing = (name: string): Refusal =>
-  fault(`${name} is required. If the file has another name for it, give --fields ${name}=<name>`)
 
 function detailsOf({ fields }: Message, { ignore }: RecordOptions): object {
   const { sources } = fields
@@ -153,7 +137,7 @@ function detailsOf({ fields }: Message, { ignore }: RecordOptions): object {
   }
 }
 
-function toTurn({ fields: { id, turn: position } }: Message, own: object): Turn {
+function toTurn({ fields: { id, turn: position } }: Message, own: { role: string | undefined }): Turn {
   const candidate = present({
     id: asLabel(id, 'id'),
     turn: typeof position === 'string' && /^\d{1,15}$/.test(position) ? Number(position) : position,
@@ -168,7 +152,7 @@ function toTurn({ fields: { id, turn: position } }: Message, own: object): Turn 
   } catch (error) {
     if (!(error instanceof Refusal)) throw error
     const cause = asInFile(error.message)
-    throw fault(cause.startsWith('role ') ? `${cause}. For another word, give --roles <word>=assistant` : cause)
+    throw fault(cause.startsWith('role ') ? `${cause}. ${remedyFor(own.role ?? '')}` : cause)
   }
 }
 
@@ -184,31 +168,38 @@ function orSkipped<T>(read: () => T): T | { skipped: string } {
 
 function readTurns(message: Message, place: Place, options: RecordOptions): (Clues | DialogRecord | Result)[] {
   const { fields, others, inChat } = message
-  const role = toRole(message, options)
+  const role = toRole(message, options.roles)
   const content = readContent(message, role)
   const { text, calls, results } = content
-  const clues = cluesOf(message, role, options)
+  const unsaid = unsaidKind(message.given, role)
+  const clues = cluesOf(message, role, unsaid === PRIVATE_NOTE, options)
+  const isWordless = !unsaid && !content.isForTools && role !== 'tool' && isEmpty(message, role, text)
+  const unread = isWordless ? findUnread(message.given, fields.text) : undefined
   const pieces = [
     ...results.map((result, index) => ({ role: 'tool', text: result, part: index + 1 })),
-    ...(results.length > 0 && isEmpty(message, role, text) ? [] : [{ role, text, part: undefined }])
+    ...(results.length > 0 && isEmpty(message, role, text) && !unread ? [] : [{ role, text, part: undefined }])
   ]
-  const omitted = omission(message, role, content)
-  if (!omitted) for (const name of others) options.ignore(name)
+  const omitted = unsaid ?? (unread ? undefined : omission(message, role, content))
+  if (!omitted || omitted === WITHOUT_TEXT) for (const name of others) options.ignore(name)
+  if (!unsaid && role !== 'tool') for (const type of unknownParts(fields.text)) options.ignore(`text.${type}`)
 
   const outcomes = pieces.map(({ part, ...piece }, index): DialogRecord | Result =>
     omitted
       ? { omitted }
       : orSkipped(() => {
-          if (inChat && fields.ts === undefined)
+          if (inChat && fields.ts === undefined && !findLikely(message.given, 'ts'))
             throw fault('its chat has no times, which retention needs. Give the chat or each message a ts')
-          if (!clues) throw missing('session_id')
-          if (!part && fields.role === undefined) throw missing('role')
-          if (piece.text === undefined) throw missing('text')
-          if (fields.ts === undefined) throw missing('ts')
+          assertHas(message.given, {
+            session_id: clues !== undefined,
+            role: part !== undefined || fields.role !== undefined,
+            text: piece.text !== undefined,
+            ts: fields.ts !== undefined
+          })
+          if (unread && !part) throw fault(`its text is not under a known name. Try --fields text=${unread}`)
           const at = readTimestamp(fields.ts, options.offset)
           const details = index === pieces.length - 1 && detailsOf(message, options)
           const turn = toTurn(message, { ...piece, ts: iso(at), ...details })
-          return { ...clues, place, at: options.admit(at), turn, part }
+          return { ...(clues as Clues), place, at: options.admit(at), turn, part }
         })
   )
   // A result that is too old or too large to keep may still be repeated in a turn that is kept.
