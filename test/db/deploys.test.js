@@ -32,18 +32,18 @@ async function deploy(t, through = (url) => url) {
     options,
     chat,
     admin,
-    async write() {
+    write: async () => {
       const order = store.addOrder(user)
       const { body } = await chat.call('setNote', { id: order.id, note: 'changed' })
       return { answer: body.code ?? body.status, ran: order.note === 'changed' }
     },
     /** Migrates as a release with one more migration would. */
-    migrateWith(text, waitMs) {
+    migrateWith: (text, waitMs) => {
       MIGRATIONS[NEXT] = text
       return migrate(db, waitMs).finally(() => delete MIGRATIONS[NEXT])
     },
     /** Holds what pg_dump holds, until the function that it resolves to is called. */
-    async backUp() {
+    backUp: async () => {
       const connection = await admin.reserve()
       const tables =
         await connection`select 'toolgate.' || tablename as name from pg_tables where schemaname = 'toolgate'`

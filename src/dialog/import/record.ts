@@ -137,7 +137,7 @@ function detailsOf({ fields }: Message, { ignore }: RecordOptions): object {
   }
 }
 
-function toTurn({ fields: { id, turn: position } }: Message, own: { role: string | undefined }): Turn {
+function toTurn({ fields: { id, turn: position } }: Message, own: { role: string | undefined; ts: string }): Turn {
   const candidate = present({
     id: asLabel(id, 'id'),
     turn: typeof position === 'string' && /^\d{1,15}$/.test(position) ? Number(position) : position,

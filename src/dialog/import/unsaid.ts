@@ -8,8 +8,10 @@ const NOTE = /^(?:(?:private|internal)_)?note(?:_and_\w+)?$|^whisper$/
 const FOR_STAFF = /^(?:private|internal)$/
 
 /** Exports from a database or a spreadsheet have these for booleans. */
-const isYes = (value: unknown): boolean => /^(?:true|1)$/i.test(typeof value === 'object' ? '' : String(value))
-const isNo = (value: unknown): boolean => /^(?:false|0)$/i.test(typeof value === 'object' ? '' : String(value))
+const YES: unknown[] = [true, 1, '1', 'true', 'True', 'TRUE']
+const NO: unknown[] = [false, 0, '0', 'false', 'False', 'FALSE']
+const isYes = (value: unknown): boolean => YES.includes(value)
+const isNo = (value: unknown): boolean => NO.includes(value)
 
 /** What kind of thing it is instead, if it is no part of the dialog. */
 export function unsaidKind(given: Record<string, unknown>, role: string | undefined): string | undefined {

@@ -7,7 +7,6 @@ import {
   ago,
   avoidMidnight,
   broken,
-  business,
   customer,
   format,
   inProcess,

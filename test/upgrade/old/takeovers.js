@@ -93,7 +93,7 @@ const MEMORIES = {
   },
   async 'a name while it is full'(person) {
     await introduce(person)
-    const letters = [...'bdfgklmnprstvz']
+    const letters = 'bdfgklmnprstvz'.split('')
     const names = letters.flatMap((first) => letters.slice(0, 6).map((last) => `Ms Zor${first}u${last}ic`))
     await ok(say(person.chat, assistant(`The others are ${names.join(', ')}.`)))
     return NAME
