@@ -1,12 +1,13 @@
-import { and, desc, eq, gt, lt, sql } from 'drizzle-orm'
+import { and, desc, eq, gt, lt, not, sql } from 'drizzle-orm'
 import { Batcher } from '../batcher.js'
 import { type Database, inTransaction, named } from '../database.js'
 import { idOf } from '../rows.js'
-import { asJsonb, isAmong, isOneOf, timestamp, uuids } from './conditions.js'
+import type { Tables } from '../schema/index.js'
+import { asJsonb, isOneOf, timestamp, uuids } from './conditions.js'
 import { rowsOf } from './select.js'
 import { listTurns, type Span, type TurnRow } from './turns.js'
 
-/** A chat's memory, if it has one, and the time of its last turn. */
+/** The row of a chat's memory, if the chat is in use, and the time of its last turn. */
 export interface MemoryRow {
   session: string
   version: string | null
@@ -92,40 +93,43 @@ export interface PreviewCopy {
 export const listPreviewCopies = (db: Database, actions: readonly string[]): Promise<PreviewCopy[]> =>
   rowsOf(db, db.tables.previewCopies, isOneOf(db.tables.previewCopies.action, actions))
 
-/** Stores what was rewritten with a memory, and deletes it or puts `body` in its place. False if the chat has gone on meanwhile. */
-export function retireMemory(
-  db: Database,
-  { session, version }: { session: string; version: string },
-  turns: readonly RewrittenTurn[],
-  previews: PreviewCopy[],
-  body?: string
-): Promise<boolean> {
-  const { chatMemories, previewCopies } = db.tables
+export type MemoryPage = Tables['chatMemoryPages']['$inferSelect']
+
+export function listPages(db: Database, sessions: readonly string[], except: readonly string[]): Promise<MemoryPage[]> {
+  const { chatMemoryPages: pages } = db.tables
+  return rowsOf(db, pages, and(isOneOf(pages.session, sessions), not(isOneOf(pages.id, except)))).orderBy(pages.id)
+}
+
+/** What takes the place of a memory's row. */
+export interface Filing {
+  /** The values that leave the row. */
+  page: MemoryPage | undefined
+  /** Without it, the row is deleted. */
+  body: string | undefined
+  turns: readonly RewrittenTurn[]
+}
+
+/** All or nothing. False if the chat has gone on since `version`. */
+export function fileMemory(db: Database, session: string, version: string, filing: Filing): Promise<boolean> {
+  const { chatMemories, chatMemoryPages, sessions } = db.tables
+  const { page, body, turns } = filing
   return inTransaction(db, async (tx) => {
+    // Erasure locks the session before its memory, so this does too.
+    await tx.orm.select({ id: sessions.id }).from(sessions).where(eq(sessions.id, session)).for('key share')
     const isAsRead = and(eq(chatMemories.session, session), eq(chatMemories.version, version))
     const { count } = await (body === undefined
       ? tx.orm.delete(chatMemories).where(isAsRead)
       : tx.orm.update(chatMemories).set({ body, version: sql`gen_random_uuid()` }).where(isAsRead))
     if (count === 0) return false
+    if (page) await tx.orm.insert(chatMemoryPages).values(page)
     await replaceTurns(tx, session, turns)
-    if (previews.length > 0)
-      await tx.orm
-        .insert(previewCopies)
-        .values(previews)
-        .onConflictDoUpdate({ target: previewCopies.action, set: { body: sql`excluded.body` } })
     return true
   })
 }
 
-/** The memories of those of a person's chats that are in use, the latest first. */
-export function listMemoriesOf(
-  db: Database,
-  actor: string,
-  limit: number
-): Promise<Pick<MemoryRow, 'session' | 'body'>[]> {
-  const { chatMemories, sessions } = db.tables
+/** A person's newest chats. */
+export async function listChatsOf(db: Database, actor: string, limit: number): Promise<string[]> {
+  const { sessions } = db.tables
   const theirs = db.orm.select({ id: sessions.id }).from(sessions).where(eq(sessions.actor, actor))
-  return rowsOf(db, chatMemories, isAmong(chatMemories.session, theirs))
-    .orderBy(desc(chatMemories.touched))
-    .limit(limit)
+  return (await theirs.orderBy(desc(sessions.id)).limit(limit)).map(idOf)
 }

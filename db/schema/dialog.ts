@@ -89,7 +89,14 @@ export const dialogTables = (schema: Namespace) => ({
     body: text().notNull()
   }),
 
-  /** An action's preview for staff, where it took the chat's memory to redact it and that has gone. */
+  /** The values that have left a chat's row in `chat_memories`, encrypted. A page never changes, and goes with its chat. */
+  chatMemoryPages: schema.table(
+    'chat_memory_pages',
+    { session: uuid().notNull(), id: uuid().notNull(), body: text().notNull() },
+    (t) => [primaryKey({ name: 'chat_memory_pages_pkey', columns: [t.session, t.id] })]
+  ),
+
+  /** An action's preview for staff, which 0.2.0 redacted with the chat's memory before deleting that. None is added. */
   previewCopies: schema.table('preview_copies', { action: uuid().primaryKey(), body: text().notNull() }),
 
   /** Who looked at personal data. `staff` is null for the command line; `reason` is redacted and encrypted. */

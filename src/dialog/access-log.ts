@@ -1,6 +1,6 @@
 import type { Page } from '../../db/paging.js'
 import { type AccessRow, addAccess, listAccess, type NewAccess, UNCHANGED } from '../../db/queries/access-log.js'
-import { listMemoriesOf } from '../../db/queries/chat-memories.js'
+import { listChatsOf } from '../../db/queries/chat-memories.js'
 import { type Logs, servedPeriod } from '../audit/cutoffs.js'
 import { toIdEnd } from '../audit/filters.js'
 import { personIn } from '../base/principal.js'
@@ -9,16 +9,17 @@ import { iso } from '../base/time.js'
 import type { ACCESSES, AccessEntry, AccessFilter } from '../contract/dialog.js'
 import { userIdsOf } from '../identity/subject.js'
 import { isSecret } from '../redact/values/value.js'
-import { openMemory } from './chat-memories.js'
 import { peopleNamedIn } from './named-people.js'
 import { knownValues, type Redaction, scrubberFor } from './redaction.js'
+import { memoriesOf } from './stored-memory.js'
 
 /** Not the subject's own vault: who looked, and why, must stay readable after an erasure. */
 const SALT = 'access log'
 const NOT_KEPT = '[not kept: the request found nothing]'
+const NOT_REDACTED = '[not kept: it could not be redacted]'
 /** Of the people whom a reason names, the host is asked about this many. */
 const MAX_PROFILES = 5
-const MAX_CHATS = 10
+const MAX_CHATS = 100
 
 export interface Access {
   access: (typeof ACCESSES)[number]
@@ -44,7 +45,7 @@ const placeOf = ({ at, tenant, staff, access }: Pick<AccessRow, 'at' | 'tenant' 
 async function redactReason(
   gate: Logs & Redaction,
   tenant: string,
-  { reason, subject, userId }: Access
+  { reason, subject, userId, session }: Access
 ): Promise<string> {
   const named = await peopleNamedIn(gate, tenant, reason)
   const ids = [...new Set([userId ?? [], named.map((person) => person.userId)].flat())]
@@ -52,13 +53,14 @@ async function redactReason(
     // The host may have deleted the account already, which must not stand in the way of its erasure.
     ids.slice(0, MAX_PROFILES).map((id) => knownValues(gate, personIn(tenant, id)).catch(() => []))
   )
-  const redacted = await scrubberFor(gate, profiles.flat(), ...ids).text(reason, 'user')
-  const chats = subject ? await listMemoriesOf(gate.db, subject, MAX_CHATS) : []
-  // Nor must a damaged memory.
-  const memories = await Promise.allSettled(chats.map(async (chat) => openMemory(gate.keys, chat)?.memory.values))
-  const values = memories.flatMap((memory) => (memory.status === 'fulfilled' && memory.value) || [])
+  const sessions = [session ?? [], subject ? await listChatsOf(gate.db, subject, MAX_CHATS) : []].flat()
+  // Nor must a damaged memory. What it would have hidden is not known, so none of the reason is kept.
+  const memories = await memoriesOf(gate, sessions)
+  if (sessions.some((id) => !memories.has(id))) return NOT_REDACTED
+  let redacted = await scrubberFor(gate, profiles.flat(), ...ids).text(reason, 'user')
   // Without secrets, or a list of guesses would come back with the right one marked.
-  return gate.chatRedactor.rewrite({ revision: 0, values: values.filter(({ type }) => !isSecret(type)) }, redacted)
+  for (const memory of memories.values()) redacted = gate.chatRedactor.rewrite(memory, redacted, 'user', isSecret)
+  return redacted
 }
 
 /** The row for an access, made while the people whom its reason names can still be recognized. */

@@ -1,54 +1,38 @@
 import { randomUUID } from 'node:crypto'
-import { type MemoryRow, memoryReader } from '../../db/queries/chat-memories.js'
+import { fileMemory, type MemoryRow, memoryReader } from '../../db/queries/chat-memories.js'
 import { type Fate, type NewTurn, turnWriter } from '../../db/queries/turns.js'
-import { unavailable } from '../base/refusal.js'
+import { Refusal, unavailable } from '../base/refusal.js'
 import type { Keyring } from '../crypto/keyring.js'
-import type { Vault } from '../crypto/vault.js'
+import { MAX_LATEST } from '../redact/chat/memory.js'
 import { type ChatMemory, type ChatRedactor, createChatRedactor, type RedactorOptions } from '../redact/index.js'
-import { hashed, type Value } from '../redact/values/value.js'
 import type { Storage } from '../state/storage.js'
+import {
+  type MemoryServices,
+  openMemories,
+  type Pages,
+  type Remembered,
+  sealPage,
+  sealRow,
+  unfiledValues
+} from './stored-memory.js'
 import { CHAT_LIMITS } from './stored-turn.js'
 
-const PLACE = 'memory'
 const MAX_ATTEMPTS = 100
-
-/** What is kept for a chat while it is in use. */
-export interface Remembered {
-  memory: ChatMemory
-  /** Parts of the keys of its latest turns. One that is sent again must not be taken for the chat's next. */
-  seen: string[]
-}
-
-/** The same before and after a login. What it seals is deleted with the chat. */
-export const chatVault = (keys: Keyring, session: string): Vault => keys.vault(`chat ${session}`)
-
-export const openMemory = (
-  keys: Keyring,
-  { session, body }: Pick<MemoryRow, 'session' | 'body'>
-): Remembered | undefined => (body === null ? undefined : chatVault(keys, session).open<Remembered>(body, PLACE))
-
-export const sealMemory = (keys: Keyring, session: string, remembered: Remembered): string =>
-  chatVault(keys, session).seal(remembered, PLACE)
-
-const MAX_VALUES = 128
-const hashFor =
-  (keys: Keyring) =>
-  (text: string): string =>
-    keys.hash('remembered', text)
-
-/**
- * A memory that still knows its values when they are written the same way, but from which none can be read. A birth date
- * stays as it is, since it is seldom written the same way twice.
- */
-export function withValuesHashed(keys: Keyring, { revision, values, question }: ChatMemory): ChatMemory {
-  const hide = (value: Value): Value =>
-    'key' in value && value.type !== 'BIRTH_DATE' ? hashed(value.type, value.key, hashFor(keys)) : value
-  const distinct = new Map(values.map(hide).map((value) => ['hash' in value ? value.hash : value.key, value]))
-  return { revision, values: [...distinct.values()].slice(0, MAX_VALUES), ...(question && { question }) }
-}
+const MAX_VALUES = 50_000
+/** Of all chats together, on one instance. */
+const MAX_CACHED_VALUES = 200_000
 
 export const chatRedactorFor = (keys: Keyring, { patterns, keep }: RedactorOptions = {}): ChatRedactor =>
-  createChatRedactor({ patterns, keep, hash: hashFor(keys) })
+  createChatRedactor({ patterns, keep, hash: (text) => keys.hash('remembered', text) })
+
+const sizeOf = ({ older = [], values }: ChatMemory): number => older.length + values.length
+
+/** A full memory makes no room by forgetting. Whatever would add to it is refused instead. */
+export function assertFits(before: ChatMemory, after: ChatMemory): void {
+  if (sizeOf(after) <= Math.max(MAX_VALUES, sizeOf(before))) return
+  const detail = 'This chat would pass its limit of 50,000 personal values to redact. Open a new chat session.'
+  throw new Refusal('budget_exceeded', detail, { reason: 'dialogSize' })
+}
 
 /** Repeats `attempt` while it loses to another writer of the chat, which it says by resolving to nothing. */
 export async function untilSaved<T>(attempt: (isRetry: boolean) => Promise<T | undefined>): Promise<T> {
@@ -63,6 +47,9 @@ export async function untilSaved<T>(attempt: (isRetry: boolean) => Promise<T | u
 export class ChatMemories {
   readonly load: ReturnType<typeof memoryReader>
   readonly #write: ReturnType<typeof turnWriter>
+  /** By chat, the least recently used first. */
+  readonly #pages = new Map<string, Pages>()
+  #cachedValues = 0
   readonly #last = new Map<string, Promise<unknown>>()
 
   constructor(private readonly storage: Storage) {
@@ -70,11 +57,39 @@ export class ChatMemories {
     this.#write = turnWriter(storage.db, CHAT_LIMITS)
   }
 
+  /** Reads only the pages that this instance does not have yet. */
+  async open(gate: MemoryServices, loaded: MemoryRow): Promise<Remembered> {
+    const [remembered] = (await openMemories(gate, [loaded], this.#pages.get(loaded.session))) as [Remembered]
+    this.#uncache(loaded.session)
+    if (remembered.pages.ids.length > 0) this.#pages.set(loaded.session, remembered.pages)
+    this.#cachedValues += remembered.pages.values.length
+    for (const session of this.#pages.keys()) {
+      if (this.#cachedValues <= MAX_CACHED_VALUES) break
+      this.#uncache(session)
+    }
+    return remembered
+  }
+
+  #uncache(session: string): void {
+    this.#cachedValues -= this.#pages.get(session)?.values.length ?? 0
+    this.#pages.delete(session)
+  }
+
   /** Stores the memory and the turns together. Nothing if `loaded` is out of date, or its chat is gone. */
-  save({ session, version: parent }: MemoryRow, next: Remembered, turns: NewTurn[] = []): Promise<Fate[] | undefined> {
-    const { keys, now } = this.storage
-    const body = sealMemory(keys, session, next)
-    return this.#write({ memory: { session, parent, version: randomUUID(), touched: now(), body }, turns })
+  async save(
+    { session, version: parent }: MemoryRow,
+    next: Remembered,
+    turns: NewTurn[] = []
+  ): Promise<Fate[] | undefined> {
+    const { db, keys, now } = this.storage
+    const version = randomUUID()
+    const memory = { session, parent, version, touched: now(), body: sealRow(keys, session, next) }
+    const fates = await this.#write({ memory, turns })
+    if (fates && unfiledValues(next).length > MAX_LATEST) {
+      // If this fails, the values are safe in the row, and the next writer tries again.
+      await fileMemory(db, session, version, { ...sealPage(keys, session, next), turns: [] }).catch(() => false)
+    }
+    return fates
   }
 
   /** Runs one chat's work on this instance in order. Racing, each request would redact its text once for every other. */

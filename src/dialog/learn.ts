@@ -1,39 +1,52 @@
 import { findOwner } from '../../db/queries/actors.js'
-import { asRefusal } from '../audit/refusals.js'
-import type { Principal } from '../base/principal.js'
-import { continueAnonymous } from '../identity/sessions.js'
+import { type Principal, tenantOf } from '../base/principal.js'
+import { Refusal, unavailable } from '../base/refusal.js'
+import { continueAnonymous, loadAsAgent } from '../identity/sessions.js'
 import type { Agent } from '../identity/tokens.js'
-import type { ChatFacts } from '../redact/index.js'
+import { listsOf, remember, unknownTo, valuesOnly } from '../redact/chat/memory.js'
+import type { ChatFacts, ChatMemory } from '../redact/index.js'
 import type { Tool } from '../tools/tool.js'
-import { untilSaved } from './chat-memories.js'
+import { assertFits, untilSaved } from './chat-memories.js'
 import { withContacts } from './live-chat.js'
 import { fieldFacts, knownValues, loginFacts, scrubberFor } from './redaction.js'
 import type { DialogServices } from './services.js'
 import { recall } from './step-turns.js'
 
-/** Never throws: what has been done for the user must not fail for the sake of the log. */
-async function learn(
+/** Gives the chat's memory once what `teach` adds to it is stored, and throws if it could not be. */
+function learn(
   gate: DialogServices,
   session: string,
-  facts: () => Promise<ChatFacts> | ChatFacts
-): Promise<void> {
-  const { chatRedactor, chats } = gate
-  try {
-    const given = await facts()
-    if (gate.store.down || chatRedactor.teach(chatRedactor.empty, given) === chatRedactor.empty) return
-    await untilSaved(async () => {
-      const loaded = await chats.load(session)
-      const before = await recall(gate, loaded)
-      const memory = chatRedactor.teach(before.memory, given)
-      if (memory === before.memory || (await chats.save(loaded, { ...before, memory }))) return true
-      return (await findOwner(gate.db, 'sessions', session)) ? undefined : true
-    })
-  } catch (error) {
-    asRefusal(gate, error)
-  }
+  teach: (memory: ChatMemory) => ChatMemory,
+  whenFull: 'refuse' | 'learn'
+): Promise<ChatMemory> {
+  const { chats } = gate
+  return untilSaved(async () => {
+    if (gate.store.down) throw unavailable('storage', 'The gate cannot reach its database.')
+    const loaded = await chats.load(session)
+    const before = await recall(gate, loaded)
+    const memory = teach(before.memory)
+    if (memory.revision === before.memory.revision) return memory
+    if (whenFull === 'refuse') assertFits(before.memory, memory)
+    if (await chats.save(loaded, { ...before, memory })) return memory
+    // A chat that has been erased has nothing left to redact.
+    return (await findOwner(gate.db, 'sessions', session)) ? undefined : memory
+  })
 }
 
-/** Remembers the personal fields of a tool's input or output. Without any, it does not touch the database. */
+/** Without any value among the facts, it does not touch the database. */
+async function learnFacts(
+  gate: DialogServices,
+  session: string,
+  facts: ChatFacts,
+  whenFull: 'refuse' | 'learn'
+): Promise<void> {
+  const { chatRedactor } = gate
+  const taught = chatRedactor.teach(chatRedactor.empty, facts)
+  const values = listsOf(taught).flat()
+  if (values.length > 0) await learn(gate, session, (memory) => remember(memory, unknownTo(memory, values)), whenFull)
+}
+
+/** Remembers the personal fields of a tool's input or output, and throws if they could not be stored. */
 export async function learnFields(
   gate: DialogServices,
   session: string,
@@ -42,24 +55,47 @@ export async function learnFields(
   value: unknown
 ): Promise<void> {
   if (value === undefined || !tool.personal[part]) return
-  await learn(gate, session, () => fieldFacts(tool, part, value))
+  // A write that has happened must be recorded, however full the memory is.
+  const hasHappened = part === 'output' && tool.writes
+  await learnFacts(gate, session, fieldFacts(tool, part, value), hasHappened ? 'learn' : 'refuse')
 }
 
-/** As `continueAnonymous`. After a login, what was said before it is redacted with who the user is. */
+/** Whether the token is that of a chat which a login could now take over. */
+async function awaitsLogin(gate: DialogServices, anonymous: Agent, principal: Principal): Promise<boolean> {
+  if (anonymous.principal || (anonymous.tenant && anonymous.tenant !== tenantOf(principal))) return false
+  try {
+    await loadAsAgent(gate, anonymous)
+    return true
+  } catch (error) {
+    if (error instanceof Refusal && error.code !== 'unavailable') return false
+    throw error
+  }
+}
+
+/**
+ * As `continueAnonymous`. What was said before a login is redacted with who the user is. That is learned first, so a chat
+ * never becomes theirs while it still shows their name.
+ */
 export async function continueChat(
   gate: DialogServices,
   anonymous: Agent,
   principal: Principal | undefined
 ): Promise<Agent> {
+  if (!principal) return continueAnonymous(gate, anonymous, principal)
+  const learnLogin = async (): Promise<void> =>
+    learnFacts(gate, anonymous.sessionId, loginFacts(principal, await knownValues(gate, principal)), 'learn')
+  const isNewLogin = await awaitsLogin(gate, anonymous, principal)
+  if (isNewLogin) await learnLogin()
   const agent = await continueAnonymous(gate, anonymous, principal)
-  if (principal)
-    await learn(gate, agent.sessionId, async () =>
-      loginFacts(principal, await knownValues(gate, principal).catch(() => []))
-    )
+  // The chat was theirs already, and a later login may say more about them.
+  if (!isNewLogin) await learnLogin()
   return agent
 }
 
-/** Redacts a text about a chat, such as a handoff's note, with all that the chat has shown. `copy` keeps contact details. */
+/**
+ * Redacts a text about a chat, such as a handoff's note, with all that the chat has shown, and remembers what the text
+ * itself shows. `copy` keeps contact details.
+ */
 export async function redactNote(
   gate: DialogServices,
   session: string,
@@ -67,10 +103,12 @@ export async function redactNote(
   note: string
 ): Promise<{ redacted: string; copy: string }> {
   const known = await knownValues(gate, principal)
-  const recalled = await recall(gate, await gate.chats.load(session))
-  const { revision, values } = gate.chatRedactor.teach(recalled.memory, loginFacts(principal, known))
-  // Without the chat's last question, which a note does not answer.
-  const memory = { revision, values }
+  const teach = (before: ChatMemory): ChatMemory => {
+    // Without the chat's last question, which a note neither answers nor ends.
+    const taught = valuesOnly(gate.chatRedactor.teach(before, loginFacts(principal, known)))
+    return { ...before, ...valuesOnly(gate.chatRedactor.step(taught, { role: 'user', text: note }).memory) }
+  }
+  const memory = valuesOnly(await learn(gate, session, teach, 'refuse'))
   return {
     redacted: gate.chatRedactor.rewrite(memory, await scrubberFor(gate, known).text(note, 'user')),
     copy: withContacts(gate, memory, { role: 'user', text: note })

@@ -11,10 +11,11 @@ import type { Keyring } from '../crypto/keyring.js'
 import type { ChatMemory, ChatTurn } from '../redact/index.js'
 import { isContact, isSecret } from '../redact/values/value.js'
 import type { Snapshot } from '../state/snapshot.js'
-import { chatVault, openMemory } from './chat-memories.js'
+import { chatVault } from '../state/vaults.js'
 import { readTurns, type Spoken } from './read-turns.js'
 import type { DialogServices } from './services.js'
 import { recall } from './step-turns.js'
+import { memoryOf } from './stored-memory.js'
 
 /** Redacts all but contact details. */
 export const withContacts = ({ chatRedactor }: DialogServices, memory: ChatMemory, turn: ChatTurn): string =>
@@ -72,13 +73,13 @@ export async function readLiveChat(
   const spoken = await readSpoken(gate, tenant, session)
   const copies = new Map((await listCopies(gate.db, id)).map((entry) => [entry.key, entry]))
   // A later turn can show that something in a copy was part of a card number or a secret.
-  const { values = [] } = openMemory(gate.keys, await gate.chats.load(session))?.memory ?? {}
-  const others = { revision: 0, values: values.filter(({ type }) => !isContact(type)) }
+  const memory = await memoryOf(gate, session)
+  const rewrite = (text: string, role?: string): string => gate.chatRedactor.rewrite(memory, text, role, isContact)
   const turns = spoken.map((said) => {
     const entry = copies.get(said.key ?? '')
     const copy = entry && openCopy(gate.keys, entry)
     const { role } = said.turn
-    return toSpokenTurn(said, copy && role !== 'staff' ? gate.chatRedactor.rewrite(others, copy, role) : copy)
+    return toSpokenTurn(said, copy && role !== 'staff' ? rewrite(copy, role) : copy)
   })
-  return { notes: notes.map((note) => gate.chatRedactor.rewrite(others, note)), turns }
+  return { notes: notes.map((note) => rewrite(note)), turns }
 }

@@ -11,7 +11,7 @@ import type { Agent } from '../identity/tokens.js'
 import type { ChatMemory } from '../redact/index.js'
 import type { Snapshot } from '../state/snapshot.js'
 import { admitAnonymous } from './anonymous-quota.js'
-import { untilSaved } from './chat-memories.js'
+import { assertFits, untilSaved } from './chat-memories.js'
 import { assertWithinLimits, findAttachment } from './check-turn.js'
 import { isSpoken, keepCopies, withContacts } from './live-chat.js'
 import { inOrder, type Spoken } from './read-turns.js'
@@ -86,6 +86,7 @@ async function tryToStore(
   }
   const taught = gate.chatRedactor.teach(remembered.memory, loginFacts(principal, known))
   const { texts, memory, before } = await stepTurns(gate, taught, inOrder(given), isRepeat)
+  assertFits(remembered.memory, memory)
 
   const scrubber = scrubberFor(gate, known, principal?.userId)
   const { id: actor, tenant } = snapshot.actor
@@ -102,7 +103,11 @@ async function tryToStore(
     })
   )
   await admitSealed?.(rows)
-  const fates = await gate.chats.save(loaded, { memory, seen: [...seen].slice(-contract.MAX_TURNS_AT_ONCE) }, rows)
+  const fates = await gate.chats.save(
+    loaded,
+    { ...remembered, memory, seen: [...seen].slice(-contract.MAX_TURNS_AT_ONCE) },
+    rows
+  )
   if (!fates || !isLive) return fates
 
   // A staff message's copy comes with its delivery.

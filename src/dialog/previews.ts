@@ -1,18 +1,16 @@
-import { findMemories, listPreviewCopies, type PreviewCopy } from '../../db/queries/chat-memories.js'
+import { listPreviewCopies } from '../../db/queries/chat-memories.js'
 import type { ActionRow } from '../../db/rows.js'
 import type { Preview } from '../contract/actions.js'
 import type { ChatMemory } from '../redact/index.js'
 import { openBody } from '../state/action-body.js'
-import { openEach } from '../state/vaults.js'
-import { chatVault, openMemory } from './chat-memories.js'
-import { fieldFacts, loginFacts, rewriteValue, type Scrubber, scrubberFor } from './redaction.js'
+import { chatVault, openEach } from '../state/vaults.js'
+import { fieldFacts, loginFacts, rewriteValue, type Scrubber } from './redaction.js'
 import type { DialogServices } from './services.js'
+import { memoriesOf, unreadableMemory } from './stored-memory.js'
 
 export interface Previewed {
   row: ActionRow
   preview: Preview
-  /** Whether it took the chat's memory to hide some of it. */
-  rewritten: boolean
   /** What its chat and the action itself have shown. */
   memory: ChatMemory
 }
@@ -36,30 +34,20 @@ export async function redactPreview(scrubber: Scrubber, { details, ...words }: P
 export async function withPreviews(gate: DialogServices, rows: ActionRow[], scrubber: Scrubber): Promise<Previewed[]> {
   if (rows.length === 0) return []
   const { db, keys, chatRedactor } = gate
-  // In this order, because the copies are stored as the memory goes.
-  const loaded = await findMemories(db, [...new Set(rows.map(({ session }) => session))])
+  const memories = await memoriesOf(
+    gate,
+    rows.map(({ session }) => session)
+  )
   const copies = new Map((await listPreviewCopies(db, rows.map(shownBy))).map(({ action, body }) => [action, body]))
-  const memories = new Map(loaded.map((row) => [row.session, openMemory(keys, row)?.memory]))
   return openEach(gate, rows, async (row, vault) => {
     const body = openBody(vault, row)
     const copy = copies.get(shownBy(row))
     const shown = copy ? chatVault(keys, row.session).open<Preview>(copy, placeOf(shownBy(row))) : body.preview
     const redacted = await redactPreview(scrubber, shown)
-    const ofChat = chatRedactor.teach(memories.get(row.session) ?? chatRedactor.empty, loginFacts(body.principal))
+    const stored = memories.get(row.session)
+    if (!stored) throw unreadableMemory()
+    const ofChat = chatRedactor.teach(stored, loginFacts(body.principal))
     const memory = chatRedactor.teach(ofChat, fieldFacts(gate.tools.get(row.tool), 'input', body.input))
-    const preview = rewriteValue(gate, memory, redacted)
-    return { row, preview, memory, rewritten: JSON.stringify(preview) !== JSON.stringify(redacted) }
+    return { row, preview: rewriteValue(gate, memory, redacted), memory }
   })
-}
-
-/** What must be stored so that previews read the same once their chat's memory is gone. */
-export async function copyPreviews(gate: DialogServices, rows: ActionRow[]): Promise<PreviewCopy[]> {
-  // Without the host's callbacks, which run at each reading anyway.
-  const builtIn = scrubberFor({ ...gate, settings: {} }, [])
-  return (await withPreviews(gate, rows, builtIn))
-    .filter(({ row, rewritten }) => rewritten && !row.undoes)
-    .map(({ row, preview }) => ({
-      action: row.id,
-      body: chatVault(gate.keys, row.session).seal(preview, placeOf(row.id))
-    }))
 }

@@ -7,8 +7,8 @@ import type { LoggedTurn } from '../contract/dialog.js'
 import type { Vault } from '../crypto/vault.js'
 import type { ChatMemory } from '../redact/index.js'
 import { openEach } from '../state/vaults.js'
-import { openMemory } from './chat-memories.js'
 import type { Redaction, Scrubber } from './redaction.js'
+import { openMemories } from './stored-memory.js'
 import { openTurn, redactLabels, rewriteTurn, sealText, tagOwners, tagsOf } from './stored-turn.js'
 
 export const CHATS_AT_ONCE = 200
@@ -56,11 +56,15 @@ export async function readTurns(
   chats: readonly Span[],
   cutoff = dialogCutoff(logs)
 ): Promise<Map<string, Spoken[]>> {
-  const [rows, memories] = await listTurnsAndMemories(logs.db, chats, cutoff)
+  const [rows, memoryRows] = await listTurnsAndMemories(logs.db, chats, cutoff)
+  // The turns of an idle chat were rewritten as its row went.
+  const inUse = memoryRows.filter(({ body }) => body !== null)
+  const opened = await openMemories(logs, inUse)
+  const memories = new Map(inUse.map(({ session }, index) => [session, opened[index]?.memory]))
   const stored = groupBy(await openTurns(logs, rows), ({ session }) => session)
   const byChat = new Map<string, Spoken[]>()
-  for (const loaded of memories) {
-    const memory = openMemory(logs.keys, loaded)?.memory
+  for (const loaded of memoryRows) {
+    const memory = memories.get(loaded.session)
     const turns = await mapPaced(stored.get(loaded.session) ?? [], ({ at, seq, key, turn }) => ({
       at,
       seq,

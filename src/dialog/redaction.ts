@@ -1,8 +1,9 @@
 import { ensure } from '../base/checks.js'
 import { contactOf, type Principal } from '../base/principal.js'
 import { unavailable } from '../base/refusal.js'
+import { rewriteWith } from '../redact/chat/chat.js'
 import { type ChatFacts, type ChatMemory, type KnownValue, type Redactor, redactValue } from '../redact/index.js'
-import { knownValues as valuesOf } from '../redact/values/known.js'
+import { finderOf } from '../redact/values/known.js'
 import { invoke } from '../tools/invoke.js'
 import { markedValues } from '../tools/personal.js'
 import type { Tool } from '../tools/tool.js'
@@ -96,9 +97,8 @@ export function scrubberFor(
   const known = [...profile, ...whole]
   const hideShort = (text: string): string => short.reduce(hideShortId, text)
   const redact: Redactor = (text, context) => hideShort(gate.redact(text, { ...context, known }))
-  // A chat's own memory is bounded, and the host may know more than fits.
-  const allKnown: ChatMemory = { revision: 0, values: known.flatMap(valuesOf) }
-  const hideKnown = (text: string, role: string): string => gate.chatRedactor.rewrite(allKnown, text, role)
+  const finder = finderOf(known)
+  const hideKnown = (text: string, role: string): string => rewriteWith(finder, text, role)
   const hideNumber = (key: string, value: unknown): unknown =>
     typeof value === 'number' && hideShort(`${key}: ${value}`).endsWith(HIDDEN_ID) ? HIDDEN_ID : value
   const redactAll = (value: unknown, role: string): unknown =>

@@ -1,4 +1,3 @@
-import type { Database } from '../../db/database.js'
 import { type Page, readPage } from '../../db/paging.js'
 import { type ChatSearch, searchChats } from '../../db/queries/chat-search.js'
 import { type Chat, countActions } from '../../db/queries/chats.js'
@@ -16,7 +15,8 @@ import { recordAccess } from './access-log.js'
 import { peopleNamedIn } from './named-people.js'
 import { scrubberFor } from './redaction.js'
 import type { DialogServices } from './services.js'
-import { tagOf, tagOwners } from './stored-turn.js'
+import { memoriesOf } from './stored-memory.js'
+import { rewriteLabel, rewritePromptHash, tagOf, tagOwners } from './stored-turn.js'
 import { isSupport, qualityCutoff } from './timeline.js'
 
 export const importedKey = (keys: Keyring, tenant: string, id: string): string => keys.hash('imported', tenant, id)
@@ -48,11 +48,34 @@ async function actorsNamedBy(gate: DialogServices, tenant: string, request: Sess
   return named.filter(({ userId }) => scrubberFor(gate, [], userId).namesUser(labels)).map(({ actor }) => actor)
 }
 
-async function searchExcept(db: Database, search: ChatSearch, hidden: string[], limit: number): Promise<Chat[]> {
-  const chats = await searchChats(db, search, limit)
-  const shown = chats.filter(({ actor }) => !hidden.includes(actor))
+/** A chat keeps the tag of a label until its turns are rewritten, even if it has since shown the label to name somebody. */
+async function stillLabelled(
+  gate: DialogServices,
+  { docId, promptHash }: SessionSearch,
+  chats: Chat[]
+): Promise<Chat[]> {
+  if (docId === undefined && promptHash === undefined) return chats
+  const memories = await memoriesOf(gate, chats.map(idOf))
+  return chats.filter(({ id }) => {
+    const memory = memories.get(id)
+    if (!memory) return false
+    if (docId !== undefined && rewriteLabel(gate, memory, docId) !== docId) return false
+    return promptHash === undefined || rewritePromptHash(gate, memory, promptHash) === promptHash
+  })
+}
+
+/** Fills a page with the chats that `select` lets through. */
+async function searchAmong(
+  gate: DialogServices,
+  search: ChatSearch,
+  select: (chats: Chat[]) => Promise<Chat[]>,
+  limit: number
+): Promise<Chat[]> {
+  const chats = await searchChats(gate.db, search, limit)
+  const shown = await select(chats)
   if (chats.length < limit || shown.length === chats.length) return shown
-  return [...shown, ...(await searchExcept(db, { ...search, cursor: chats.at(-1)?.id }, hidden, limit))].slice(0, limit)
+  const rest = await searchAmong(gate, { ...search, cursor: chats.at(-1)?.id }, select, limit)
+  return [...shown, ...rest].slice(0, limit)
 }
 
 export async function searchSessions(
@@ -79,10 +102,16 @@ export async function searchSessions(
   const start = since === undefined ? from : Math.max(since, from ?? 0)
   const search = { tenant, actor, imported, tags, from: start, to, cursor, cutoff: since ?? dialogCutoff(gate) }
   const hidden = isSupport(staff) ? [] : await actorsNamedBy(gate, tenant, request)
+  const select = (chats: Chat[]): Promise<Chat[]> =>
+    stillLabelled(
+      gate,
+      request,
+      chats.filter((chat) => !hidden.includes(chat.actor))
+    )
   const isHopeless = (userId !== undefined && !actor) || (to !== undefined && to <= (since ?? 0))
   const page = isHopeless
     ? { items: [] }
-    : await readPage<Chat>(request, 'id', (limit) => searchExcept(gate.db, search, hidden, limit))
+    : await readPage<Chat>(request, 'id', (limit) => searchAmong(gate, search, select, limit))
   const found = !!actor || page.items.length > 0
   await recordAccess(gate, staff, { access: 'search', reason, found, subject: actor, userId })
   return { ...page, items: await summarize(gate, staff, page.items, search.cutoff) }

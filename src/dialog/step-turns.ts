@@ -1,11 +1,11 @@
 import type { MemoryRow } from '../../db/queries/chat-memories.js'
-import type { Logs } from '../audit/cutoffs.js'
 import { mapPaced } from '../base/pacing.js'
 import type { LoggedTurn } from '../contract/dialog.js'
 import type { ChatMemory } from '../redact/index.js'
-import { openMemory, type Remembered } from './chat-memories.js'
 import { readTurns } from './read-turns.js'
 import type { Redaction } from './redaction.js'
+import type { DialogServices } from './services.js'
+import type { Remembered } from './stored-memory.js'
 
 /** Redacts turns one after another, each with what those before it showed. One that `isRepeat` teaches nothing. */
 export async function stepTurns<T extends { turn: LoggedTurn }>(
@@ -25,11 +25,11 @@ export async function stepTurns<T extends { turn: LoggedTurn }>(
   return { texts: new Map(texts), memory, before }
 }
 
-/** A chat that goes on after its memory has gone still has its last question, which the next turn may answer. */
-export async function recall(gate: Logs & Redaction, loaded: MemoryRow): Promise<Remembered> {
-  const { session: id, latest } = loaded
-  const remembered = openMemory(gate.keys, loaded)
-  if (remembered) return remembered
-  const last = latest === null ? [] : (await readTurns(gate, [{ id, earliest: latest, latest, held: false }])).get(id)
-  return { memory: (await stepTurns(gate, gate.chatRedactor.empty, last ?? [])).memory, seen: [] }
+/** A chat that goes on after an idle day still has its last question, which the next turn may answer. */
+export async function recall(gate: DialogServices, loaded: MemoryRow): Promise<Remembered> {
+  const { session: id, latest, body } = loaded
+  const remembered = await gate.chats.open(gate, loaded)
+  if (body !== null || latest === null) return remembered
+  const last = (await readTurns(gate, [{ id, earliest: latest, latest, held: false }])).get(id)
+  return { ...remembered, memory: (await stepTurns(gate, remembered.memory, last ?? [])).memory }
 }

@@ -5,7 +5,7 @@ import type { LoggedTurn } from '../contract/dialog.js'
 import type { Keyring } from '../crypto/keyring.js'
 import type { Vault } from '../crypto/vault.js'
 import type { ChatMemory } from '../redact/index.js'
-import { isContact } from '../redact/values/value.js'
+import { isSecret } from '../redact/values/value.js'
 import { type Redaction, rewriteValue, type Scrubber } from './redaction.js'
 import { HIDDEN_ID } from './user-id.js'
 
@@ -53,17 +53,25 @@ export async function redactTurn(scrubber: Scrubber, turn: LoggedTurn, stepped: 
   }
 }
 
+/** Labels name conditions and dates by right, and a search must not tell which guess at a secret is right. */
+const staysInLabels = (type: string): boolean => type === 'HEALTH' || type === 'BIRTH_DATE' || isSecret(type)
+
+export const rewriteLabel = ({ chatRedactor }: Redaction, memory: ChatMemory, label: string): string =>
+  chatRedactor.rewrite(memory, label, 'label', staysInLabels)
+
+export const rewritePromptHash = (gate: Redaction, memory: ChatMemory, promptHash: string): string =>
+  DIGEST.test(promptHash) ? promptHash : rewriteLabel(gate, memory, promptHash)
+
 /** A document or a prompt may be named after the customer. A model is not, even if it shares their first name. */
-export function rewriteLabels({ chatRedactor }: Redaction, memory: ChatMemory, turn: LoggedTurn): LoggedTurn {
+export function rewriteLabels(gate: Redaction, memory: ChatMemory, turn: LoggedTurn): LoggedTurn {
   const { promptHash, sources } = turn
   if (!promptHash && !sources) return turn
-  // Not as certain values, or Bill would take `bill-faq` with him.
-  const values = memory.values.filter(({ type }) => isContact(type)).map((value) => ({ ...value, known: undefined }))
-  const rewrite = (label: string): string => chatRedactor.rewrite({ ...memory, values }, label, 'label')
   return {
     ...turn,
-    ...(promptHash && !DIGEST.test(promptHash) && { promptHash: rewrite(promptHash) }),
-    ...(sources && { sources: sources.map((source) => ({ ...source, docId: rewrite(source.docId) })) })
+    ...(promptHash && { promptHash: rewritePromptHash(gate, memory, promptHash) }),
+    ...(sources && {
+      sources: sources.map((source) => ({ ...source, docId: rewriteLabel(gate, memory, source.docId) }))
+    })
   }
 }
 

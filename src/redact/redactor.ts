@@ -19,7 +19,7 @@ import { outside, replaceSpans } from './spans.js'
 import { fold, unfold } from './text/fold.js'
 import { Scan, type Setting } from './text/scan.js'
 import type { Range, Redactor, RedactorOptions, Span } from './types.js'
-import { knownValues } from './values/known.js'
+import { finderOf } from './values/known.js'
 import { markValues } from './values/mark.js'
 
 /** Where two detectors find the same text, the earlier one names it. */
@@ -111,11 +111,7 @@ export function createRedactor(options: RedactorOptions = {}): Redactor {
       detect(scan)
       // What the host or the team names outright is redacted even inside kept text.
       const detected = outside(scan.spans.splice(0), rules.kept(scan))
-      if (context?.known)
-        markValues(
-          scan,
-          context.known.flatMap((known) => knownValues(known))
-        )
+      if (context?.known?.length) markValues(scan, finderOf(context.known))
       rules.markPatterns(scan)
       return scan.spans.concat(detected)
     })

@@ -2,8 +2,8 @@ import { deleteCopies, findHandoff } from '../../db/queries/handoffs.js'
 import type { HandoffRow } from '../../db/rows.js'
 import { MINUTE } from '../base/time.js'
 import { noteReader, withNotes } from '../calls/handoff.js'
-import { openMemory } from '../dialog/chat-memories.js'
-import { hashMemory } from '../dialog/forget.js'
+import { forgetClearText } from '../dialog/forget.js'
+import { memoryOf } from '../dialog/stored-memory.js'
 import { isAnonymous } from '../identity/standing.js'
 import { DROP_UNDELIVERED, FORGET_CONTACTS, LAPSE_HANDOFF, moveHandoff } from '../rules/handoffs.js'
 import type { Edit } from '../state/edit.js'
@@ -23,8 +23,8 @@ async function change(
 
 /** A note may hold a name that its chat showed to be one only afterwards. */
 async function rewriteNotes(gate: StaffServices, row: HandoffRow): Promise<void> {
-  const memory = row.note && openMemory(gate.keys, await gate.chats.load(row.session))?.memory
-  if (!memory) return
+  if (!row.note) return
+  const memory = await memoryOf(gate, row.session)
   const notes = (await noteReader(gate, [row]))(row)
   const rewritten = notes.map((note) => gate.chatRedactor.rewrite(memory, note))
   if (rewritten.some((note, index) => note !== notes[index]))
@@ -38,7 +38,7 @@ export async function forgetContacts(gate: StaffServices, id: string): Promise<v
   // A message may have been delivered just as it closed.
   await deleteCopies(gate.db, row.session)
   await rewriteNotes(gate, row)
-  await hashMemory(gate, row.tenant, row.session)
+  await forgetClearText(gate, row.tenant, row.session)
 }
 
 /** Closes a visitor's handoff that nobody has taken, unless they have logged in since. */

@@ -15,6 +15,7 @@ import type {
   TakenHandoff,
   TakeRequest
 } from '../contract/handoffs.js'
+import { memoriesOf } from '../dialog/stored-memory.js'
 import type { Staff } from '../identity/access.js'
 import { userIdsOf } from '../identity/subject.js'
 import { activeHandoffs, moveHandoff } from '../rules/handoffs.js'
@@ -27,6 +28,18 @@ import type { StaffServices } from './services.js'
 /** One tenant's handoffs, as its staff see them. */
 export async function toStaffHandoffs(gate: StaffServices, rows: readonly HandoffRow[]): Promise<Handoff[]> {
   const notesOf = await noteReader(gate, rows)
+  const memories = await memoriesOf(
+    gate,
+    rows.flatMap(({ note, session }) => (note ? session : []))
+  )
+  // A note may hold a name that its chat showed to be one only afterwards.
+  const noteOf = (row: HandoffRow): string => {
+    const memory = memories.get(row.session)
+    if (!memory) return ''
+    return notesOf(row)
+      .map((note) => gate.chatRedactor.rewrite(memory, note))
+      .join('\n\n')
+  }
   // A visitor's closed handoff may have been taken in the tenant that they were in before they logged in.
   const takers = await userIdsOf(gate, rows, ({ taker }) => taker, rows[0]?.tenant)
   return rows.map((row) => ({
@@ -35,7 +48,7 @@ export async function toStaffHandoffs(gate: StaffServices, rows: readonly Handof
     ...present({
       takenBy: row.taker,
       takenByUserId: takers(row),
-      note: notesOf(row).join('\n\n') || undefined
+      note: noteOf(row) || undefined
     })
   }))
 }

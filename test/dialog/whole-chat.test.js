@@ -159,7 +159,7 @@ await t.test('after it', async (t) => {
     t.same([loads().length, await memories(chat)], [0, 0])
   })
 
-  await t.test('after an idle day the memory is gone, and what is stored is clean without it', async (t) => {
+  await t.test('after an idle day the memory’s row is gone, and what is stored is clean without it', async (t) => {
     const who = user()
     const chat = await inThePast(world, 1.1, async () => {
       const chat = await who.chat()
@@ -184,10 +184,10 @@ await t.test('after it', async (t) => {
     await say(agentClient(world.app, (await who.post(`/sessions/${chat.id}/token`, {})).body), '4817')
     t.equal((await wordsOf(quality, chat.id)).at(-1), '[REDACTED:SECRET]', 'its last question still counts')
     await privacy.post('/staff/subjects/erase', { userId: who.userId, reason: REASON })
-    t.same([await memories(chat), await count(world, 'preview_copies')], [0, 0])
+    t.same([await memories(chat), await count(world, 'chat_memory_pages', `session = '${chat.id}'`)], [0, 0])
   })
 
-  await t.test('an undo and an export hide what the memory did, once it is gone', async (t) => {
+  await t.test('an undo and an export hide what the memory did, after an idle day too', async (t) => {
     const who = user()
     const { chat, actionId } = await inThePast(world, 1.1, async () => {
       const chat = await who.chat()
@@ -257,7 +257,7 @@ await t.test('after it', async (t) => {
     t.has(await itemsOf(quality, chat.id, 'turn'), [{ params: { max_tokens: 1024 } }, { text: '[REDACTED:SECRET]' }])
   })
 
-  await t.test('a label that names the user before the chat does loses its tag with the memory', async (t) => {
+  await t.test('a label that names the user before the chat does loses its tag after an idle day', async (t) => {
     const chat = await inThePast(world, 1.1, async () => {
       const chat = await user().chat()
       const sources = ['late/tindle', 'late/faq'].map((docId) => ({ docId }))
@@ -271,13 +271,13 @@ await t.test('after it', async (t) => {
     t.equal(await count(world, 'turns', `session = '${chat.id}' and prompt_hash is not null`), 0)
   })
 
-  await t.test('the memory holds cards and secrets only as hashes', async (t) => {
+  await t.test('the memory holds its values only as hashes', async (t) => {
     const chat = await user().chat()
     await say(chat, 'my name is Ines Tindle, card 4242 4242 4242 4242, password is Zq7!mirror')
     const { body } = await gate.chats.load(chat.id)
     const kept = JSON.stringify(gate.keys.vault(`chat ${chat.id}`).open(body, 'memory'))
-    t.match(kept, 'tindle')
-    t.notMatch(kept, /42424242|mirror/i)
+    t.match(kept, /PERSON.*CARD.*SECRET/)
+    t.notMatch(kept, /tindle|42424242|mirror/i)
   })
 
   await t.test('quality reads only the last 30 days, hold or not, and support all 90', async (t) => {

@@ -95,15 +95,50 @@ t.test('no memory ever holds a card or a secret, or a part of one, in the clear'
   t.equal(chat.rewrite(taught, 'try swordfish or Marguerite'), 'try [REDACTED:SECRET] or [REDACTED:SECRET]')
 })
 
-t.test('the memory is bounded, and keeps the login and the first and last values', async (t) => {
+t.test('the memory keeps every value, however many follow', async (t) => {
   const name = (i) =>
     `Zq${i.toString(26).replace(/./g, (digit) => String.fromCharCode(97 + Number.parseInt(digit, 26)))}x`
   const turns = Array.from({ length: 700 }, (_, i) =>
     user(`my name is ${name(i)}, mail a${i}@example.org, pin ${10000 + i}`)
   )
-  const memory = memoryAfter(turns, chat.teach(chat.empty, { login: { name: 'Ylva' } }))
-  t.ok(JSON.stringify(memory).length < 8000)
-  t.equal(chat.rewrite(memory, `ylva, ${name(0)}, ${name(699)}`), Array(3).fill('[REDACTED:PERSON]').join(', '))
+  const memory = JSON.parse(JSON.stringify(memoryAfter(turns)))
+  const said = turns.map((_, i) => `${name(i).toLowerCase()}, a${i} @ example . org, ${10000 + i}`)
+  t.same(
+    [...new Set(said.map((text) => chat.rewrite(memory, text)))],
+    ['[REDACTED:PERSON], [REDACTED:EMAIL], [REDACTED:SECRET]']
+  )
+})
+
+t.test('a known value of any length is found wherever it stands, however it is spaced', async (t) => {
+  const value = fc.stringMatching(/^[a-zäя0-9]{8,400}$/, { size: 'max' })
+  const isFound = (values, before, after, gap) => {
+    const memory = chat.teach(chat.empty, { known: values.map((value) => ({ value, type: 'USERNAME' })) })
+    return values.every((value) => {
+      const text = `${before}${value.replace(/.{5}(?=.)/g, `$&${gap}`)}${after}`
+      return chat.rewrite(memory, text) === `${before}[REDACTED:USERNAME]${after}`
+    })
+  }
+  const around = fc.constantFrom('', ' ', 'ü', '/ü/')
+  const property = fc.property(
+    fc.array(value, { maxLength: 4 }),
+    around,
+    around,
+    fc.constantFrom('', ' ', '-'),
+    isFound
+  )
+  t.doesNotThrow(() => fc.assert(property, { seed: 1 }))
+})
+
+t.test('a name is found in its inflections, whichever of them was caught', async (t) => {
+  const memory = chat.teach(chat.empty, { known: ['Matti Korhoselle', 'Лев Тинделевой', 'Jörg'] })
+  for (const form of ['Mattia', 'Matin', 'Korhonen', 'Korhosta', 'Льву', 'Тинделева', 'JOERGMR'])
+    t.equal(chat.rewrite(memory, form), '[REDACTED:PERSON]', form)
+  t.equal(chat.rewrite(memory, 'Matkalla Korhola'), 'Matkalla Korhola')
+  t.notMatch(JSON.stringify(memory), /matti|korho|тиндел|jorg/)
+})
+
+t.test('a memory in a newer format is refused', async (t) => {
+  t.throws(() => chat.rewrite({ ...chat.empty, version: 99 }, 'hello'), /has version 99, which a newer/)
 })
 
 t.test('what the gate knows is taught once, and found in any form', async (t) => {

@@ -7,11 +7,22 @@ import { outside } from '../spans.js'
 import { fold } from '../text/fold.js'
 import { Scan } from '../text/scan.js'
 import type { KnownValue, RedactorOptions, Span } from '../types.js'
-import { knownValues } from '../values/known.js'
+import { Finder } from '../values/finder.js'
+import { knownValues, toStored } from '../values/known.js'
 import { markValues } from '../values/mark.js'
-import { type Hash, hashed, isSecret, MAX_KEY, type Value } from '../values/value.js'
+import type { Hash, Value } from '../values/value.js'
 import { markAnswers, markIssuedSecret } from './answers.js'
-import { type ChatMemory, EMPTY, kindsSeen, remember, valuesIn } from './memory.js'
+import {
+  type ChatMemory,
+  EMPTY,
+  kindsSeen,
+  listsOf,
+  remember,
+  unknownTo,
+  upgraded,
+  valuesIn,
+  valuesOnly
+} from './memory.js'
 import { markNeighbours } from './neighbours.js'
 import { questionAfter } from './question.js'
 import { sightingsAfter } from './sightings.js'
@@ -37,7 +48,7 @@ export interface ChatFacts {
 
 export interface ChatRedactorOptions extends RedactorOptions {
   /**
-   * A keyed hash, such as an HMAC, that gives a short string. The memory holds cards and secrets only through it. A PIN is
+   * A keyed hash, such as an HMAC, that gives a short string. The memory holds values only through it. A PIN is
    * easily found by trying, so the key must be secret. It must be the same wherever one chat's memory is used.
    */
   hash: Hash
@@ -66,9 +77,9 @@ export interface ChatRedactor {
   step(memory: ChatMemory, turn: ChatTurn, spare?: (type: string) => boolean): { text: string; memory: ChatMemory }
   /**
    * Applies the remembered values to a text that is already redacted, such as an earlier turn or a note. It runs no other
-   * rule and learns nothing. `role` defaults to `user`, which hides the most.
+   * rule and learns nothing. `role` defaults to `user`, which hides the most. It too may be told to `spare` some types.
    */
-  rewrite(memory: ChatMemory, text: string, role?: string): string
+  rewrite(memory: ChatMemory, text: string, role?: string, spare?: (type: string) => boolean): string
 }
 
 const NOTHING_ASKED = { asked: 0 }
@@ -97,24 +108,24 @@ export function createChatRedactor({ hash, ...options }: ChatRedactorOptions): C
   const rules = compileRules(options)
 
   /** What the host names outright is redacted even inside kept text. */
-  function recall(scan: Scan, values: readonly Value[]): Span[] {
-    if (values.length === 0) return []
-    const spansOf = (some: readonly Value[]): Span[] => {
-      markValues(scan, some, hash)
+  function recall(scan: Scan, lists: (readonly Value[])[], spare?: (type: string) => boolean): Span[] {
+    const spansOf = (onlyKnown: boolean): Span[] => {
+      const isSought = ({ type, known }: Value): boolean => !spare?.(type) && (known === true || !onlyKnown)
+      // In a label no value is certain, or Bill would take `bill-faq` with him.
+      const weigh = (value: Value): Value => (scan.role === 'label' ? { ...value, known: undefined } : value)
+      markValues(scan, new Finder(lists, hash, (values) => values.filter(isSought).map(weigh)))
       return scan.spans.splice(0)
     }
+    if (lists.every((values) => values.length === 0)) return []
     const kept = rules.kept(scan)
-    if (kept.length === 0) return spansOf(values)
-    return [...spansOf(values.filter((value) => 'known' in value)), ...outside(spansOf(values), kept)]
+    const all = spansOf(false)
+    return kept.length === 0 ? all : [...spansOf(true), ...outside(all, kept)]
   }
 
-  function teach(memory: ChatMemory, { login = {}, known = [], fields }: ChatFacts): ChatMemory {
-    const values = [...loginValues(login), ...known]
-      .flatMap(knownValues)
-      .map((value) =>
-        isSecret(value.type) || value.key.length > MAX_KEY ? hashed(value.type, value.key, hash) : value
-      )
-    if (fields === undefined) return remember(memory, values)
+  function teach(stored: ChatMemory, { login = {}, known = [], fields }: ChatFacts): ChatMemory {
+    const memory = upgraded(stored, hash)
+    const values = [...loginValues(login), ...known].flatMap(knownValues).flatMap((value) => toStored(value, hash))
+    if (fields === undefined) return remember(memory, unknownTo(memory, values))
     const scan = new Scan(
       fold(JSON.stringify(fields, (_, field) => (typeof field === 'bigint' ? String(field) : field)) ?? '').text,
       'tool',
@@ -122,11 +133,12 @@ export function createChatRedactor({ hash, ...options }: ChatRedactorOptions): C
     )
     detectEmails(scan)
     detectFields(scan)
-    return remember(memory, [...values, ...valuesIn(scan, outside(scan.spans, rules.kept(scan)), hash)])
+    const found = valuesIn(scan, outside(scan.spans, rules.kept(scan)), hash)
+    return remember(memory, unknownTo(memory, [...values, ...found]))
   }
 
   function step(
-    before: ChatMemory,
+    stored: ChatMemory,
     turn: ChatTurn,
     spare?: (type: string) => boolean
   ): { text: string; memory: ChatMemory } {
@@ -134,6 +146,7 @@ export function createChatRedactor({ hash, ...options }: ChatRedactorOptions): C
       throw new TypeError('A turn must have a `role` and a `text`, both strings.')
     const { role, text } = turn
     const isUser = role === 'user'
+    const before = upgraded(stored, hash)
     let memory = before
     const setting = {
       ...((isUser && before.question) || NOTHING_ASKED),
@@ -148,21 +161,14 @@ export function createChatRedactor({ hash, ...options }: ChatRedactorOptions): C
       else if (role !== 'tool') markIssuedSecret(scan, (before.question?.asked ?? 0) | (scan.seen & Cue.pin))
       if (role !== 'tool') markNeighbours(scan)
       const detected = outside(withoutCities(scan, scan.spans.splice(0)), rules.kept(scan))
-      const recalled = recall(scan, before.values)
+      const recalled = recall(scan, listsOf(before), spare)
       // A name that was recalled may have brought its other half with it.
       const found = [
         ...detected,
         ...recalled.filter((span) => span.type === 'PERSON' && scan.text.slice(span.start, span.end).includes(' '))
       ]
-      const { revision, values } =
-        found.length > 0 ? remember(before, [...split.earlier, ...valuesIn(scan, found, hash)]) : before
-      const repeated =
-        revision === before.revision
-          ? []
-          : recall(
-              scan,
-              values.filter((value) => !before.values.includes(value))
-            )
+      const fresh = found.length > 0 ? unknownTo(before, [...split.earlier, ...valuesIn(scan, found, hash)]) : []
+      const repeated = recall(scan, [fresh], spare)
       const question = questionAfter(scan, detected, before.question)
       // A question about something else ends a value that was being typed.
       const isNewQuestion = !isUser && question && question.asked !== before.question?.asked
@@ -170,8 +176,7 @@ export function createChatRedactor({ hash, ...options }: ChatRedactorOptions): C
       rules.markPatterns(scan)
       const spans = [...scan.spans, ...recalled, ...detected, ...repeated]
       memory = {
-        revision,
-        values,
+        ...valuesOnly(remember(before, fresh)),
         ...sightingsAfter(scan, spans),
         ...(question && { question }),
         ...(tail && { tail })
@@ -181,12 +186,24 @@ export function createChatRedactor({ hash, ...options }: ChatRedactorOptions): C
     return { text: keepJson(redacted, role), memory }
   }
 
-  function rewrite({ values }: ChatMemory, text: string, role = 'user'): string {
-    const hidden = values.length === 0 ? text : redactWith(text, role, NOTHING_ASKED, (scan) => recall(scan, values))
+  function rewrite(memory: ChatMemory, text: string, role = 'user', spare?: (type: string) => boolean): string {
+    const lists = listsOf(upgraded(memory, hash))
+    const isEmpty = lists.every((values) => values.length === 0)
+    const hidden = isEmpty ? text : redactWith(text, role, NOTHING_ASKED, (scan) => recall(scan, lists, spare))
     return keepJson(hidden, role)
   }
 
   return { empty: EMPTY, teach, step, rewrite }
+}
+
+/** As `rewrite`, with values that are at hand in the clear. Even a secret is then found inside a longer word. */
+export function rewriteWith(finder: Finder, text: string, role: string): string {
+  if (finder.indexes.length === 0) return text
+  const hidden = redactWith(text, role, NOTHING_ASKED, (scan) => {
+    markValues(scan, finder)
+    return scan.spans
+  })
+  return keepJson(hidden, role)
 }
 
 export interface RedactChatOptions extends RedactorOptions, ChatFacts {}

@@ -3,19 +3,27 @@ import { Cue } from '../languages/language.js'
 import { inOrder } from '../spans.js'
 import type { Scan } from '../text/scan.js'
 import type { Span } from '../types.js'
-import { type Hash, hashed, isSecret, keysOf, type Value } from '../values/value.js'
+import { indexOf } from '../values/finder.js'
+import { toStored } from '../values/known.js'
+import { type Hash, isSecret, keysOf, type PlainValue, type Value } from '../values/value.js'
 import { Listed } from '../words/lists.js'
 import type { Question } from './question.js'
 import type { Tail } from './split.js'
 
+const VERSION = 2
+
 /**
- * What a chat has shown so far. It is plain JSON of a bounded size, and is never changed in place. Only `revision` is
- * for callers to read. It holds names and contact details in the clear, so store it encrypted and never serve it.
+ * What a chat has shown so far. It is plain JSON, is never changed in place, and never loses a value. Only `revision` is
+ * for callers to read. Its values are hashed, but a name is easily guessed, so store it encrypted and never serve it.
  */
 export interface ChatMemory {
+  /** Of the format. The first format has none. */
+  readonly version?: number
   /** Grows whenever a value is added. While it stays the same, earlier turns need no rewriting. */
   readonly revision: number
+  /** The latest values. They are kept apart, so that adding one does not mean indexing all of them again. */
   readonly values: readonly Value[]
+  readonly older?: readonly Value[]
   /** Given names that turned out to be things'. */
   readonly things?: readonly string[]
   /** Words that stood where a name would, with too little else to show that they are one. */
@@ -24,44 +32,59 @@ export interface ChatMemory {
   readonly tail?: Tail
 }
 
-export const EMPTY: ChatMemory = { revision: 0, values: [] }
+export const EMPTY: ChatMemory = { version: VERSION, revision: 0, values: [] }
 
-/** Each kind has its own limit, so that a long list of one kind can't push out the others. */
-const LIMITS = { known: 32, secret: 16, name: 64, other: 32 }
-const MAX_VALUES = Object.values(LIMITS).reduce((sum, limit) => sum + limit)
+/** Once there are more of the latest values than this, they join the older ones. */
+export const MAX_LATEST = 128
 
-function kindOf(value: Value): keyof typeof LIMITS {
-  if ('hash' in value) return 'secret'
-  return value.known ? 'known' : value.type === 'PERSON' ? 'name' : 'other'
+export const listsOf = ({ older, values }: ChatMemory): (readonly Value[])[] => (older ? [older, values] : [values])
+
+/** A memory without what it holds about the last turns. */
+export const valuesOnly = ({ version, revision, values, older }: ChatMemory): ChatMemory => ({
+  version,
+  revision,
+  values,
+  ...(older && { older })
+})
+
+/** A memory in today's format. The first one held most values in the clear. */
+export function upgraded(memory: ChatMemory, hash: Hash): ChatMemory {
+  if (memory.version === VERSION) return memory
+  if (memory.version !== undefined)
+    throw new TypeError(`This chat memory has version ${memory.version}, which a newer fastify-toolgate wrote.`)
+  const values = memory.values.flatMap((value: Value | PlainValue) => ('key' in value ? toStored(value, hash) : value))
+  return { ...memory, version: VERSION, values }
 }
 
-/** Whether a value in memory makes another needless. */
-function covers(old: Value, value: Value): boolean {
-  if ('hash' in old || 'hash' in value) return 'hash' in old && 'hash' in value && old.hash === value.hash
-  return old.key === value.key && (old.known === true || !value.known)
+/** Those of some values that would add to a memory. */
+export function unknownTo(memory: ChatMemory, found: readonly Value[]): Value[] {
+  const indexes = listsOf(memory).map(indexOf)
+  const fresh = new Map<string, Value[]>()
+  for (const value of found) {
+    const covers = ({ type, checksum, known }: Value): boolean =>
+      type === value.type && checksum === value.checksum && (known === true || !value.known)
+    const twins = fresh.get(value.hash) ?? []
+    if (!twins.some(covers) && !indexes.some(({ byHash }) => byHash.get(value.hash)?.some(covers)))
+      fresh.set(value.hash, [...twins, value])
+  }
+  return [...fresh.values()].flat()
 }
 
-/** Past its limit a kind loses its middle: the first values are the customer's own, and the last are being talked about. */
-function withRoomFor(values: readonly Value[], kind: keyof typeof LIMITS): readonly Value[] {
-  if (values.length < LIMITS[kind]) return values
-  const own = values.filter((value) => kindOf(value) === kind)
-  return own.length < LIMITS[kind] ? values : values.filter((value) => value !== own[LIMITS[kind] / 2])
-}
-
-export function remember(memory: ChatMemory, found: readonly Value[]): ChatMemory {
-  let values = memory.values
-  for (const value of found)
-    if (!values.some((old) => covers(old, value))) values = [...withRoomFor(values, kindOf(value)), value]
-  return values === memory.values ? memory : { ...memory, revision: memory.revision + 1, values }
-}
-
-function cueOf(value: Value): number {
-  if ('hash' in value) return value.type === 'SECRET' && value.digits === value.length && value.length > 3 ? Cue.pin : 0
-  return value.type === 'PLATE' ? Cue.plate : value.type === 'PASSPORT' ? Cue.passport : 0
+export function remember(memory: ChatMemory, fresh: readonly Value[]): ChatMemory {
+  if (fresh.length === 0) return memory
+  const next = { ...memory, revision: memory.revision + 1, values: memory.values.concat(fresh) }
+  return next.values.length > MAX_LATEST
+    ? { ...next, values: [], older: (memory.older ?? []).concat(next.values) }
+    : next
 }
 
 /** Which of the kinds of value that come in twos the memory holds, as bits of `Cue`. */
-export const kindsSeen = ({ values }: ChatMemory): number => values.reduce((bits, value) => bits | cueOf(value), 0)
+export function kindsSeen(memory: ChatMemory): number {
+  const indexes = listsOf(memory).map(indexOf)
+  const has = (type: string): boolean => indexes.some(({ types }) => types.has(type))
+  const pin = indexes.some(({ hasPin }) => hasPin) ? Cue.pin : 0
+  return pin + (has('PLATE') ? Cue.plate : 0) + (has('PASSPORT') ? Cue.passport : 0)
+}
 
 /** Types that the detectors find wherever they stand, and a team's own, are not worth remembering. */
 const REMEMBERED = new Set(
@@ -69,8 +92,8 @@ const REMEMBERED = new Set(
 )
 
 /** "mia.garcia7@…" shows that Mia and Garcia are names here. */
-function namesInMailbox(scan: Scan, { start, end }: Span): Value[] {
-  const names: Value[] = []
+function namesInMailbox(scan: Scan, { start, end }: Span): PlainValue[] {
+  const names: PlainValue[] = []
   for (let i = scan.indexAt(start); scan.at(i).end < end && scan.has(i) && !scan.gap(i).includes('@'); i++) {
     if ((scan.listed(i) & ~Listed.opensPlace) === Listed.given && scan.length(i) > 3)
       names.push({ type: 'PERSON', key: scan.word(i) })
@@ -78,7 +101,7 @@ function namesInMailbox(scan: Scan, { start, end }: Span): Value[] {
   return names
 }
 
-function valuesOfSpan(scan: Scan, span: Span, secret: boolean, hash: Hash): Value[] {
+function valuesOfSpan(scan: Scan, span: Span, secret: boolean): PlainValue[] {
   const { type } = span
   const first = scan.indexAt(span.start)
   const isOneWord = scan.at(first).end >= span.end && isOrdinary(scan, first)
@@ -88,15 +111,14 @@ function valuesOfSpan(scan: Scan, span: Span, secret: boolean, hash: Hash): Valu
   const keys = keysOf(scan, span).filter(
     (key) => type === 'PERSON' || key.length >= (/^\d+$/.test(key) && !secret ? 5 : 3)
   )
-  if (secret) return keys.map((key) => hashed(type, key, hash))
   return [...keys.map((key) => ({ type, key })), ...(type === 'EMAIL' ? namesInMailbox(scan, span) : [])]
 }
 
-/** The values in what was found in a turn. Nothing that overlaps a card or a secret is kept in the clear. */
+/** The values in what was found in a turn. Nothing that overlaps a card or a secret gets a checksum. */
 export function valuesIn(scan: Scan, spans: Span[], hash: Hash): Value[] {
   const sorted = spans.filter(({ type }) => REMEMBERED.has(type)).sort(inOrder)
   const secrets = sorted.filter(({ type }) => isSecret(type))
-  const values: Value[] = []
+  const values: PlainValue[] = []
   const seen = new Set<string>()
   let next = 0
   let reached = 0
@@ -109,8 +131,7 @@ export function valuesIn(scan: Scan, spans: Span[], hash: Hash): Value[] {
     const text = scan.lower.slice(span.start, span.end)
     if ((isInside && !secret) || seen.has(text)) continue
     seen.add(text)
-    values.push(...valuesOfSpan(scan, span, secret, hash))
+    values.push(...valuesOfSpan(scan, span, secret))
   }
-  // No more than this would fit, and each one is compared with the whole memory.
-  return values.length > 2 * MAX_VALUES ? [...values.slice(0, MAX_VALUES), ...values.slice(-MAX_VALUES)] : values
+  return values.flatMap((value) => toStored(value, hash))
 }

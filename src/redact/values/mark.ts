@@ -4,21 +4,23 @@ import { findDates } from '../text/dates.js'
 import { labelAt } from '../text/label.js'
 import type { Scan } from '../text/scan.js'
 import { isAlphanumeric } from '../text/tokens.js'
+import type { Finder } from './finder.js'
 import { markNames } from './names.js'
 import {
+  CHECKSUM_BASE,
+  CHECKSUM_MODULUS,
+  checksumsOf,
   countDigits,
-  type Hash,
-  type HashedValue,
   PHONE_DIGITS,
-  type PlainValue,
   squeeze,
-  UNSPACED,
   type Value
 } from './value.js'
 
 /** A value this long is itself even inside a longer word. */
 const DISTINCT_LENGTH = 8
 const MAX_GROUPS = 8
+/** How many digits may stand before the end of a phone number, which is all that is remembered. */
+const MAX_LEAD = 4
 
 /** For each letter and digit of a text, its position. */
 function positionsIn(lower: string): number[] {
@@ -44,7 +46,7 @@ function isCoincidence(scan: Scan, start: number, end: number): boolean {
   return scan.gap(first).endsWith('#') || (labelAt(scan, start, end).direct & Cue.reference) !== 0
 }
 
-function markFound(scan: Scan, { type, key, known }: PlainValue, found: number, end: number): void {
+function markFound(scan: Scan, { type, known }: Value, key: string, found: number, end: number): void {
   const prefix =
     type === 'PHONE' ? /(?:\+\d{1,3}[ -]?\(?|\()?\d{0,3}$/.exec(scan.lower.slice(Math.max(0, found - 9), found)) : null
   const start = found - (prefix?.[0].length ?? 0)
@@ -64,65 +66,68 @@ function markFound(scan: Scan, { type, key, known }: PlainValue, found: number, 
   )
 }
 
-/** Marks values however they are spaced. */
-function markPlain(scan: Scan, values: PlainValue[]): void {
+/** Marks values however they are spaced. Only a stretch of the text that has the checksum of one is hashed. */
+function markAnywhere(scan: Scan, finder: Finder): void {
   const text = squeeze(scan.lower)
+  const sums = checksumsOf(text)
   let positions: number[] | undefined
-  for (const value of values) {
-    const { key } = value
-    if (key.length > text.length) continue
-    for (let at = text.indexOf(key); at >= 0; at = text.indexOf(key, at + key.length)) {
+  const lengths = finder.indexes.flatMap(({ checksumsByLength }) => [...checksumsByLength])
+  // The longest come first, and what lies inside one is passed over, so no text can give more finds than it has letters.
+  const endsByStart = new Uint32Array(text.length)
+  for (const [length, checksums] of lengths.sort(([a], [b]) => b - a)) {
+    // Multiplied by this, the checksum of what precedes a stretch cancels its share in the sum at the stretch's end.
+    let cancel = CHECKSUM_MODULUS - 1
+    for (let i = 0; i < length; i++) cancel = (cancel * CHECKSUM_BASE) % CHECKSUM_MODULUS
+    for (let at = 0, reached = 0; at + length <= text.length; at++) {
+      reached = Math.max(reached, endsByStart[at] ?? 0)
+      if (at + length <= reached) continue
+      if (!checksums.has(((sums[at + length] ?? 0) + (sums[at] ?? 0) * cancel) % CHECKSUM_MODULUS)) continue
       positions ??= positionsIn(scan.lower)
-      markFound(scan, value, positions[at] ?? 0, (positions[at + key.length - 1] ?? 0) + 1)
+      const key = text.slice(at, at + length)
+      const marked = scan.spans.length
+      for (const value of finder.find(key))
+        if (value.checksum !== undefined && value.ending === undefined)
+          markFound(scan, value, key, positions[at] ?? 0, (positions[at + length - 1] ?? 0) + 1)
+      if (scan.spans.length > marked) endsByStart[at] = at + length
     }
   }
 }
 
-/** How many digits may stand before a value's own. Of a phone number, only the end is remembered. */
-const leadOf = ({ type, length }: HashedValue): number => (type === 'PHONE' && length === PHONE_DIGITS ? 4 : 0)
-
-/** Hashes each run of tokens that has the shape of one of the values. */
-function markHashed(scan: Scan, values: HashedValue[], hash: Hash): void {
-  const longest = Math.max(...values.map((value) => value.length + leadOf(value)))
+/** Hashes each run of words that has as many letters and digits as one of the values without a checksum. */
+function markWholeWords(scan: Scan, finder: Finder): void {
   const digits = scan.tokens.map(({ hasDigit }, i) => (hasDigit ? countDigits(scan.word(i)) : 0))
-  const hashes = new Map<string, string>()
   for (let first = 0; first < scan.tokens.length; first++) {
     let length = 0
     let count = 0
-    for (let last = first; last < first + MAX_GROUPS && scan.has(last) && length < longest; last++) {
+    for (let last = first; last < first + MAX_GROUPS && scan.has(last); last++) {
       length += scan.length(last)
       count += digits[last] ?? 0
-      for (const value of values) {
-        const lead = length - value.length
-        if (lead < 0 || lead > leadOf(value) || value.digits + lead !== count) continue
-        const { start } = scan.at(first)
-        const { end } = scan.at(last)
-        const key = squeeze(scan.lower.slice(start, end)).slice(lead)
-        const digest = hashes.get(key) ?? hash(key)
-        hashes.set(key, digest)
-        if (digest === value.hash && !isCoincidence(scan, start, end)) scan.mark(value.type, start, end)
+      const hasLead = count === length && length > PHONE_DIGITS && length <= PHONE_DIGITS + MAX_LEAD
+      if (!hasLead && !finder.hasShape(length, count)) continue
+      const { start } = scan.at(first)
+      const { end } = scan.at(last)
+      const key = squeeze(scan.lower.slice(start, end))
+      const phones = hasLead ? finder.findWhole(key.slice(-PHONE_DIGITS), PHONE_DIGITS) : []
+      for (const { type, known } of [
+        ...finder.findWhole(key, count),
+        ...phones.filter(({ type }) => type === 'PHONE')
+      ]) {
+        // A name is judged by the words around it.
+        const isName = type === 'PERSON' && count === 0
+        if (!isName && (known || !isCoincidence(scan, start, end))) scan.mark(type, start, end)
       }
     }
   }
 }
 
-/** Marks every form of the values in a text. Hashed values need the function that hashed them. */
-export function markValues(scan: Scan, values: readonly Value[], hash?: Hash): void {
-  const names: PlainValue[] = []
-  const dates: string[] = []
-  const plain: PlainValue[] = []
-  const secrets: HashedValue[] = []
-  for (const value of values) {
-    if ('hash' in value) secrets.push(value)
-    else if (value.type === 'PERSON' && !/\d/.test(value.key) && !UNSPACED.test(value.key)) names.push(value)
-    else if (value.type === 'BIRTH_DATE' && value.key.includes('-')) dates.push(value.key)
-    else plain.push(value)
-  }
-  if (plain.length > 0) markPlain(scan, plain)
-  const hasDigits = scan.tokens.some(({ hasDigit }) => hasDigit)
-  const possible = hasDigits ? secrets : secrets.filter(({ digits }) => digits === 0)
-  if (possible.length > 0 && hash) markHashed(scan, possible, hash)
-  if (names.length > 0) markNames(scan, names)
-  if (dates.length === 0 || !hasDigits) return
-  for (const { key, start, end } of findDates(scan)) if (dates.includes(key)) scan.mark('BIRTH_DATE', start, end)
+/** Marks every form of the values in a text. */
+export function markValues(scan: Scan, finder: Finder): void {
+  const { indexes } = finder
+  const hasType = (type: string): boolean => indexes.some(({ types }) => types.has(type))
+  if (indexes.some(({ checksumsByLength }) => checksumsByLength.size > 0)) markAnywhere(scan, finder)
+  if (indexes.some(({ digitsByLength }) => digitsByLength.size > 0)) markWholeWords(scan, finder)
+  if (hasType('PERSON')) markNames(scan, finder)
+  if (!hasType('BIRTH_DATE') || !scan.tokens.some(({ hasDigit }) => hasDigit)) return
+  for (const { key, start, end } of findDates(scan))
+    if (finder.findWhole(key, countDigits(key)).length > 0) scan.mark('BIRTH_DATE', start, end)
 }

@@ -4,7 +4,8 @@ import { languages } from '../languages/index.js'
 import { Word } from '../languages/language.js'
 import type { Scan } from '../text/scan.js'
 import { Listed } from '../words/lists.js'
-import type { PlainValue } from './value.js'
+import type { Finder } from './finder.js'
+import { checksumsOf, type Value } from './value.js'
 
 const formsByName = new LruMap<Set<string>>(500)
 const ACCENTED = /[\xc0-\u024f\u0370-\u03ff\u1e00-\u1eff]/
@@ -17,14 +18,11 @@ const replacing = (word: string, letters: Record<string, string>): string =>
   word.replace(/[^a-z]/g, (letter) => letters[letter] ?? letter)
 
 /** People and systems drop accents, or spell them out: Käsebier, Kasebier, KAESEBIER. */
-function spellingsOf(word: string): string[] {
+export function spellingsOf(word: string): string[] {
   if (!ACCENTED.test(word)) return [word]
   const spellings = [word, replacing(word, SPELLED_OUT)].map((spelling) => replacing(spelling, PLAIN))
   return [...new Set(spellings.map((spelling) => spelling.normalize('NFD').replace(/\p{M}/gu, '')))]
 }
-
-/** The opening letters that all forms of a name share. Only a word that has them is worth the forms. */
-const stemOf = (name: string): string => name.slice(0, Math.min(3, Math.max(1, name.length - 2)))
 
 /** A name may have been caught in any case, so its forms are those of every name that it may be a form of. */
 function formsOf(name: string): Set<string> {
@@ -35,6 +33,13 @@ function formsOf(name: string): Set<string> {
   const forms = new Set([...bases, ...inflected])
   formsByName.set(name, forms)
   return forms
+}
+
+/** The opening letters that all forms of a name share. */
+export function stemOf(name: string): string {
+  let stem = name
+  for (const form of formsOf(name)) while (stem.length > 1 && !form.startsWith(stem)) stem = stem.slice(0, -1)
+  return stem
 }
 
 const NO = 0
@@ -80,21 +85,33 @@ function markWhole(scan: Scan, i: number, exact: boolean): void {
   scan.markTokens('PERSON', opensName && scan.inChat ? before : i, scan.inChat ? last : i)
 }
 
-/** Marks the parts of names, in any letter case and inflection. */
-export function markNames(scan: Scan, names: PlainValue[]): void {
-  const sought = names.flatMap(({ key, known = false }) => spellingsOf(key).map((name) => ({ name, known })))
-  const initials = sought.map(({ name }) => name.charCodeAt(0))
-  const found = new Map<number, { verdict: number; exact: boolean }>()
-  const compare = (i: number, word: string): void => {
-    for (let n = initials.indexOf(word.charCodeAt(0)); n >= 0; n = initials.indexOf(word.charCodeAt(0), n + 1)) {
-      const { name = '', known = false } = sought[n] ?? {}
-      const exact = word === name
-      if (!exact && !(word.startsWith(stemOf(name)) && formsOf(name).has(word))) continue
-      const verdict = judge(scan, i, exact, known)
-      if (verdict > (found.get(i)?.verdict ?? NO)) found.set(i, { verdict, exact })
+/** Calls back for each name that a word is a form of. */
+function eachName(finder: Finder, word: string, visit: (name: string, value: Value) => void): void {
+  const sums = checksumsOf(word)
+  for (const { endingsByChecksum } of finder.indexes) {
+    for (let length = 1; length <= word.length; length++) {
+      for (const ending of endingsByChecksum.get(sums[length] ?? 0) ?? []) {
+        const name = word.slice(0, length) + ending
+        for (const value of finder.find(name))
+          if (value.ending !== undefined && (name === word || formsOf(name).has(word))) visit(name, value)
+      }
     }
   }
-  for (let i = 0; i < scan.tokens.length; i++) for (const word of spellingsOf(scan.word(i))) compare(i, word)
+}
+
+/** Marks the parts of names, in any letter case and inflection. */
+export function markNames(scan: Scan, finder: Finder): void {
+  const found = new Map<number, { verdict: number; exact: boolean }>()
+  for (let i = 0; i < scan.tokens.length; i++) {
+    const weigh = (exact: boolean, { known }: Value): void => {
+      const verdict = judge(scan, i, exact, known === true)
+      const best = found.get(i)?.verdict ?? NO
+      if (verdict > best || (verdict === best && best !== NO && exact)) found.set(i, { verdict, exact })
+    }
+    for (const word of spellingsOf(scan.word(i))) eachName(finder, word, (name, value) => weigh(name === word, value))
+    // The first format of the memory kept only the hash of a name once a handoff had closed.
+    for (const value of finder.findWhole(scan.word(i), 0)) if (value.type === 'PERSON') weigh(true, value)
+  }
   const isBeside = (i: number, other: number): boolean =>
     found.has(other) && /^(?:[ _./^-]|, )$/.test(scan.gap(Math.max(i, other))) && scan.word(i) !== scan.word(other)
   for (const [i, { verdict, exact }] of found) {

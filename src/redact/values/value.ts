@@ -14,16 +14,22 @@ export interface PlainValue {
   known?: true
 }
 
-/** A card or a secret, which can be recognised but not read back. */
-export interface HashedValue {
+/** A value that can be recognised but not read back. Its other fields say which parts of a text are worth hashing. */
+export interface Value {
   type: string
   hash: string
-  /** How many letters and digits it has, and how many of those are digits. Only text of that shape is hashed. */
+  known?: true
+  /** How many letters and digits it has. */
   length: number
-  digits: number
+  /** How many of those are digits. Such a value is looked for only as whole words. */
+  digits?: number
+  /** Lets it be found anywhere in a text. It would give a PIN away, so a secret has none. */
+  checksum?: number
+  /** The letters of a name that change as it is inflected. The checksum is then that of the letters before them. */
+  ending?: string
 }
 
-export type Value = PlainValue | HashedValue
+export type HashedValue = Value & { digits: number }
 
 export type Hash = (text: string) => string
 
@@ -50,6 +56,17 @@ export const hashed = (type: string, key: string, hash: Hash): HashedValue => ({
   length: key.length,
   digits: countDigits(key)
 })
+
+export const CHECKSUM_BASE = 1031
+export const CHECKSUM_MODULUS = 1_000_003
+
+/** The checksum of each beginning of a text, by its length. */
+export function checksumsOf(text: string): number[] {
+  const sums = [0]
+  for (let i = 0; i < text.length; i++)
+    sums.push(((sums[i] ?? 0) * CHECKSUM_BASE + text.charCodeAt(i)) % CHECKSUM_MODULUS)
+  return sums
+}
 
 function nameParts(scan: Scan, first: number, last: number): string[] {
   const parts: string[] = []
