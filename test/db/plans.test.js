@@ -43,7 +43,8 @@ for (const [moment, statements] of Object.entries(MOMENTS)) {
   t.test(`a load reads none of a user’s past actions, if it was planned when ${moment}`, async (t) => {
     const rolledBack = new Error('rolled back')
     const work = async (tx) => {
-      for (const statement of ['truncate toolgate.actions cascade', ...statements, 'discard plans']) await tx.orm.execute(statement)
+      for (const statement of ['truncate toolgate.actions cascade', ...statements, 'discard plans'])
+        await tx.orm.execute(statement)
       await rowsRead(tx, REQUESTS['a write'])
       if (statements.length === 0) await tx.orm.execute(fill(2000))
       for (const [name, request] of Object.entries(REQUESTS)) t.ok((await rowsRead(tx, request)) < 10, name)
