@@ -17,7 +17,7 @@ export async function recordEnding(
   report: Report
 ): Promise<Committed<ActionRow | undefined>> {
   const tool = gate.tools.get(name)
-  if (tool?.personal.output && ending.status === 'succeeded')
+  if (tool && ending.status === 'succeeded')
     await gate.listener.sawFields(session, tool, 'output', ending.result?.output)
   return gate.state.commit(snapshot, (edit) => takeReport(edit, id, ending, report))
 }

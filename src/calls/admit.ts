@@ -93,5 +93,4 @@ export const tellListener = (
   { gate, agent, tool, snapshot }: Call,
   part: 'input' | 'output',
   value: unknown
-): Promise<void> | undefined =>
-  snapshot && tool.personal[part] ? gate.listener.sawFields(agent.sessionId, tool, part, value) : undefined
+): Promise<void> | undefined => snapshot && gate.listener.sawFields(agent.sessionId, tool, part, value)

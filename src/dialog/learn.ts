@@ -1,13 +1,12 @@
 import { findOwner } from '../../db/queries/actors.js'
-import { type Principal, tenantOf } from '../base/principal.js'
-import { Refusal, unavailable } from '../base/refusal.js'
-import { continueAnonymous, loadAsAgent } from '../identity/sessions.js'
-import type { Agent } from '../identity/tokens.js'
+import type { Principal } from '../base/principal.js'
+import { unavailable } from '../base/refusal.js'
 import { listsOf, remember, unknownTo, valuesOnly } from '../redact/chat/memory.js'
 import type { ChatFacts, ChatMemory } from '../redact/index.js'
 import type { Tool } from '../tools/tool.js'
 import { assertFits, untilSaved } from './chat-memories.js'
 import { withContacts } from './live-chat.js'
+import { canBePersonal } from './personal.js'
 import { fieldFacts, knownValues, loginFacts, scrubberFor } from './redaction.js'
 import type { DialogServices } from './services.js'
 import { recall } from './step-turns.js'
@@ -47,49 +46,22 @@ async function learnFacts(
 }
 
 /** Remembers the personal fields of a tool's input or output, and throws if they could not be stored. */
-export async function learnFields(
+export function learnFields(
   gate: DialogServices,
   session: string,
   tool: Tool,
   part: 'input' | 'output',
   value: unknown
-): Promise<void> {
-  if (value === undefined || !tool.personal[part]) return
+): Promise<void> | undefined {
+  if (value === undefined || !canBePersonal(tool, part)) return undefined
   // A write that has happened must be recorded, however full the memory is.
   const hasHappened = part === 'output' && tool.writes
-  await learnFacts(gate, session, fieldFacts(tool, part, value), hasHappened ? 'learn' : 'refuse')
+  return learnFacts(gate, session, fieldFacts(tool, part, value), hasHappened ? 'learn' : 'refuse')
 }
 
-/** Whether the token is that of a chat which a login could now take over. */
-async function awaitsLogin(gate: DialogServices, anonymous: Agent, principal: Principal): Promise<boolean> {
-  if (anonymous.principal || (anonymous.tenant && anonymous.tenant !== tenantOf(principal))) return false
-  try {
-    await loadAsAgent(gate, anonymous)
-    return true
-  } catch (error) {
-    if (error instanceof Refusal && error.code !== 'unavailable') return false
-    throw error
-  }
-}
-
-/**
- * As `continueAnonymous`. What was said before a login is redacted with who the user is. That is learned first, so a chat
- * never becomes theirs while it still shows their name.
- */
-export async function continueChat(
-  gate: DialogServices,
-  anonymous: Agent,
-  principal: Principal | undefined
-): Promise<Agent> {
-  if (!principal) return continueAnonymous(gate, anonymous, principal)
-  const learnLogin = async (): Promise<void> =>
-    learnFacts(gate, anonymous.sessionId, loginFacts(principal, await knownValues(gate, principal)), 'learn')
-  const isNewLogin = await awaitsLogin(gate, anonymous, principal)
-  if (isNewLogin) await learnLogin()
-  const agent = await continueAnonymous(gate, anonymous, principal)
-  // The chat was theirs already, and a later login may say more about them.
-  if (!isNewLogin) await learnLogin()
-  return agent
+/** Remembers who a chat's user is, so that what was said before their login is redacted with that too. */
+export async function learnLogin(gate: DialogServices, session: string, principal: Principal): Promise<void> {
+  await learnFacts(gate, session, loginFacts(principal, await knownValues(gate, principal)), 'learn')
 }
 
 /**

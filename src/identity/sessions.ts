@@ -1,13 +1,10 @@
 import type { LoadRequest } from '../../db/changes.js'
 import type { SessionRow } from '../../db/rows.js'
 import { timeOrderedId } from '../base/ids.js'
-import { canonicalLocale, type Principal, tenantOf } from '../base/principal.js'
+import { canonicalLocale, type Principal } from '../base/principal.js'
 import { notFound, Refusal } from '../base/refusal.js'
 import { invalidInput } from '../base/validation.js'
 import type { SessionRequest } from '../contract/sessions.js'
-import { adoptChat } from '../rules/adopt.js'
-import { openDrafts } from '../rules/repeats.js'
-import { lapse } from '../rules/status.js'
 import type { Rows, Snapshot } from '../state/snapshot.js'
 import { takeAllowance } from './limiter.js'
 import { personKey } from './people.js'
@@ -21,7 +18,10 @@ export interface Visitor {
   address: string | undefined
 }
 
-function toAgent({ id, actor, visitor, tenant, locale, tools }: SessionRow, principal: Principal | undefined): Agent {
+export function toAgent(
+  { id, actor, visitor, tenant, locale, tools }: SessionRow,
+  principal: Principal | undefined
+): Agent {
   const formerGuest = principal && visitor ? visitor : undefined
   return { sessionId: id, actor, formerGuest, tenant, principal, locale, tools: tools ? new Set(tools) : undefined }
 }
@@ -35,7 +35,7 @@ function checkRequest(gate: IdentityServices, { locale, tools = [] }: SessionReq
   if (faults.length > 0) throw invalidInput(faults)
 }
 
-function assertAnonymousAllowed({ settings }: Pick<IdentityServices, 'settings'>): void {
+export function assertAnonymousAllowed({ settings }: Pick<IdentityServices, 'settings'>): void {
   if (settings.anonymous === false) throw new Refusal('login_required', 'This site has no chats without a login.')
 }
 
@@ -86,7 +86,7 @@ export async function loadAsAgent(
   return snapshot
 }
 
-function requireSession({ session }: Rows): SessionRow {
+export function requireSession({ session }: Rows): SessionRow {
   if (!session || session.state.closed) throw notFound('open chat session')
   return session
 }
@@ -97,42 +97,4 @@ export async function resumeSession(gate: IdentityServices, principal: Principal
   if (!snapshot) throw notFound('open chat session')
   assertNotRevoked(snapshot)
   return toAgent(requireSession(snapshot), principal)
-}
-
-/** Renews an anonymous session or, given a login, binds it to that user. Its token is the proof that it is theirs. */
-export async function continueAnonymous(
-  gate: IdentityServices,
-  anonymous: Agent,
-  principal: Principal | undefined
-): Promise<Agent> {
-  const id = anonymous.sessionId
-  if (!principal) {
-    if (anonymous.principal) throw new Refusal('login_required', 'Renewing this chat session needs its user’s login.')
-    assertAnonymousAllowed(gate)
-    await loadAsAgent(gate, anonymous)
-    return anonymous
-  }
-  const known = await gate.people.loadIfKnown(principal, { session: id })
-  if (known) assertNotRevoked(known)
-  // Already theirs: the first request's answer was lost.
-  if (known?.session) return toAgent(requireSession(known), principal)
-  const tenant = tenantOf(principal)
-  if (anonymous.principal || (anonymous.tenant && anonymous.tenant !== tenant)) throw notFound('open chat session')
-  const snapshot = await gate.state.load({ actor: anonymous.actor, session: id, all: true, handoffs: true })
-  // First, so that a request which is refused makes no record of the user.
-  requireSession(snapshot)
-  const user = known ?? (await gate.people.load(principal))
-  const { result } = await gate.state.commit(snapshot, (edit) => adoptChat(edit, requireSession(edit), user, principal))
-  return toAgent(result, principal)
-}
-
-export async function closeSession(gate: IdentityServices, principal: Principal, id: string): Promise<void> {
-  const snapshot = await gate.people.loadIfKnown(principal, { session: id, drafts: true })
-  if (!snapshot?.session) throw notFound('chat session')
-  await gate.state.commit(snapshot, (edit) => {
-    if (edit.session?.state.closed) return
-    for (const draft of openDrafts(edit)) lapse(edit, draft, 'expired', 'session_closed')
-    edit.updateSession({ closed: true })
-    edit.audit({ event: 'session_close', decision: 'allowed' })
-  })
 }

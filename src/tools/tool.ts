@@ -7,7 +7,6 @@ import { type CopiesExample, exampleDetector } from './copied-example.js'
 import { type ToolDefinition, type ToolFields, type ToolLimits, UNTRUSTED } from './define.js'
 import { canonical } from './input.js'
 import { OutputFilter } from './output.js'
-import { mayBePersonal } from './personal.js'
 import { inputReader, type ReadInput } from './read-input.js'
 import { prepareInput, prepareOutput } from './schemas.js'
 
@@ -36,8 +35,6 @@ export interface Tool extends Definition {
   writes: boolean
   /** Its output schema marks something `untrusted`. */
   taints: boolean
-  /** Whether each can have a personal field. */
-  personal: Record<'input' | 'output', boolean>
   /** Absent unless it is a write whose input schema has a free-text example. */
   copiesExample: CopiesExample | undefined
   readInput: ReadInput
@@ -76,7 +73,6 @@ export function compileTool(given: ToolDefinition, shared: SharedSchemas = {}, b
       undoWindowSeconds: definition.undoWindowSeconds ?? 86_400,
       writes: isWrite(definition),
       taints: subschemas(output.told).some((schema) => schema[UNTRUSTED]),
-      personal: { input: mayBePersonal(input.told), output: mayBePersonal(output.told) },
       copiesExample: isWrite(definition) ? exampleDetector(input.told) : undefined,
       readInput: inputReader(input, timeoutMs),
       filter: new OutputFilter(output)

@@ -5,7 +5,7 @@ import t from 'tap'
 import { Type as Type1 } from 'typebox'
 import * as v from 'valibot'
 import { z } from 'zod'
-import { markedValues } from '#dist/src/tools/personal'
+import { markedValues } from '#dist/src/dialog/personal'
 import { compileTool } from '#dist/src/tools/tool'
 
 const compile = (output) =>

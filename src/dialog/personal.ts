@@ -3,7 +3,8 @@ import { type Schema, subschemas } from '../base/schema.js'
 import { referenced, schemasOfField, schemasOfItem } from '../base/schema-facts.js'
 import { type KnownValue, REDACTION_TYPES, type RedactionType } from '../redact/index.js'
 import { ADDRESS_KEY, NAME_KEY, PERSON_KEY, POSTCODE_KEY, snakeCase, typeOfKey } from '../redact/keys.js'
-import { mark } from './mark.js'
+import { mark } from '../tools/mark.js'
+import type { Tool } from '../tools/tool.js'
 
 const PERSONAL = 'x-personal'
 const KEYS = [PERSON_KEY, NAME_KEY, ADDRESS_KEY, POSTCODE_KEY, /mail|^(?:login|handle|user_?id)$/]
@@ -24,7 +25,7 @@ const isPersonalKey = (key: string): boolean =>
 const DESCRIBED = ['type', 'const', 'enum', '$ref', 'anyOf', 'oneOf', 'allOf']
 
 /** False if no value of this schema can have a personal field. */
-export const mayBePersonal = (root: Schema): boolean =>
+const mayBePersonal = (root: Schema): boolean =>
   subschemas(root).some(
     (schema) =>
       schema[PERSONAL] ||
@@ -33,6 +34,15 @@ export const mayBePersonal = (root: Schema): boolean =>
       schema.additionalProperties ||
       !DESCRIBED.some((keyword) => keyword in schema)
   )
+
+const personalSchemas = new WeakMap<Schema, boolean>()
+
+/** Whether a tool's input, or its output, can have a personal field. Every call asks, so the answer is kept. */
+export function canBePersonal(tool: Tool, part: 'input' | 'output'): boolean {
+  const schema = tool[part]
+  if (!personalSchemas.has(schema)) personalSchemas.set(schema, mayBePersonal(schema))
+  return personalSchemas.get(schema) === true
+}
 
 function toKnown(value: unknown, key: string, marked: unknown): KnownValue[] {
   if (Array.isArray(value)) return value.flatMap((item) => toKnown(item, key, marked))
