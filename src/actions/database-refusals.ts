@@ -23,13 +23,14 @@ export function codesOf(error: unknown, depth = 0): string[] {
   return [...own, ...WRAPPED_IN.flatMap((key) => codesOf(error[key], depth + 1))]
 }
 
+export const hasCollided = (error: unknown): boolean => codesOf(error).some((code) => COLLISION.test(code))
+
 /** Undefined if the tool has no `transaction`, or if the error is not such an answer. */
 export function databaseRefusal(tool: Tool, error: unknown): Refusal | undefined {
   if (!tool.transaction || error instanceof ToolError) return undefined
-  const codes = codesOf(error)
-  if (codes.some((code) => BROKEN_CONSTRAINT.test(code)))
+  if (codesOf(error).some((code) => BROKEN_CONSTRAINT.test(code)))
     return new Refusal('tool_failed', STAND_INS.conflict, { reason: 'conflict' })
-  if (!codes.some((code) => COLLISION.test(code))) return undefined
+  if (!hasCollided(error)) return undefined
   const detail = 'This collided with other changes that were made at the same moment. Nothing changed; try it again.'
   return new Refusal('tool_error', detail, { reason: 'collision' })
 }

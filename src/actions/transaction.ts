@@ -1,117 +1,91 @@
 // Writes in a team's own transaction. Their outcome commits with their effect, so it can always be found out.
 
-import { listHolders } from '../../db/queries/actions.js'
-import { idAt } from '../../db/queries/chats.js'
-import type { ActionRow } from '../../db/rows.js'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { ensure } from '../base/checks.js'
-import { Refusal } from '../base/refusal.js'
-import { DAY, SECOND } from '../base/time.js'
-import type { Vault } from '../crypto/vault.js'
+import { executionBudget } from '../rules/claim.js'
 import type { Ending } from '../rules/endings.js'
-import { type JobHandler, toolJob } from '../state/jobs.js'
 import { invoke } from '../tools/invoke.js'
+import { TransactionMisuse } from '../tools/transaction.js'
 import { toToolRefusal } from './consult.js'
-import { lend } from './lend.js'
-import { findAnyAction } from './load.js'
+import { codesOf, databaseRefusal, isCollision } from './database-refusals.js'
+import { fence, rolledBack, sealEnding, withinFenceTime } from './fence.js'
 import type { Run } from './plan.js'
-import { recordEnding } from './record.js'
-import type { ActionServices } from './services.js'
-import type { TeamDatabase } from './team-database.js'
+import type { OpenTransaction, TeamDatabase } from './team-database.js'
 
-const FENCE_MS = 2 * SECOND
-/** With a try every second or so: an unreachable database is worth an alert after about five minutes. */
-const TRIES_BEFORE_ALERT = 200
-const PURGE_BATCH = 1000
+const MAX_RETRIES = 3
+const FIRST_PAUSE_MS = 10
+/** The SQLSTATE with which `leave` misses the cursor that `enter` opened. */
+const NOT_THE_SAME_TRANSACTION = '34000'
+const ENDED_EARLY: Ending = { status: 'unknown', reason: 'transaction_ended' }
+const NOT_USED =
+  'the time ran out, and no callback had used `tx`. If one asks the pool for a second connection, it may be waiting for those that the gate holds. Use `tx` whenever it is there'
 
-const placeOf = ({ id }: ActionRow): string => `outcome ${id}`
+/** The last check and `execute`, which get `tx`. */
+type Attempt = (run: Run, tx: unknown) => Promise<Ending>
 
-const withinFenceTime = <T>(work: () => Promise<T>): Promise<T> => invoke(work, {}, FENCE_MS) as Promise<T>
-
-/** Makes sure that the action's transaction is over for good, and says how it ended. */
-async function fence(database: TeamDatabase, vault: Vault, action: ActionRow): Promise<Ending> {
-  const outcome = await database.run((query) => database.outcomes.fence(query, action.id))
-  if (outcome) return vault.open(outcome, placeOf(action))
-  return {
-    status: 'failed',
-    refusal: new Refusal('tool_error', 'This action was interrupted and rolled back: nothing changed.', {
-      reason: 'rolled_back'
-    })
-  }
-}
-
-export async function runInTransaction(run: Run, attempt: (run: Run, tx: unknown) => Promise<Ending>): Promise<Ending> {
+/** One transaction. It resolves to a refusal only if that transaction has not committed, and never will. */
+async function tryTransaction(run: Run, attempt: Attempt): Promise<Ending> {
   const { gate, tool, action } = run
   const database = gate.teamDatabases.get(tool.name) as TeamDatabase
   const { vault } = run.snapshot
   const leftMs = (): number => Math.max(1, (action.due ?? 0) - gate.now())
-  const fenceNow = (): Promise<Ending> => withinFenceTime(() => fence(database, vault, action))
+  const fenceNow = (otherwise?: Ending): Promise<Ending | undefined> =>
+    withinFenceTime(() => fence(database, vault, action, otherwise))
   let stage: 'opening' | 'abandoned' | 'open' = 'opening'
   let refused: Ending | undefined
-  const work: Parameters<typeof database.run<Ending>>[0] = async (query, tx) => {
-    const hasEntered = await database.outcomes.enter(query, action.id, leftMs())
+  // Something out of the loan's sight may end the transaction. Each later statement then commits by itself.
+  let hasEndedEarly = false
+  const findEarlyEnd = async (open: OpenTransaction): Promise<boolean> => {
+    await open.loan.settled()
+    return open.loan.isUsed && database.outcomes.hasEnded(open, action.id).catch(() => false)
+  }
+  const work = async (open: OpenTransaction): Promise<Ending> => {
+    const hasEntered = await database.outcomes.enter(open, action.id, leftMs())
     ensure(stage !== 'abandoned', 'the transaction began too late')
     stage = 'open'
     ensure(hasEntered, 'the action has been settled')
-    const ending = await lend(tx, (lent) => attempt(run, lent))
+    const ending = await open.lend((tx) => attempt(run, tx))
     if ('refusal' in ending) {
       refused = ending
+      if (ending.refusal.extras.reason !== 'timeout') hasEndedEarly = await findEarlyEnd(open)
       // A callback that timed out may be stuck in a statement, and a rollback would wait behind that.
-      if (ending.refusal.extras.reason === 'timeout') await fenceNow().catch(() => {})
+      else if (open.loan.isUsed) await fenceNow().catch(() => {})
+      else gate.report(new TransactionMisuse('TX_NOT_USED', NOT_USED), 'transaction', tool.name)
       throw ending.refusal
     }
-    ensure(
-      await database.outcomes.leave(query, action.id, vault.seal(ending, placeOf(action))),
-      'the action’s time is up'
-    )
+    if (open.loan.misuse) throw open.loan.misuse
+    await open.loan.settled()
+    await database.outcomes.leave(open, action.id, sealEnding(vault, action, ending))
     return ending
   }
   try {
     return (await invoke(() => database.run(work), {}, leftMs())) as Ending
   } catch (error) {
+    const inDoubt = (): Ending => ({ status: 'unknown', reason: 'commit_lost' })
+    if (hasEndedEarly || codesOf(error).includes(NOT_THE_SAME_TRANSACTION))
+      return fenceNow(ENDED_EARLY).then((ending) => ending ?? ENDED_EARLY, inDoubt)
     if (refused) return refused
     const refusal = toToolRefusal(gate, tool, 'transaction', error)
-    if (stage !== 'opening') return fenceNow().catch(() => ({ status: 'unknown', reason: 'commit_lost' }))
-    stage = 'abandoned'
-    gate.breaker.failed({ tenant: action.tenant, tool: tool.name, principal: run.principal, address: run.address })
-    return { status: 'failed', refusal }
-  }
-}
-
-/** Settles the transactional writes that lost their process, their time or their COMMIT. */
-export function fenceHandlers(gate: ActionServices): JobHandler[] {
-  return [...gate.teamDatabases].map(([tool, database]) => ({
-    kind: toolJob('transaction', tool),
-    source: 'transaction',
-    leaseMs: FENCE_MS + SECOND / 2,
-    async run({ id, attempts }) {
-      const found = await findAnyAction(gate, id)
-      // Even if an operator has settled it meanwhile: the database knows better.
-      if (!found?.action.facts.transactional) return undefined
-      const { snapshot, action } = found
-      // It goes on past its time-out. Behind a long queue for the team's connections, no try would otherwise count.
-      const settle = async (): Promise<void> => {
-        const ending = await fence(database, snapshot.vault, action)
-        await recordEnding(gate, snapshot, action, ending, { by: 'transaction' })
-      }
-      try {
-        await withinFenceTime(settle)
-      } catch (error) {
-        if (attempts === 1) gate.report(error, 'transaction', tool)
-        if (action.status !== 'unknown') return {}
-        if (attempts === TRIES_BEFORE_ALERT)
-          gate.alert({ code: 'outcome_unknown', actionId: id, sessionId: action.session, tool }, action.tenant)
-        return { retryBy: gate.now() + SECOND }
-      }
+    // No fence, for that would keep the next try out too.
+    if (isCollision(refusal)) return { status: 'failed', refusal }
+    if (stage === 'opening') {
+      stage = 'abandoned'
+      gate.breaker.failed({ tenant: action.tenant, tool: tool.name, principal: run.principal, address: run.address })
+      return { status: 'failed', refusal }
     }
-  }))
+    const failed: Ending = { status: 'failed', refusal: databaseRefusal(tool, error) ?? rolledBack() }
+    return fenceNow().then((ending) => ending ?? failed, inDoubt)
+  }
 }
 
-/** A week after an action was made, nothing asks for its row unless it is still unsettled. True if there may be more. */
-export async function purgeOutcomes(gate: ActionServices): Promise<boolean> {
-  let more = false
-  for (const database of gate.teamDatabases.values()) {
-    const [before, open] = [idAt(gate.now() - 7 * DAY), await listHolders(gate.db)]
-    more ||= (await database.run((query) => database.outcomes.purge(query, before, open, PURGE_BATCH))) === PURGE_BATCH
+/** A collision is a certain rollback, so the whole transaction is tried again, while the claim leaves time for it. */
+export async function runInTransaction(run: Run, attempt: Attempt): Promise<Ending> {
+  const { gate, tool, action } = run
+  for (let retries = 0; ; retries++) {
+    const ending = await tryTransaction(run, attempt)
+    if (!('refusal' in ending && isCollision(ending.refusal)) || retries === MAX_RETRIES) return ending
+    // At random, so that the same rivals do not meet again.
+    await sleep(FIRST_PAUSE_MS * 3 ** retries * (0.5 + Math.random()))
+    if (gate.now() + executionBudget(tool) > (action.due ?? 0)) return ending
   }
-  return more
 }

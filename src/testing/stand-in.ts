@@ -86,8 +86,9 @@ function marked<T extends Owned>(scene: Scene, owned: T | null | undefined): T |
 /** The team's transaction opens only for a real run. Even then, the gate's own statements stay out of that database. */
 const standInTransaction = (given: Transaction<unknown>, current: () => Scene): Transaction<unknown> => ({
   begin: (work) => (current().real ? given.begin(work) : work(undefined)),
-  // To each of them, one row with no outcome says: go on, and nothing has committed before.
-  query: async () => [{}]
+  // To each of them, an empty text says: go on, and nothing has committed before.
+  query: async () => [{ answer: '' }],
+  bind: (tx, loan) => (tx && given.bind?.(tx, loan)) ?? tx
 })
 
 /** The tool with its own schemas, loader, rules and preview. What could change anything is replaced by a recorder. */

@@ -1,36 +1,8 @@
-// A clinic whose slots are in a database of its own, and the clients that a team may reach that with.
-import { PGlite } from '@electric-sql/pglite'
+// A clinic whose slots are in a database of its own.
 import { Type } from '@sinclair/typebox'
-import { drizzle as onNodePostgres } from 'drizzle-orm/node-postgres'
-import { drizzle as onPglite } from 'drizzle-orm/pglite'
-import { drizzle as onPostgresJs } from 'drizzle-orm/postgres-js'
-import { anyone, defineTool, deny, drizzleTransaction } from 'fastify-toolgate'
-import { Kysely, PostgresDialect } from 'kysely'
-import pg from 'pg'
-import postgres from 'postgres'
+import { anyone, defineTool, deny } from 'fastify-toolgate'
 import { freshDatabase, serverUrl } from '../support/database.js'
-import { importSample } from '../support/samples.js'
-
-const recipes = await importSample('docs/bookings.md', 'withPostgresJs')
-const quiet = { onnotice: () => {} }
-const poolOf = (url) => recipes.survivingBreaks(new pg.Pool({ connectionString: url }))
-const using = (client, transaction) => ({ transaction: transaction(client), close: () => client.end() })
-
-/** Each resolves to `{ transaction, close }`. */
-export const SERVER_CLIENTS = {
-  'Drizzle on postgres.js': (url) => using(postgres(url, quiet), (sql) => drizzleTransaction(onPostgresJs(sql))),
-  'Drizzle on node-postgres': (url) => using(poolOf(url), (pool) => drizzleTransaction(onNodePostgres(pool))),
-  'postgres.js': (url) => using(postgres(url, quiet), recipes.withPostgresJs),
-  'node-postgres': (url) => using(poolOf(url), recipes.withNodePostgres),
-  Kysely: (url) =>
-    using(poolOf(url), (pool) => recipes.withKysely(new Kysely({ dialect: new PostgresDialect({ pool }) })))
-}
-export const EMBEDDED_CLIENTS = {
-  'Drizzle on PGlite': () => {
-    const client = new PGlite()
-    return { transaction: drizzleTransaction(onPglite(client)), close: () => client.close() }
-  }
-}
+import { EMBEDDED_CLIENTS, SERVER_CLIENTS } from './clients.js'
 
 /** One statement, in a transaction of its own. */
 export async function run(transaction, text, values = []) {
@@ -44,7 +16,7 @@ export const TABLE = 'create table if not exists bookings (slot text primary key
 /** A database with that table, reached through Drizzle. Resolves to `{ transaction, close }`. */
 export async function openClinic() {
   const fresh = serverUrl ? await freshDatabase() : undefined
-  const [connect] = Object.values(serverUrl ? SERVER_CLIENTS : EMBEDDED_CLIENTS)
+  const [{ connect }] = Object.values(serverUrl ? SERVER_CLIENTS : EMBEDDED_CLIENTS)
   const { transaction, close } = connect(fresh?.options.database)
   await run(transaction, TABLE)
   return { transaction, close: () => close().then(fresh?.drop) }

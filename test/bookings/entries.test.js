@@ -2,7 +2,7 @@
 import { Type } from '@sinclair/typebox'
 import { defineTool, later, personal, untrusted } from 'fastify-toolgate'
 import t from 'tap'
-import { purgeOutcomes } from '#dist/src/actions/transaction'
+import { purgeOutcomes } from '#dist/src/actions/fence'
 import { ROUTINES } from '#dist/src/app/background'
 import { EMAIL, itemsOf, REASON, say, wordsOf } from '../dialog/support.js'
 import { entriesOf } from '../entries/entries.js'

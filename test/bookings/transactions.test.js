@@ -4,12 +4,13 @@ import t from 'tap'
 import { ROUTINES } from '#dist/src/app/background'
 import { eventually, startApp } from '../support/app.js'
 import { freshDatabase, serverUrl } from '../support/database.js'
-import { bookingTool, EMBEDDED_CLIENTS, run, SERVER_CLIENTS, TABLE } from './clinic.js'
+import { EMBEDDED_CLIENTS, SERVER_CLIENTS } from './clients.js'
+import { bookingTool, run, TABLE } from './clinic.js'
 
 // Its transactions would use up the faults that are meant for a write.
 delete ROUTINES.outcomes
 const business = serverUrl && (await freshDatabase())
-const clients = Object.entries(serverUrl ? SERVER_CLIENTS : EMBEDDED_CLIENTS).map(([name, connect], index) => {
+const clients = Object.entries(serverUrl ? SERVER_CLIENTS : EMBEDDED_CLIENTS).map(([name, { connect }], index) => {
   const { transaction, close } = connect(business?.options.database)
   /** `lose` says what goes wrong with the next transactions. */
   const client = { name, transaction, close, tool: `book${index}`, on: {}, lose: [], queueMs: 0 }

@@ -12,7 +12,7 @@ import { createBusiness } from './business.js'
 import { checkInventory } from './inventory.js'
 import { buildRelease, RELEASES, writeWithRelease } from './release.js'
 import { compareAnswers } from './today/answers.js'
-import { stallTransactions } from './today/bookings.js'
+import { installFenceAsOwner, stallTransactions } from './today/bookings.js'
 import { useTheCommand } from './today/command.js'
 import { finishOpenWork } from './today/open-work.js'
 import { runPrograms } from './today/programs.js'
@@ -44,6 +44,7 @@ async function upgrade(check, { format, checkout }, folder, storage, teamUrls) {
   const record = await writeWithRelease(checkout, folder, { format, storage, teamUrls })
   await checkInventory(check, format, record.inventory)
   const resumeStalled = teamUrls && (await stallTransactions(checkout, teamUrls, record.open))
+  if (teamUrls) await installFenceAsOwner(teamUrls)
   const business = teamUrls ? withBookings(createBusiness(record.business), teamUrls) : createBusiness(record.business)
   const events = []
   const options = { ...storage, secret: SECRET, tools: business.tools, onEvent: (event) => void events.push(event) }

@@ -2,10 +2,17 @@
 import assert from 'node:assert/strict'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
+import { fenceSql } from 'fastify-toolgate'
 import postgres from 'postgres'
 import { agree, call, eventually, get, post, staff, undo } from '../app.js'
 import { DEBITS } from '../bookings.js'
 import { assertHas } from './answers.js'
+
+/** The upgrade step for a team that made the gate's table by hand. */
+export async function installFenceAsOwner(teamUrls) {
+  const sql = postgres(Object.assign(new URL(teamUrls.debitWithFewRights), { username: 'postgres' }).href, { max: 1 })
+  await sql.unsafe(fenceSql()).finally(() => sql.end())
+}
 
 /**
  * Opens each stalled write's transaction again, with the release's own statements, before today's code starts.

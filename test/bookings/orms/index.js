@@ -1,0 +1,3 @@
+export { PrismaPg } from '@prisma/adapter-pg'
+export { PrismaClient } from 'clinic-client'
+export { DataSource } from 'typeorm'
