@@ -1,31 +1,43 @@
-// An instance whose tools write in the team's transactions, through two clients to two databases, and often go wrong.
+// An instance whose tools write in the team's transactions, through four clients to two databases, and often go wrong.
 import { setTimeout as sleep } from 'node:timers/promises'
 import { Type } from '@sinclair/typebox'
 import { drizzle } from 'drizzle-orm/postgres-js'
-import { defineTool, drizzleTransaction, ToolError } from 'fastify-toolgate'
+import {
+  defineTool,
+  drizzleTransaction,
+  nodePostgresTransaction,
+  postgresJsTransaction,
+  ToolError
+} from 'fastify-toolgate'
 import pg from 'pg'
 import postgres from 'postgres'
-import { importSample } from '../../support/samples.js'
+import postgres3 from 'postgres3'
 import { listen } from './listen.js'
 import { serve } from './processes.js'
 import { seeded } from './random.js'
 
-const { survivingBreaks, withNodePostgres } = await importSample('docs/bookings.md', 'withPostgresJs')
-
 /** By default, postgres.js waits up to 20 s between its attempts to connect. */
-const throughDrizzle = (url) => drizzleTransaction(drizzle(postgres(url, { backoff: () => 0.1, onnotice: () => {} })))
+const OPTIONS = { backoff: () => 0.1, onnotice: () => {} }
+const version4 = (url) => postgres(url, OPTIONS)
+/** With or without the gate, it ends the process if the server dies while a new connection fetches its types. */
+const version3 = (url) => postgres3(url, { ...OPTIONS, fetch_types: false })
 
-/** It takes one host only, so this finds the primary. */
-function throughNodePostgres(url) {
-  const pools = url.match(/127\.0\.0\.1:\d+/g).map((host) => {
-    return survivingBreaks(new pg.Pool({ connectionString: `postgres://postgres@${host}/postgres` }))
+const throughDrizzle = (connect) => (url) => drizzleTransaction(drizzle(connect(url)))
+const throughNodePostgres = (connectionString) => nodePostgresTransaction(new pg.Pool({ connectionString }))
+const throughPostgresJs3 = (url) => postgresJsTransaction(version3(url))
+
+/** For a client that takes one host only: one for each host, of which each transaction takes the primary's. */
+function onPrimary(url, connect) {
+  const hosts = url.match(/127\.0\.0\.1:\d+/g).map((host) => {
+    const connectionString = `postgres://postgres@${host}/postgres`
+    return { probe: new pg.Pool({ connectionString, max: 2 }).on('error', () => {}), client: connect(connectionString) }
   })
-  const ifPrimary = async (pool) => {
-    const { rows } = await pool.query('select pg_is_in_recovery() as standby')
+  const ifPrimary = async ({ probe, client }) => {
+    const { rows } = await probe.query('select pg_is_in_recovery() as standby')
     if (rows[0].standby) throw new Error('not the primary')
-    return pool
+    return client
   }
-  return withNodePostgres({ connect: async () => (await Promise.any(pools.map(ifPrimary))).connect() })
+  return { ...hosts[0].client, begin: async (work) => (await Promise.any(hosts.map(ifPrimary))).begin(work) }
 }
 
 function writeTool(name, client, { timeoutMs, seed }) {
@@ -60,7 +72,9 @@ function writeTool(name, client, { timeoutMs, seed }) {
       // It goes on after its time-out; one of two branches throws, and the other goes on.
       [0.5, () => sleep(timeoutMs * (1 + 2 * random.next())).then(addUp)],
       [1, () => Promise.all([Promise.reject(new Error('a bug')), sleep(100).then(addUp)])],
-      [96.5, () => pause().then(addUp)]
+      // It carries on after a statement has failed, as one does when the connection is lost.
+      [10, () => query('select pg_sleep(0.02)').then(addUp, addUp)],
+      [86.5, () => pause().then(addUp)]
     ]
     await (kind === 'payment' ? random.weighted(behaviours) : addUp)()
     return { receipt }
@@ -87,10 +101,12 @@ function writeTool(name, client, { timeoutMs, seed }) {
 
 await serve(({ apart, timeoutMs, seed, ...options }) => {
   const clients = {
-    creditHere: throughDrizzle(options.database),
-    payHere: throughNodePostgres(options.database),
-    creditApart: throughNodePostgres(apart),
-    payApart: throughDrizzle(apart)
+    creditHere: throughDrizzle(version4)(options.database),
+    payHere: onPrimary(options.database, throughNodePostgres),
+    creditOn3Here: onPrimary(options.database, throughPostgresJs3),
+    creditApart: onPrimary(apart, throughNodePostgres),
+    payApart: throughDrizzle(version4)(apart),
+    payOn3Apart: onPrimary(apart, throughDrizzle(version3))
   }
   const tools = Object.entries(clients).map(([name, client]) => writeTool(name, client, { timeoutMs, seed }))
   return listen({ tools, onEvent: (event) => void process.send(event), ...options })

@@ -10,7 +10,7 @@ const TIMEOUT_MS = 1000
 /** Longer than a claim, which is twice the time-out and three seconds. */
 const STOPPED_MS = 2 * TIMEOUT_MS + 4500
 const SETTLED_WITHIN_MS = 5000
-const TOOLS = ['creditHere', 'payHere', 'creditApart', 'payApart']
+const TOOLS = ['creditHere', 'payHere', 'creditApart', 'payApart', 'creditOn3Here', 'payOn3Apart']
 
 /** No constraint keeps an effect from landing twice. */
 const TABLES = `
