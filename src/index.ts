@@ -5,6 +5,12 @@ export type { UserActions } from './adapters/in-process.js'
 export type { RunResult, Shapes, ToolDescription, Updates } from './adapters/providers/shapes.js'
 export type { UpdateOptions } from './adapters/providers/updates.js'
 export { promptLines } from './adapters/providers/wording.js'
+export { drizzleTransaction } from './adapters/transactions/drizzle.js'
+export { fenceSql } from './adapters/transactions/fence-sql.js'
+export { kyselyTransaction } from './adapters/transactions/kysely.js'
+export { nodePostgresTransaction } from './adapters/transactions/node-postgres.js'
+export { postgresJsTransaction } from './adapters/transactions/postgres-js.js'
+export { prismaTransaction } from './adapters/transactions/prisma.js'
 export type { Principal } from './base/principal.js'
 export { Refusal } from './base/refusal.js'
 export type { Limits } from './base/settings.js'
@@ -21,4 +27,14 @@ export type { AlertCode, GateEvent } from './state/event.js'
 export type { Context, Denial, Reconciled, Target, ToolDefinition, ToolPreview, WriteContext } from './tools/define.js'
 export { anyone, defineTool, deny, ToolError, untrusted } from './tools/define.js'
 export { later } from './tools/later.js'
+
+<<<<<<< HEAD
+
 export { drizzleTransaction, type Transaction } from './tools/transaction.js'
+
+=======
+
+export { personal } from './tools/personal.js'
+export type { Isolation, Transaction, TransactionOptions } from './tools/transaction.js'
+
+>>>>>>> 0b5c336

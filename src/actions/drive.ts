@@ -12,11 +12,11 @@ import type { Snapshot } from '../state/snapshot.js'
 import type { Committed } from '../state/state.js'
 import type { Tool } from '../tools/tool.js'
 import { BRIEF_WAIT_MS } from './load.js'
-import type { Write } from './plan.js'
 import { dropClaimEventually } from './record-run.js'
 import { callReserve } from './reserve.js'
 import { run } from './run.js'
 import type { ActionServices } from './services.js'
+import type { Write } from './write.js'
 
 const MAX_PAUSE_MS = 60
 

@@ -13,9 +13,9 @@ import { toShown } from '../tools/preview.js'
 import type { Callback, Tool } from '../tools/tool.js'
 import { toToolRefusal } from './consult.js'
 import { databaseRefusal } from './database-refusals.js'
-import type { Run } from './plan.js'
 import { recordEventually } from './record-run.js'
 import type { ActionServices } from './services.js'
+import type { Run } from './write.js'
 
 const FIRST_PAUSE_MS = 50
 

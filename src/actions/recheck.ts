@@ -22,8 +22,8 @@ import {
   scopeOf,
   toToolRefusal
 } from './consult.js'
-import type { Run } from './plan.js'
 import type { ActionServices } from './services.js'
+import type { Run } from './write.js'
 
 const stale = (reason: string): Refusal =>
   new Refusal('stale', 'Things changed after this action was drafted, so it did not run. Propose it again.', { reason })

@@ -9,9 +9,9 @@ import { type Report, takeReport } from '../rules/reports.js'
 import { aboutAction } from '../state/audit-row.js'
 import type { Edit } from '../state/edit.js'
 import type { Snapshot } from '../state/snapshot.js'
-import type { Run } from './plan.js'
 import { recordEnding } from './record.js'
 import type { ActionServices } from './services.js'
+import type { Run } from './write.js'
 
 const RETRY_PAUSE_MS = 250
 /** How many more tries a result gets once the app is closing. After that, its claim runs out and reads as unknown. */

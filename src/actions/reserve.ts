@@ -2,8 +2,8 @@ import type { Reservation } from '../rules/steps.js'
 import { invoke, TimedOut } from '../tools/invoke.js'
 import type { Callback, Tool } from '../tools/tool.js'
 import { contextOf, loadOwnTarget, toToolRefusal } from './consult.js'
-import type { Write } from './plan.js'
 import type { ActionServices } from './services.js'
+import type { Write } from './write.js'
 
 /** Throws a refusal if the tool says no, or fails. After a time-out it may still reserve: `onLate` hears when it ends. */
 export async function callReserve(

@@ -4,11 +4,11 @@ import type { Ending } from '../rules/endings.js'
 import type { Snapshot } from '../state/snapshot.js'
 import type { Tool } from '../tools/tool.js'
 import { executeWrite } from './execute.js'
-import type { Run, Write } from './plan.js'
 import { recheck, recheckAccess } from './recheck.js'
 import { recordRun } from './record-run.js'
 import type { ActionServices } from './services.js'
 import { runInTransaction } from './transaction.js'
+import type { Run, Write } from './write.js'
 
 /** Takes a claimed write through its last check and `execute`. Resolves to the rows once its ending is recorded. */
 export async function run(gate: ActionServices, claimed: Snapshot, write: Write): Promise<Snapshot> {
