@@ -58,6 +58,10 @@ export interface ActionFacts {
   policy: string
   /** That of its draft, if it was another. */
   draftPolicy?: string
+  /** The rule book of that policy, if its tool has written rules. */
+  book?: string
+  /** The ids of the enforced rules that asked for its safeguards when it was drafted. */
+  rules?: string[]
   /** The team had set the draft's policy version itself. */
   namesPolicy?: boolean
   /** When the instance that drafted it had started. */

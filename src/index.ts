@@ -24,17 +24,16 @@ export type { Problem, ProblemCode, Refused } from './contract/problem.js'
 export type { DialogOptions } from './dialog/options.js'
 export { personal } from './dialog/personal.js'
 export type { AlertCode, GateEvent } from './state/event.js'
-export type { Context, Denial, Reconciled, Target, ToolDefinition, ToolPreview, WriteContext } from './tools/define.js'
+export type {
+  Context,
+  Denial,
+  Reconciled,
+  Rule,
+  Target,
+  ToolDefinition,
+  ToolPreview,
+  WriteContext
+} from './tools/define.js'
 export { anyone, defineTool, deny, ToolError, untrusted } from './tools/define.js'
 export { later } from './tools/later.js'
-
-<<<<<<< HEAD
-
-export { drizzleTransaction, type Transaction } from './tools/transaction.js'
-
-=======
-
-export { personal } from './tools/personal.js'
 export type { Isolation, Transaction, TransactionOptions } from './tools/transaction.js'
-
->>>>>>> 0b5c336

@@ -7,11 +7,11 @@ DECLARE
 BEGIN
   nothing := pg_advisory_xact_lock_shared('audit'::regclass::oid::bigint);
   INSERT INTO audit (at, actor, approver, operator, session, action, key, mac, duration, tenant, event, decision, tool,
-    version, policy, mode, code, reason, outcome, target)
+    version, policy, mode, code, reason, outcome, target, book, rules, mistake)
   SELECT from_ms(at), actor, approver, operator, session, action, key, mac, duration, tenant, event, decision, tool,
-    version, policy, mode, code, reason, outcome, target
+    version, policy, mode, code, reason, outcome, target, book, rules, mistake
   FROM json_to_recordset(entries) AS e(at float8, actor uuid, approver uuid, operator uuid, session uuid, action uuid,
     key uuid, mac uuid, duration integer, tenant text, event text, decision text, tool text, version text, policy text,
-    mode text, code text, reason text, outcome text, target text)
+    mode text, code text, reason text, outcome text, target text, book text, rules text, mistake text)
   WHERE owners IS NULL OR actor = ANY (owners);
 END $$;

@@ -15,6 +15,7 @@ export const ANALYTICS_VIEWS = ['analytics_turns', 'analytics_decisions']
 const RESTRICTED: Record<string, string> = {
   audit: 'SELECT, INSERT',
   access_log: 'SELECT, INSERT',
+  rule_books: 'SELECT, INSERT',
   audit_seals: 'SELECT, INSERT, DELETE',
   held_audit: 'SELECT',
   turns: 'SELECT, INSERT, DELETE, UPDATE (body, characters, redactions, prompt_hash)',

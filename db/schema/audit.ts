@@ -25,7 +25,10 @@ export const auditColumns = () => ({
   code: text(),
   reason: text(),
   outcome: text(),
-  target: text()
+  target: text(),
+  book: text(),
+  rules: text(),
+  mistake: text()
 })
 
 export const auditTables = (schema: Namespace) => ({
@@ -61,6 +64,19 @@ export const auditTables = (schema: Namespace) => ({
     firstSeal: whole('first_seal').notNull(),
     mac: uuid().notNull()
   }),
+  /** The texts of a tool's rules under a policy version. Retention never removes one. `book` is a hash of `rules`. */
+  ruleBooks: schema.table(
+    'rule_books',
+    {
+      tool: text().notNull(),
+      policy: text().notNull(),
+      book: text().notNull(),
+      since: instant().notNull(),
+      /** JSON as text, which unlike jsonb keeps any string and the order of a rule's languages. */
+      rules: text().notNull()
+    },
+    (t) => [primaryKey({ columns: [t.tool, t.policy, t.book] })]
+  ),
   /** How many audit rows of each sort there are in an hour, and in a day. */
   auditRollups: schema.table(
     'audit_rollups',

@@ -63,7 +63,7 @@ export function describeTools(tools: readonly Tool[]): { endpoints: Operation[];
       who: 'agent',
       tag: 'Tools',
       summary: `${name} (${risk} ${writes ? 'write' : 'read'})`,
-      description: tool.description,
+      description: tool.ownDescription,
       extensions: { 'x-risk': risk, 'x-tool-version': tool.version },
       body: add(`${name}Input`, tool.input),
       takesIdempotencyKey: writes,

@@ -3,17 +3,14 @@ import { ensure, isTextList } from '../base/checks.js'
 import { merged } from '../base/merged.js'
 import type { Principal } from '../base/principal.js'
 import { notFound, Refusal } from '../base/refusal.js'
-import { STAND_INS } from '../contract/stand-ins.js'
 import { type Right, rightToTarget } from '../rules/ownership.js'
-import type { Needs } from '../rules/propose.js'
 import type { ActionBody } from '../state/action-body.js'
 import { asCode } from '../state/audit-row.js'
-import { Denial, type Target, ToolError } from '../tools/define.js'
+import { type Target, ToolError } from '../tools/define.js'
 import { stripHidden } from '../tools/hidden-text.js'
 import { copy } from '../tools/input.js'
 import { invoke, TimedOut } from '../tools/invoke.js'
 import { InvalidOutput } from '../tools/output.js'
-import { type Shown, toShown } from '../tools/preview.js'
 import type { Callback, Tool } from '../tools/tool.js'
 import { databaseRefusal, isCollision } from './database-refusals.js'
 import type { ActionServices } from './services.js'
@@ -27,6 +24,7 @@ export interface Scope {
   principal: Principal | undefined
   tenant: string
   locale: string
+  sessionId: string | undefined
   actionId?: string | undefined
   /** The team's open transaction. */
   tx?: unknown
@@ -39,10 +37,6 @@ export interface Subject extends Scope, Right {
   target?: unknown
 }
 
-export interface Proposal extends Shown {
-  needs: Needs
-}
-
 const MAX_MESSAGE_LENGTH = 2000
 export const forModel = (message: unknown): string => stripHidden(String(message).slice(0, MAX_MESSAGE_LENGTH))
 
@@ -52,11 +46,13 @@ export function contextOf({
   principal,
   tenant,
   locale,
+  sessionId,
   target,
   actionId,
   tx
 }: Subject): Record<string, unknown> {
   const context: Record<string, unknown> = { input: copy(input), principal, locale, target }
+  if (sessionId) context.sessionId = sessionId
   if (tenant) context.tenantId = tenant
   if (actionId) context.actionId = actionId
   if (tx != null) context.tx = tx
@@ -64,8 +60,12 @@ export function contextOf({
 }
 
 /** What an existing action's callbacks are asked about. */
-export function scopeOf(tool: Tool, { id, tenant }: ActionRow, { input, principal, locale }: ActionBody): Scope {
-  return { tool, input, principal, tenant, locale, actionId: id }
+export function scopeOf(
+  tool: Tool,
+  { id, tenant, session }: ActionRow,
+  { input, principal, locale }: ActionBody
+): Scope {
+  return { tool, input, principal, tenant, locale, sessionId: session, actionId: id }
 }
 
 /** A callback's throw as an answer. Only a ToolError's message was written to be shown. */
@@ -128,22 +128,6 @@ export async function loadOwnTarget(gate: ActionServices, scope: Scope, rightTo 
   return merged(scope, { role: right.role, ref, target: data, locks: locks?.length ? locks : undefined })
 }
 
-export async function authorize(gate: ActionServices, subject: Subject): Promise<void> {
-  const { tool } = subject
-  if (!tool.authorize) return
-  let verdict: unknown
-  try {
-    verdict = await invoke(tool.authorize, contextOf(subject), tool.timeoutMs)
-  } catch (error) {
-    if (databaseRefusal(tool, error)) throw toToolRefusal(gate, tool, 'authorize', error)
-    gate.report(error, 'authorize', tool.name)
-    throw new Refusal('denied', STAND_INS.authorize_failed, { reason: 'authorize_failed' })
-  }
-  if (verdict === true) return
-  const { reason, message } = verdict instanceof Denial ? verdict : new Denial('not_allowed', STAND_INS.not_allowed)
-  throw new Refusal('denied', forModel(message), { reason: asCode(reason) })
-}
-
 export async function costOf(gate: ActionServices, subject: Subject): Promise<number> {
   const { cost } = subject.tool
   if (!cost) return 0
@@ -154,23 +138,4 @@ export async function costOf(gate: ActionServices, subject: Subject): Promise<nu
     )
     return amount
   })
-}
-
-// Only `false` waives a safeguard: a forgotten return must not.
-const isNeeded = (answer: unknown): boolean => answer !== false
-const SAFEGUARDS = ['stepUp', 'approval', 'confirm'] as const
-
-/** What a write would show, and whose agreement it needs. */
-export async function buildProposal(gate: ActionServices, subject: Subject): Promise<Proposal> {
-  const { tool } = subject
-  const { preview, quote } = await consult(gate, subject, 'preview', tool.preview as Callback, toShown)
-  const needs = { stepUp: false, approval: false, confirm: tool.risk === 'critical' }
-  for (const name of SAFEGUARDS) {
-    const condition = tool[name]
-    if (!condition || needs[name]) continue
-    needs[name] = condition === true || (await consult(gate, subject, name, condition, isNeeded))
-    // The first two force the last.
-    needs.confirm ||= needs[name]
-  }
-  return { preview, quote, needs }
 }

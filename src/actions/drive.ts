@@ -92,7 +92,7 @@ async function reserveAndGoOn(
       .commit(rows, (edit) => abandonReservation(edit, reserving, reservation, wasRefused))
       .catch((error: unknown) => asRefusal(gate, error))
   try {
-    await callReserve(gate, write, rows.actor.tenant, reservation, abandon)
+    await callReserve(gate, write, rows, reservation, abandon)
   } catch (error) {
     const wasRefused = error instanceof Refusal && !error.isFree
     await abandon(wasRefused)

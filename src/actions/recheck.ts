@@ -2,26 +2,20 @@ import { listLaterWrites } from '../../db/queries/actions.js'
 import { type ActionRow, targetsOf } from '../../db/rows.js'
 import { merged } from '../base/merged.js'
 import { Refusal, unavailable } from '../base/refusal.js'
+import { SAFEGUARDS } from '../contract/rules.js'
 import { livePrincipal } from '../identity/access.js'
 import { assertNotRevoked } from '../identity/standing.js'
 import { assertModeAllows, assertToolRole } from '../rules/admission.js'
 import { chargeAnew, executionBudget } from '../rules/claim.js'
+import { type Finding, noteFindings } from '../rules/findings.js'
 import { rightToRepair, rightToTarget } from '../rules/ownership.js'
 import { cannotUndo, canOverwrite } from '../rules/undo.js'
 import { type ActionBody, openResult } from '../state/action-body.js'
 import type { Rows } from '../state/snapshot.js'
 import { canonical, copy } from '../tools/input.js'
 import type { Tool } from '../tools/tool.js'
-import {
-  authorize,
-  buildProposal,
-  contextOf,
-  costOf,
-  loadOwnTarget,
-  type Subject,
-  scopeOf,
-  toToolRefusal
-} from './consult.js'
+import { authorize, buildProposal, newHearing } from './ask-rules.js'
+import { contextOf, costOf, loadOwnTarget, type Subject, scopeOf, toToolRefusal } from './consult.js'
 import type { ActionServices } from './services.js'
 import type { Run } from './write.js'
 
@@ -50,12 +44,18 @@ export async function assertAsShown(
   { gate, body, action: { facts } }: { gate: ActionServices; body: ActionBody; action: ActionRow },
   subject: Subject
 ): Promise<void> {
-  await authorize(gate, subject)
-  const { preview, quote, needs } = await buildProposal(gate, subject)
-  const { confirm, stepUp, approval } = needs
-  if (canonical([preview, quote]) !== canonical([body.preview, body.quote])) throw stale('preview_changed')
-  if ((confirm && !facts.confirm) || (stepUp && !facts.stepUp) || (approval && !facts.approval))
-    throw stale('needs_more')
+  const hearing = newHearing()
+  try {
+    await authorize(gate, subject, hearing)
+    const { preview, quote, needs } = await buildProposal(gate, subject, hearing)
+    if (canonical([preview, quote]) !== canonical([body.preview, body.quote])) throw stale('preview_changed')
+    if (SAFEGUARDS.some((kind) => needs[kind] && !facts[kind])) throw stale('needs_more')
+  } catch (error) {
+    // The row of the proposal has named the safeguards that the action met.
+    const isNews = ({ rule: { kind }, failed }: Finding): boolean => failed || kind === 'deny' || !facts[kind]
+    const rules = noteFindings(hearing.findings.filter(isNews), 'refused')
+    throw rules && error instanceof Refusal ? error.audited({ rules }) : error
+  }
 }
 
 /** A deploy may have changed the tool's schema while the draft waited. */

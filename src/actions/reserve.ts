@@ -1,7 +1,8 @@
 import type { Reservation } from '../rules/steps.js'
+import type { Rows } from '../state/snapshot.js'
 import { invoke, TimedOut } from '../tools/invoke.js'
 import type { Callback, Tool } from '../tools/tool.js'
-import { contextOf, loadOwnTarget, toToolRefusal } from './consult.js'
+import { contextOf, loadOwnTarget, scopeOf, toToolRefusal } from './consult.js'
 import type { ActionServices } from './services.js'
 import type { Write } from './write.js'
 
@@ -9,13 +10,12 @@ import type { Write } from './write.js'
 export async function callReserve(
   gate: ActionServices,
   write: Write,
-  tenant: string,
+  rows: Rows,
   { actionId, expiresAt, previousActionId }: Reservation,
   onLate: () => unknown
 ): Promise<void> {
   const tool = write.tool as Tool
-  const { input, principal, locale } = write.body
-  const subject = write.subject ?? (await loadOwnTarget(gate, { tool, input, principal, tenant, locale, actionId }))
+  const subject = write.subject ?? (await loadOwnTarget(gate, scopeOf(tool, rows.action(actionId), write.body)))
   const context = { ...contextOf(subject), actionId, previousActionId, expiresAt: new Date(expiresAt) }
   try {
     await invoke(tool.reserve as Callback, context, tool.timeoutMs)

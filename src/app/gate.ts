@@ -24,6 +24,7 @@ import type { Storage } from '../state/storage.js'
 import { Breaker } from '../tools/breaker.js'
 import { buildCatalogue, type Catalogue } from '../tools/catalogue.js'
 import { InvalidOutput } from '../tools/output.js'
+import { enforcing } from '../tools/rules.js'
 import type { Settings } from './settings.js'
 
 /** What can be checked and built without a database, so that a mistake in it stops start-up first. */
@@ -35,9 +36,9 @@ export interface Blueprint {
 
 export function drawBlueprint(settings: Settings, schemas?: SharedSchemas): Blueprint {
   const tools = buildCatalogue(settings.tools, schemas)
-  for (const { name, approval } of tools.values()) {
+  for (const { name, rules } of tools.values()) {
     ensure(
-      !approval || settings.auth.refresh,
+      enforcing(rules, 'approval').length === 0 || settings.auth.refresh,
       `tool "${name}" uses \`approval\`, which outlasts the user's login. Add \`auth.refresh\`, so that their access can be checked again.`
     )
   }

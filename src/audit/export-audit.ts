@@ -1,6 +1,7 @@
 import { type AuditQuery, auditFilter } from '../../db/queries/audit.js'
 import { streamAudit } from '../../db/queries/audit-stream.js'
 import { AuditEntry } from '../contract/audit.js'
+import { encodeRules } from '../state/applied-rules.js'
 import type { Storage } from '../state/storage.js'
 import { toAuditEntries } from './read-audit.js'
 
@@ -20,7 +21,10 @@ export function csvCell(value: string | number | undefined): string {
 
 const LINE: Record<ExportFormat, (entry: AuditEntry) => string> = {
   jsonl: (entry) => `${JSON.stringify(entry)}\n`,
-  csv: (entry) => `${COLUMNS.map((column) => csvCell(entry[column])).join(',')}\r\n`
+  csv: (entry) => {
+    const flat = { ...entry, rules: encodeRules(entry.rules ?? []), invalidFields: entry.invalidFields?.join(' ') }
+    return `${COLUMNS.map((column) => csvCell(flat[column])).join(',')}\r\n`
+  }
 }
 
 /** The rows that match, oldest first, in chunks of text. It reads on only as fast as they are taken. */

@@ -5,20 +5,23 @@ import { present } from '../base/refusal.js'
 import { iso } from '../base/time.js'
 import type { AuditEntry, AuditFilter, Decision } from '../contract/audit.js'
 import { userIdsOf } from '../identity/subject.js'
-import { REF } from '../state/audit-row.js'
+import { decodeRules } from '../state/applied-rules.js'
+import { MISTAKE, type Mistake, REF } from '../state/audit-row.js'
 import type { Storage } from '../state/storage.js'
 import { vaultsOf } from '../state/vaults.js'
 import { servedPeriod } from './cutoffs.js'
 import { toCode, toIdEnd } from './filters.js'
 import type { AuditServices } from './services.js'
 
-/** Rows as the contract shows them. A target that no longer opens (erased, or tampered with) is left out. */
+/** Rows as the contract shows them. What no longer opens (erased, or tampered with) is left out. */
 export async function toAuditEntries(storage: Storage, rows: readonly AuditRow[]): Promise<AuditEntry[]> {
-  const withTargets = rows.filter(({ target }) => target)
-  const vaults = await vaultsOf(storage, withTargets)
-  const openTarget = ({ actor, target }: AuditRow): string | undefined => {
+  const vaults = await vaultsOf(
+    storage,
+    rows.filter(({ target, mistake }) => target ?? mistake)
+  )
+  const open = <T>({ actor }: AuditRow, sealed: string | null, place: string): T | undefined => {
     try {
-      return actor && target ? vaults.get(actor)?.open<string>(target, REF) : undefined
+      return actor && sealed ? vaults.get(actor)?.open<T>(sealed, place) : undefined
     } catch {
       return undefined
     }
@@ -39,13 +42,16 @@ export async function toAuditEntries(storage: Storage, rows: readonly AuditRow[]
       tool: row.tool,
       toolVersion: row.version,
       policyVersion: row.policy,
-      target: openTarget(row),
+      target: open<string>(row, row.target, REF),
       mode: row.mode,
       code: row.code,
       reason: row.reason,
       outcome: row.outcome,
-      durationMs: row.duration
-    })
+      durationMs: row.duration,
+      ruleBook: row.book,
+      rules: row.rules ? decodeRules(row.rules) : undefined
+    }),
+    ...open<Mistake>(row, row.mistake, MISTAKE)
   }))
 }
 

@@ -7,9 +7,10 @@ import { type Tag, tagOf, takes } from './schema-facts.js'
 import { hasOffset, takesOnlyUtc, WITHOUT_ZONE } from './times.js'
 
 export const MAX_FAULTS = 20
+export const MAX_STEP_LENGTH = 100
 
 export const pointerStep = (key: unknown): string =>
-  `/${String(key).slice(0, 100).replaceAll('~', '~0').replaceAll('/', '~1')}`
+  `/${String(key).slice(0, MAX_STEP_LENGTH).replaceAll('~', '~0').replaceAll('/', '~1')}`
 
 // oxlint-disable-next-line unicorn/no-thenable -- a keyword of JSON Schema
 const when = (condition: Schema, rule: Schema): Schema => ({ if: condition, then: rule })

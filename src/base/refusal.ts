@@ -3,8 +3,8 @@ import { PROBLEMS, type Problem, type ProblemCode, type Refused } from '../contr
 
 type Extras = { [K in Exclude<keyof Refused, 'status' | 'code' | 'detail' | 'effect'>]?: Refused[K] | undefined }
 
-/** Codes and reasons. */
-const NOT_THE_CALLERS = new Set<unknown>(['in_progress', 'with_staff', 'held_by_another', 'authorize_failed'])
+const FREE_CODES: readonly ProblemCode[] = ['in_progress', 'with_staff']
+const FREE_REASONS: readonly unknown[] = ['held_by_another', 'authorize_failed']
 
 /** The gate's "no". Its message is shown to the caller, and is never stored in the clear or logged. */
 export class Refusal extends Error {
@@ -26,7 +26,7 @@ export class Refusal extends Error {
 
   /** What is not the caller's doing costs no budget and never leads to a halt: waiting, 429s and faults on our side. */
   get isFree(): boolean {
-    return this.statusCode >= 429 || NOT_THE_CALLERS.has(this.code) || NOT_THE_CALLERS.has(this.extras.reason)
+    return this.statusCode >= 429 || FREE_CODES.includes(this.code) || FREE_REASONS.includes(this.extras.reason)
   }
 
   /** @internal */

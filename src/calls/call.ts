@@ -1,5 +1,6 @@
 import type { Span } from '@opentelemetry/api'
-import type { Proposal, Subject } from '../actions/consult.js'
+import { newHearing, type Proposal } from '../actions/ask-rules.js'
+import type { Subject } from '../actions/consult.js'
 import type { Answered } from '../contract/outcome.js'
 import type { Allowance } from '../identity/limiter.js'
 import type { Agent } from '../identity/tokens.js'
@@ -45,6 +46,7 @@ export class Call {
   /** Absent for a public tool while the database is down. */
   snapshot: Snapshot | undefined
   subject: Subject | undefined
+  hearing = newHearing(true)
   proposal: Proposal | undefined
   cost = 0
   /** The day on which a read was charged before it ran. */

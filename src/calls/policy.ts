@@ -1,4 +1,5 @@
-import { authorize, costOf, loadOwnTarget, type Subject } from '../actions/consult.js'
+import { authorize, newHearing } from '../actions/ask-rules.js'
+import { costOf, loadOwnTarget, type Subject } from '../actions/consult.js'
 import { livePrincipal } from '../identity/access.js'
 import { assertMayCall, assertModeAllows, assertToolRole } from '../rules/admission.js'
 import { findPredecessor } from '../rules/repeats.js'
@@ -14,9 +15,10 @@ export async function policy(call: Call): Promise<void> {
   if (broken) throw broken
   const principal = tool.writes && agent.principal ? await livePrincipal(gate, agent.principal) : agent.principal
   assertToolRole(tool, principal)
-  call.subject = await loadOwnTarget(gate, { tool, input, principal, tenant: agent.tenant, locale: agent.locale })
+  const { tenant, locale, sessionId } = agent
+  call.subject = await loadOwnTarget(gate, { tool, input, principal, tenant, locale, sessionId })
   if (tool.reserve) call.subject = await authorizeAsHolder(call, call.subject)
-  else await authorize(gate, call.subject)
+  else await authorize(gate, call.subject, call.hearing)
   call.cost = await costOf(gate, call.subject)
 }
 
@@ -36,7 +38,7 @@ function ownHolders(call: Call, rows: Snapshot, { ref }: Subject): string[] {
 }
 
 /**
- * `authorize` must not take the user's own reservation for a rival's, so it is asked with each id that may hold it.
+ * The rules must not take the user's own reservation for a rival's, so they are asked with each id that may hold it.
  * A twin may have reserved since the rows were loaded, which is why a refusal leads to another look at them.
  */
 async function authorizeAsHolder(call: Call, subject: Subject): Promise<Subject> {
@@ -45,8 +47,9 @@ async function authorizeAsHolder(call: Call, subject: Subject): Promise<Subject>
   for (let [actionId] = ownHolders(call, rows, subject); ; ) {
     asked.push(actionId)
     const asHolder = { ...subject, actionId }
+    call.hearing = newHearing(true)
     try {
-      await authorize(call.gate, asHolder)
+      await authorize(call.gate, asHolder, call.hearing)
       return asHolder
     } catch (refusal) {
       rows = call.snapshot = await call.gate.state.refresh(rows)

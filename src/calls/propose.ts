@@ -1,8 +1,10 @@
 import { targetsOf } from '../../db/rows.js'
-import type { Proposal, Subject } from '../actions/consult.js'
+import type { Proposal } from '../actions/ask-rules.js'
+import type { Subject } from '../actions/consult.js'
 import { drive } from '../actions/drive.js'
 import { toAnswer } from '../actions/present.js'
 import { timeOrderedId } from '../base/ids.js'
+import type { Shadowed } from '../contract/outcome.js'
 import { takeAllowance } from '../identity/limiter.js'
 import { type Proposed, propose } from '../rules/propose.js'
 import type { Snapshot } from '../state/snapshot.js'
@@ -24,6 +26,7 @@ export async function proposeWrite(call: Call): Promise<void> {
     body,
     sent: call.request.input ?? {},
     needs,
+    findings: call.hearing.findings,
     session: agent.sessionId,
     fingerprint: call.fingerprint as string,
     key: call.key,
@@ -39,7 +42,7 @@ export async function proposeWrite(call: Call): Promise<void> {
   const rows = (call.snapshot as Snapshot).widen({ targets: targetsOf(proposed) })
   const { result, snapshot } = await drive(gate, rows, write, (edit, here) => propose(edit, here, proposed))
   call.snapshot = snapshot
-  if (!result.actionId) call.answer = { status: 'shadowed' }
+  if (!result.actionId) call.answer = { status: 'shadowed', would: result.would as Shadowed['would'] }
   else if (result.replayed) call.answer = await answerAgain(call, snapshot, snapshot.action(result.actionId))
   else call.answer = toAnswer(snapshot.vault, snapshot.action(result.actionId), gate.now(), false, body)
 }

@@ -5,6 +5,7 @@ import { merged } from '../base/merged.js'
 import { assertSessionOpen } from '../identity/standing.js'
 import { assertMayCall } from '../rules/admission.js'
 import { assertCallAllowed, assertCostAllowed, chargeCall, chargeCost, dayOf } from '../rules/budgets.js'
+import { NO_NEEDS, noteFindings } from '../rules/findings.js'
 import { watchForRunaway } from '../rules/halting.js'
 import { noteRole } from '../rules/ownership.js'
 import type { Decide } from '../state/state.js'
@@ -85,6 +86,7 @@ export async function read(call: Call): Promise<void> {
     stopCounting?.()
   }
   const note = call.note()
+  const rules = noteFindings(call.hearing.findings, NO_NEEDS)
   await commit(call, (edit) => {
     assertSessionOpen(edit)
     if (call.prepaidOn === undefined) {
@@ -92,7 +94,7 @@ export async function read(call: Call): Promise<void> {
       chargeCall(edit, tool)
     }
     if (result.tainted) edit.updateSession({ tainted: true })
-    edit.audit(merged(note, { decision: 'allowed', outcome: 'succeeded' } as const))
+    edit.audit(merged(note, { decision: 'allowed', outcome: 'succeeded', rules } as const))
     noteRole(edit, call.subject ?? {}, note)
     watchForRunaway(edit, limits.haltAfter, call.attempt())
   })

@@ -5,12 +5,14 @@ import type { Answered } from '../contract/outcome.js'
 import { assertSessionOpen } from '../identity/standing.js'
 import { assertModelInCharge } from '../rules/admission.js'
 import { chargeCall, chargeCost, refundCall } from '../rules/budgets.js'
+import { noteFindings } from '../rules/findings.js'
 import { watchForRunaway } from '../rules/halting.js'
-import { aboutTool } from '../state/audit-row.js'
+import { aboutTool, MISTAKE, type Mistake } from '../state/audit-row.js'
 import type { Edit } from '../state/edit.js'
 import type { Committed } from '../state/state.js'
 import { worksOffline } from './admit.js'
 import type { Call } from './call.js'
+import { mistakeOf } from './mistake.js'
 import { answerAgain, knownAction } from './replay.js'
 
 function count(call: Call, edit: Edit, refusal: Refusal): void {
@@ -36,13 +38,21 @@ function reconsider(call: Call, edit: Edit, lookForTwin: boolean): ActionRow | R
   }
 }
 
-function decide(call: Call, edit: Edit, given: Refusal, lookForTwin: boolean): ActionRow | Refusal {
+function decide(call: Call, edit: Edit, given: Refusal, lookForTwin: boolean, mistake?: Mistake): ActionRow | Refusal {
   const better = reconsider(call, edit, lookForTwin)
   if (better && !(better instanceof Refusal)) return better
   const refusal = better ?? given
   const counts = edit.session && !edit.session.state.closed && edit.actor.revoked === null
   const details = refusal.audit === 'done' ? {} : refusal.audit
-  edit.audit({ ...call.note(), decision: 'refused', code: refusal.code, reason: refusal.extras.reason, ...details })
+  edit.audit({
+    ...call.note(),
+    decision: 'refused',
+    code: refusal.code,
+    reason: refusal.extras.reason,
+    rules: noteFindings(call.hearing.findings, 'refused'),
+    mistake: mistake && !better && edit.actor.salt ? edit.vault.seal(mistake, MISTAKE) : undefined,
+    ...details
+  })
   if (counts) count(call, edit, refusal)
   if (counts && !refusal.isFree) watchForRunaway(edit, call.gate.settings.limits.haltAfter, call.attempt(true))
   return refusal
@@ -58,7 +68,8 @@ export async function refuse(call: Call, error: unknown, lookForTwin = true): Pr
   let committed: Committed<ActionRow | Refusal>
   try {
     call.snapshot ??= await gate.state.load({ actor: agent.actor, session: agent.sessionId })
-    committed = await gate.state.commit(call.snapshot, (edit) => decide(call, edit, refusal, lookForTwin))
+    const mistake = await mistakeOf(call, refusal)
+    committed = await gate.state.commit(call.snapshot, (edit) => decide(call, edit, refusal, lookForTwin, mistake))
   } catch (failure) {
     // Even a refusal can tell something about a person, so without its audit row only a public tool's is given.
     const outage = asRefusal(gate, failure)

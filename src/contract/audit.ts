@@ -15,6 +15,7 @@ import {
   UserId
 } from './common.js'
 import { endpoint } from './endpoint.js'
+import { AppliedRule } from './rules.js'
 
 const text = (description: string) => Type.Optional(Type.String({ description }))
 const Code = Type.Optional(Type.String({ maxLength: 64, pattern: PLAIN_TEXT }))
@@ -48,7 +49,11 @@ export const AuditEntry = Type.Object(
     code: text('The refusal’s code.'),
     reason: text('A finer code: the tool’s own, or the name of a limit or rule.'),
     outcome: text('The status that it led to; in shadow mode, the one that it would have.'),
-    durationMs: Type.Optional(Type.Integer())
+    durationMs: Type.Optional(Type.Integer()),
+    ruleBook: text('Names the texts of the tool’s rules that were in force.'),
+    rules: Type.Optional(Type.Array(AppliedRule, { description: 'The written rules that did not let it pass.' })),
+    madeUpTool: text('The name that a model called, if no tool has it. Redacted, and gone once its person is erased.'),
+    invalidFields: Type.Optional(Type.Array(Type.String(), { description: 'Up to three paths, kept likewise.' }))
   },
   { $id: 'AuditEntry' }
 )

@@ -98,3 +98,7 @@ export const OPERATORS = ['toolgate:operator', 'toolgate:admin'] as const
 
 export const FORMATS = ['openai', 'openai-responses', 'anthropic', 'gemini'] as const
 export type Format = (typeof FORMATS)[number]
+
+/** Whether a reason or a rule's id may be stored in the clear. A sentence or a long number could be somebody's data. */
+export const isCode = (code: unknown): code is string =>
+  typeof code === 'string' && /^[A-Za-z][\w.-]{0,63}$/.test(code) && !/\d{6}/.test(code)

@@ -19,6 +19,7 @@ import {
   UserId
 } from './common.js'
 import { endpoint } from './endpoint.js'
+import { WrittenRule } from './rules.js'
 
 export const ModeSetting = Type.Object(
   {
@@ -145,6 +146,10 @@ export const CatalogueEntry = Type.Object(
     confirmation: Need,
     stepUp: Need,
     approval: Need,
+    rules: Type.Array(WrittenRule),
+    unwrittenRules: Type.Array(Type.String(), {
+      description: 'The callbacks that decide without a text, such as `authorize`.'
+    }),
     roles: Type.Array(Type.String()),
     guests: Type.Boolean({ description: 'A write that is open to chats without a login.' }),
     limits: Type.Record(Type.String(), Type.Number()),

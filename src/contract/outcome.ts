@@ -15,9 +15,15 @@ export const Succeeded = Type.Object(
 )
 
 export const Shadowed = Type.Object(
-  { status: oneOf(['shadowed']) },
+  {
+    status: oneOf(['shadowed']),
+    would: oneOf(['run', 'need_confirmation', 'need_approval'], {
+      description: 'What live mode would have done. A write that it would have refused is refused here too.'
+    })
+  },
   { $id: 'Shadowed', description: 'The write was only evaluated. Nothing ran.' }
 )
+export type Shadowed = Static<typeof Shadowed>
 
 export const Pending = Type.Object(
   {

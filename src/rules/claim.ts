@@ -41,6 +41,7 @@ export function claim(edit: Edit, here: Here, { action, tool, cost }: Agreed, no
     facts.draftPolicy = action.facts.policy
     facts.policy = tool.policyVersion
   }
+  if (tool.rules.book?.id !== action.facts.book) facts.book = tool.rules.book?.id
   move(edit, action, 'running', note, { due: deadline, facts })
   return { next: 'run', actionId: action.id }
 }

@@ -80,7 +80,14 @@ function fail(
   if (refusal.isFree && !confirm && !action.undoes) refundCall(edit, action.tool, 1, dayOf(action.created))
   const result = sealResult(edit.vault, action, { detail: refusal.message })
   const decision = status === 'failed' ? 'recorded' : 'refused'
-  const failed = move(edit, action, status, { ...source, decision, code, reason }, { result, facts: { code, reason } })
+  const rules = refusal.audit === 'done' ? undefined : refusal.audit.rules
+  const failed = move(
+    edit,
+    action,
+    status,
+    { ...source, decision, code, reason, rules },
+    { result, facts: { code, reason } }
+  )
   const original = edit.find(action.undoes)
   // An undo that was only interrupted can be asked for again.
   if (original && status === 'failed' && reason !== 'rolled_back' && !original.facts.handoff) {

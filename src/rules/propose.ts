@@ -12,6 +12,7 @@ import type { Tool } from '../tools/tool.js'
 import { assertMayCall, assertModeAllows } from './admission.js'
 import { assertCostAllowed, assertDraftAllowed, assertWriteAllowed, chargeCall, type Uncounted } from './budgets.js'
 import { claim } from './claim.js'
+import { type Finding, type Needs, noteFindings } from './findings.js'
 import { watchForRunaway } from './halting.js'
 import { assertFree } from './holds.js'
 import { noteRole } from './ownership.js'
@@ -22,13 +23,6 @@ import { lapse, move } from './status.js'
 import { type Answer, answer, answerAsBefore, type Decision, type Here, type Step } from './steps.js'
 import { isFromNewerTool, isSameVersion } from './versions.js'
 
-/** Whose agreement a write needs, by its tool's own rules. */
-export interface Needs {
-  confirm: boolean
-  stepUp: boolean
-  approval: boolean
-}
-
 /** A write that has passed every earlier stage, with all that deciding on it takes. */
 export interface Proposed {
   id: string
@@ -37,6 +31,7 @@ export interface Proposed {
   /** The input as it was sent, before it was converted, filled in or transformed. */
   sent: unknown
   needs: Needs
+  findings: readonly Finding[]
   session: string
   fingerprint: string
   key: string | undefined
@@ -106,9 +101,15 @@ function whyConfirm(edit: Edit, { tool, needs, body }: Proposed): string | undef
   return tool.copiesExample?.(body.input) ? 'example' : undefined
 }
 
+/** The gate may ask for confirmation where no rule does, and a `confirm` rule on trial then changes nothing. */
+const rulesOf = ({ findings, needs }: Proposed, confirm: boolean): string | undefined =>
+  findings.length > 0 ? noteFindings(findings, { ...needs, confirm }) : undefined
+
 function watch(edit: Edit, { settings }: Here, { fingerprint, message }: Proposed): void {
   watchForRunaway(edit, settings.limits.haltAfter, { fingerprint, message, refused: false })
 }
+
+const WOULD = { running: 'run', needs_confirmation: 'need_confirmation', needs_approval: 'need_approval' } as const
 
 function predict(edit: Edit, here: Here, write: Proposed, confirmation: Confirmation | undefined): Step {
   const { tool, body, fingerprint, key, duration } = write
@@ -117,9 +118,11 @@ function predict(edit: Edit, here: Here, write: Proposed, confirmation: Confirma
   const trial = { tool, fingerprint, key, cost: body.cost, targets: targetsOf(write), ...needs }
   const prediction = predictWrite(edit, trial, limits, repeatWindowSeconds * SECOND)
   const target = edit.vault.seal(body.ref, REF)
-  edit.audit({ event: 'call', mode: 'shadow', key, target, duration, ...aboutTool(tool), ...prediction })
+  const { decision, outcome = 'running' } = prediction
+  const rules = decision === 'replayed' ? undefined : rulesOf(write, outcome !== 'running')
+  edit.audit({ event: 'call', mode: 'shadow', key, target, duration, rules, ...aboutTool(tool), ...prediction })
   watch(edit, here, write)
-  return answer()
+  return { ...answer(), would: WOULD[outcome as keyof typeof WOULD] }
 }
 
 /** The waiting actions that this write puts an end to: an identical one that is out of date, and those that it corrects. */
@@ -144,6 +147,7 @@ const factsOf = ({ tool, key }: Proposed): ActionFacts => ({
   risk: tool.risk as ActionFacts['risk'],
   version: tool.version,
   policy: tool.policyVersion,
+  book: tool.rules.book?.id,
   key
 })
 
@@ -151,7 +155,8 @@ function runAtOnce(edit: Edit, here: Here, write: Proposed): Step {
   const { tool, body } = write
   assertWriteAllowed(edit, here.settings.limits)
   const action = newAction(edit, write, body, factsOf(write))
-  const step = claim(edit, here, { action, tool, cost: body.cost }, { event: 'call', decision: 'allowed' })
+  const note = { event: 'call', decision: 'allowed', rules: rulesOf(write, false) } as const
+  const step = claim(edit, here, { action, tool, cost: body.cost }, note)
   if (write.role) noteRole(edit, write, aboutAction(action))
   watch(edit, here, write)
   return step
@@ -176,7 +181,9 @@ function digestOf({ keys, actor }: Edit, { tool, body }: Proposed): string {
 function draft(edit: Edit, here: Here, write: Proposed, confirmation: Confirmation, expiresAt: number): Step {
   assertMayDraft(edit, here, write)
   const { tool, needs, body, sent, duration } = write
+  const asking = write.findings.filter(({ rule }) => !rule.trial).map(({ rule }) => rule.id)
   const facts = merged(factsOf(write), {
+    rules: asking.length > 0 ? asking : undefined,
     confirm: true,
     stepUp: needs.stepUp || undefined,
     approval: needs.approval || undefined,
@@ -190,7 +197,13 @@ function draft(edit: Edit, here: Here, write: Proposed, confirmation: Confirmati
   const isAsSent = JSON.stringify(sent) === JSON.stringify(body.input)
   const drafted = merged(body, { digest: digestOf(edit, write), sent: isAsSent ? undefined : sent })
   const action = newAction(edit, write, drafted, facts)
-  const note = { event: 'call', decision: 'pending', reason: confirmation.reason, duration } as const
+  const note = {
+    event: 'call',
+    decision: 'pending',
+    reason: confirmation.reason,
+    duration,
+    rules: rulesOf(write, true)
+  } as const
   move(edit, action, 'needs_confirmation', note, { due: expiresAt })
   if (write.role) noteRole(edit, write, aboutAction(action))
   watch(edit, here, write)

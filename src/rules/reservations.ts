@@ -25,6 +25,7 @@ export interface Release {
   principal: Principal | undefined
   tenant: string
   locale: string
+  sessionId: string | undefined
   /** The draft that gets its reservation back first. */
   previousActionId?: string | undefined
 }
@@ -44,7 +45,14 @@ interface Reserving {
 function planRelease(edit: Edit, { tool, body }: Reserving, reservation: Reservation, due: number): void {
   const { input, principal, locale } = body
   const { actionId, previousActionId } = reservation
-  const release: Release = { input, principal, locale, tenant: edit.actor.tenant, previousActionId }
+  const release: Release = {
+    input,
+    principal,
+    locale,
+    tenant: edit.actor.tenant,
+    sessionId: edit.session?.id,
+    previousActionId
+  }
   const payload = { sealed: edit.keys.vault(SALT).seal(release, actionId) }
   edit.addJob(toolJob('release', tool.name), actionId, { payload, due })
 }

@@ -1,6 +1,7 @@
 // A decision about a write changes rows and names the next step. `actions/drive.ts` commits it and takes that step.
 import type { Refusal } from '../base/refusal.js'
 import type { CoreSettings } from '../base/settings.js'
+import type { Shadowed } from '../contract/outcome.js'
 import type { Edit } from '../state/edit.js'
 import type { CurrentModes } from '../state/modes.js'
 
@@ -30,6 +31,8 @@ export interface Answer {
   actionId: string | undefined
   /** The request repeats one that was decided before. */
   replayed: boolean
+  /** In shadow mode, what would have become of the write. */
+  would?: Shadowed['would']
 }
 
 export type Step =

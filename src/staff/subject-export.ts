@@ -98,11 +98,11 @@ async function* exportActions(gate: StaffServices, subject: Subject): AsyncGener
   }
 }
 
-/** The pseudonyms of the staff who acted are other people's data. */
+/** The pseudonyms of the staff who acted are other people's data. Which rules applied is the business's own. */
 async function* exportAudit(gate: StaffServices, { audit, places, scrubber }: Subject): AsyncGenerator<AuditEntry[]> {
   for (const some of slices(ascending([...places.values()].flat()), ROWS_AT_ONCE)) {
     const entries = await toAuditEntries(gate, await listAuditOf(gate.db, { ...audit, stretch: stretchOf(some) }))
-    yield await mapPaced(entries, ({ approver, operator, target, ...entry }) => ({
+    yield await mapPaced(entries, ({ approver, operator, rules, target, ...entry }) => ({
       ...entry,
       ...scrubber.labels(present({ target }))
     }))

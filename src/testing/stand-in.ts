@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import { asId, type Principal } from '../base/principal.js'
 import type { Owned, Target, ToolDefinition, ToolPreview } from '../tools/define.js'
+import { kindOf } from '../tools/rules.js'
 import { type Callback, type Definition, isWrite } from '../tools/tool.js'
 import type { Transaction } from '../tools/transaction.js'
 import { Reservation } from './reservation.js'
@@ -156,6 +157,13 @@ export function standIn(given: ToolDefinition, current: () => Scene): ToolDefini
   return {
     ...tool,
     ...changes,
+    rules: tool.rules?.map((rule) => {
+      const kind = kindOf(rule)
+      const condition = rule[kind]
+      return typeof condition === 'function'
+        ? { ...rule, [kind]: (context: CallContext) => ask(condition, context) }
+        : rule
+    }),
     transaction: transaction && standInTransaction(transaction, current)
   } as unknown as ToolDefinition
 }

@@ -2,9 +2,11 @@ import { ensure } from '../base/checks.js'
 import type { SharedSchemas } from '../base/schema.js'
 import type { Mode } from '../contract/common.js'
 import { type CatalogueEntry, RECOVERIES } from '../contract/operations.js'
+import { SAFEGUARDS } from '../contract/rules.js'
 import type { ToolDefinition } from './define.js'
 import { requestHuman } from './request-human.js'
-import { type Condition, compileTool, type Tool } from './tool.js'
+import { enforcing, type Rule } from './rules.js'
+import { compileTool, type Tool } from './tool.js'
 
 export type Catalogue = ReadonlyMap<string, Tool>
 
@@ -26,13 +28,13 @@ export function buildCatalogue(definitions: readonly ToolDefinition[], shared?: 
 
 type Need = CatalogueEntry['confirmation']
 
-function need(...conditions: (Condition | undefined)[]): Need {
-  if (conditions.includes(true)) return 'always'
-  return conditions.some(Boolean) ? 'sometimes' : 'never'
+function need(rules: Rule[]): Need {
+  if (rules.some(({ condition }) => condition === true)) return 'always'
+  return rules.length > 0 ? 'sometimes' : 'never'
 }
 
 export function describeTool(tool: Tool, mode: Mode): CatalogueEntry {
-  const { name, version, policyVersion, description, risk, timeoutMs, input, output } = tool
+  const { name, version, policyVersion, ownDescription: description, risk, rules, timeoutMs, input, output } = tool
   const offers = {
     retry: !tool.writes || tool.idempotent,
     transaction: tool.transaction,
@@ -51,9 +53,13 @@ export function describeTool(tool: Tool, mode: Mode): CatalogueEntry {
     timeoutMs,
     input,
     output,
-    confirmation: need(risk === 'critical', tool.confirm, tool.stepUp, tool.approval),
-    stepUp: need(tool.stepUp),
-    approval: need(tool.approval),
+    confirmation: risk === 'critical' ? 'always' : need(enforcing(rules, ...SAFEGUARDS)),
+    stepUp: need(enforcing(rules, 'stepUp')),
+    approval: need(enforcing(rules, 'approval')),
+    rules: rules.book?.rules ?? [],
+    unwrittenRules: [...rules.denials, ...rules.safeguards]
+      .filter(({ written, condition }) => !written && condition !== true)
+      .map(({ source }) => source),
     roles: [...(tool.roles ?? [])],
     guests: tool.guests === true,
     limits: { ...tool.limits },

@@ -1,5 +1,6 @@
 import { ensure, ensureFunctions, ensureKnown, ensurePositive, isRecord, isTextList } from '../base/checks.js'
 import { RISKS, type Risk, TOOL_NAME } from '../contract/common.js'
+import { checkRules } from './check-rules.js'
 import { isStandard } from './standard-schema.js'
 import type { Definition } from './tool.js'
 
@@ -12,6 +13,7 @@ const EVERY = [
   'output',
   'execute',
   'policyVersion',
+  'rules',
   'authorize',
   'limits',
   'cost',
@@ -143,6 +145,7 @@ export function checkDefinition(tool: Definition): void {
   }
   ensure(typeof (tool.idempotent ?? false) === 'boolean', '`idempotent` must be true or false.')
   ensure(!tool.roles || (isTextList(tool.roles) && tool.roles.length > 0), '`roles` must list at least one role.')
+  checkRules(tool)
   checkLimits(tool)
   checkWrite(tool)
 }

@@ -1,5 +1,6 @@
 import type { Principal } from '../base/principal.js'
 import type { Risk } from '../contract/common.js'
+import type { RuleKind } from '../contract/rules.js'
 import type { Infer, Result, Stored } from './infer.js'
 import type { Later } from './later.js'
 import { mark } from './mark.js'
@@ -36,6 +37,8 @@ export interface LoaderContext<Input, Who = Principal, Tx = undefined> {
   principal: Who
   tenantId?: string
   locale: string
+  /** The chat that the call was made in. */
+  sessionId: string
   /** Of the action that is being checked. While a reserved draft is repeated or corrected, of that draft. */
   actionId?: string
   /** With `transaction`, in the last check. */
@@ -108,6 +111,27 @@ type Loader<Input, Data, Tx> =
   'self' | ((context: LoaderContext<Input, Principal, Tx>) => Awaitable<Target<Data> | null | undefined>)
 type Condition<C> = boolean | ((context: C) => Awaitable<boolean>)
 
+interface RuleText {
+  /** The `reason` of its refusals, and its name in the audit. */
+  id: string
+  /** The rule as people read it, or that by language: `{ en: '…', fi: '…' }`. Put its thresholds in it. */
+  text: string | Readonly<Record<string, string>>
+  /** Neither the caller nor the model is told of it. */
+  internal?: boolean
+  /** It is counted, and not enforced. */
+  trial?: boolean
+}
+
+/** A business rule. It has one of `deny`, `confirm`, `stepUp` and `approval`, and only `false` lets a call pass it. */
+export type Rule<C, Kinds extends RuleKind = RuleKind> = RuleText &
+  {
+    [Kind in Kinds]: Record<Kind, Condition<C>> & { [Other in Exclude<RuleKind, Kind>]?: never }
+  }[Kinds]
+
+export type AnyRule = Rule<never>
+
+type KindsFor<R> = R extends 'reversible' ? RuleKind : R extends 'critical' ? Exclude<RuleKind, 'confirm'> : 'deny'
+
 type Caller<R, Guests> = R extends 'public'
   ? Principal | undefined
   : true extends Guests
@@ -127,9 +151,9 @@ interface CommonFields<In, Out, Data, Tx, C> {
   target?: Loader<Infer<In>, Data, Tx>
   /** Hides the tool from, and refuses it to, anyone without one of these. */
   roles?: readonly string[]
-  /** Names the rules in the audit. By default a hash of the tool's schemas, limits and policy callbacks. */
+  /** Names the policy in the audit. By default a hash of the tool's schemas, limits, rules and policy callbacks. */
   policyVersion?: string
-  /** Only `true` allows. */
+  /** A rule without a text, asked before `rules`. Only `true` allows. */
   authorize?: (context: C) => Awaitable<boolean | Denial>
   limits?: ToolLimits
   cost?: (context: C) => Awaitable<number>
@@ -159,7 +183,7 @@ interface WriteFields<Input, Out, Data, Quote, Found, Who, Tx, Guests> {
   idempotent?: boolean
   /** Asks the target system what became of a write whose outcome is unknown. */
   reconcile?: Reconcile<Input, Data, Quote, Who, Found>
-  /** Access and ownership are checked again before it, but `authorize` is not. */
+  /** Access and ownership are checked again before it, but the rules are not. */
   undo?: (context: WriteContext<Input, Data, Quote, Who, Tx> & { output: Stored<Infer<Out>> }) => unknown
   /** As `reconcile`, for an undo whose outcome is unknown. */
   reconcileUndo?: Reconcile<Input, Data, Quote, Who, never>
@@ -185,6 +209,8 @@ export interface ToolFields<R, In, Out, Data, Quote, Output, Found, Tx = undefin
   extends CommonFields<In, Out, Data, Tx, Context<Infer<In>, Data, Caller<R, Guests>, Tx>>,
     WriteFields<Infer<In>, Out, Data, Quote, Found, Caller<R, Guests>, Tx, Guests> {
   risk: R
+  /** Asked in order. The first denial ends that. */
+  rules?: readonly Rule<Context<Infer<In>, Data, Caller<R, Guests>, Tx>, KindsFor<R>>[]
   /** For a write, runs at most once per action, unless `idempotent`: after the claim, confirmation and every check. */
   execute: (
     context: R extends 'public' | 'personal'

@@ -4,24 +4,28 @@ import { type Schema, type SharedSchemas, subschemas } from '../base/schema.js'
 import type { Risk } from '../contract/common.js'
 import { checkDefinition } from './check-definition.js'
 import { type CopiesExample, exampleDetector } from './copied-example.js'
-import { type ToolDefinition, type ToolFields, type ToolLimits, UNTRUSTED } from './define.js'
+import { type AnyRule, type ToolDefinition, type ToolFields, type ToolLimits, UNTRUSTED } from './define.js'
 import { canonical } from './input.js'
 import { OutputFilter } from './output.js'
 import { inputReader, type ReadInput } from './read-input.js'
+import { compileRules, describeForModel, kindOf, type ToolRules } from './rules.js'
 import { prepareInput, prepareOutput } from './schemas.js'
 
 /** A team's callback. Its context was typed by `defineTool`; what it returns is checked, never trusted. */
 export type Callback = (context: never) => unknown
-export type Condition = boolean | Callback
 
 type Fields = ToolFields<Risk, object, object, unknown, unknown, unknown, unknown, unknown, boolean>
 type Untyped<Field> = Field extends Callback ? Callback : Field
 
 /** The four kinds of definition as one shape. */
-export type Definition = { [Name in keyof Fields]: Untyped<Fields[Name]> }
+export type Definition = { [Name in keyof Fields]: Name extends 'rules' ? readonly AnyRule[] : Untyped<Fields[Name]> }
 
 /** A checked definition, with its defaults and closed schemas. */
-export interface Tool extends Definition {
+export interface Tool extends Omit<Definition, 'rules' | 'authorize' | 'confirm' | 'stepUp' | 'approval'> {
+  /** For the model: the team's description, and the rules that it may know. */
+  description: string
+  ownDescription: string
+  rules: ToolRules
   input: Schema
   output: Schema
   policyVersion: string
@@ -44,12 +48,13 @@ export interface Tool extends Definition {
 export const isWrite = ({ risk }: { risk: Risk }): boolean => risk === 'reversible' || risk === 'critical'
 
 function hashPolicy(
-  { risk, roles, limits, authorize, confirm, stepUp, approval, cost }: Definition,
-  input: Schema
+  { risk, roles, limits, authorize, confirm, stepUp, approval, cost, rules = [] }: Definition,
+  input: Schema,
+  { book }: ToolRules
 ): string {
-  const rules = [authorize, confirm, stepUp, approval, cost].map(String)
+  const code = [authorize, confirm, stepUp, approval, cost, ...rules.map((rule) => rule[kindOf(rule)])].map(String)
   return createHash('sha256')
-    .update(canonical([risk, roles, limits, rules, input]))
+    .update(canonical([risk, roles, limits, code, input, ...(book ? [book.id] : [])]))
     .digest('hex')
     .slice(0, 12)
 }
@@ -61,11 +66,15 @@ export function compileTool(given: ToolDefinition, shared: SharedSchemas = {}, b
     const input = explaining('`input`', () => prepareInput(definition.input, shared))
     const output = explaining('`output`', () => prepareOutput(definition.output, shared))
     const timeoutMs = definition.timeoutMs ?? 10_000
+    const rules = compileRules(definition)
     return {
       ...definition,
+      description: describeForModel(definition.description, rules),
+      ownDescription: definition.description,
+      rules,
       input: input.told,
       output: output.told,
-      policyVersion: definition.policyVersion ?? hashPolicy(definition, input.hashed),
+      policyVersion: definition.policyVersion ?? hashPolicy(definition, input.hashed, rules),
       namesPolicy: definition.policyVersion !== undefined,
       builtIn,
       limits: definition.limits ?? {},

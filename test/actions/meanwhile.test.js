@@ -109,7 +109,7 @@ t.test('a mode that this instance has not heard of yet decides the answer', asyn
   t.teardown(() => operator.put('/staff/modes', { mode: 'live' }))
   await query(`insert into toolgate.modes values ('tenant:north', '*', 'shadow');
     update toolgate.mode_version set version = version + 1`)
-  t.same((await note('Quiet')).body, { status: 'shadowed' })
+  t.same((await note('Quiet')).body, { status: 'shadowed', would: 'run' })
   t.same(effects(), [])
 })
 

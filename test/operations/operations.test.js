@@ -31,15 +31,18 @@ t.test('every staff route needs its role, and no role implies another', async (t
 
 t.test('shadow decides and audits a write, but makes no draft and runs nothing', async (t) => {
   const { user, chat, order, operator } = await customer('a')
-  t.same((await chat.call('trialNote', { id: order.id, note: 'a' })).body, { status: 'shadowed' })
+  t.same((await chat.call('trialNote', { id: order.id, note: 'a' })).body, { status: 'shadowed', would: 'run' })
   await operator.put('/staff/modes', { mode: 'live', tool: 'trialNote' })
   t.same(
     (await chat.call('trialNote', { id: order.id, note: 'b' })).body,
-    { status: 'shadowed' },
+    { status: 'shadowed', would: 'run' },
     'the options cannot be loosened'
   )
   await operator.put('/staff/modes', { mode: 'shadow' })
-  t.same((await chat.call('refund', { id: order.id, cents: 10_000 })).body, { status: 'shadowed' })
+  t.same((await chat.call('refund', { id: order.id, cents: 10_000 })).body, {
+    status: 'shadowed',
+    would: 'need_approval'
+  })
   t.match(await chat.call('cancel', { id: 'none' }), { status: 404 })
   t.match(await chat.call('order', { id: order.id }), { status: 200 })
   t.same([store.effectsOn(order), (await user.get('/actions')).body.items], [[], []])

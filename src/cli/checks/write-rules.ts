@@ -1,3 +1,5 @@
+import { SAFEGUARDS } from '../../contract/rules.js'
+import { enforcing } from '../../tools/rules.js'
 import type { Tool } from '../../tools/tool.js'
 
 interface WriteRule {
@@ -11,8 +13,8 @@ interface WriteRule {
 export const WRITE_RULES: Record<string, WriteRule> = {
   'unused-reservation': {
     path: 'reserve',
-    breaks: ({ reserve, risk, confirm, stepUp, approval }) =>
-      reserve && risk !== 'critical' && !(confirm || stepUp || approval),
+    breaks: ({ reserve, risk, rules }) =>
+      reserve && risk !== 'critical' && enforcing(rules, ...SAFEGUARDS).length === 0,
     message: 'is called only for a draft, and this write usually runs at once. Add `confirm`, or remove it.'
   },
   'piled-reservations': {
