@@ -25,6 +25,7 @@ import { Breaker } from '../tools/breaker.js'
 import { buildCatalogue, type Catalogue } from '../tools/catalogue.js'
 import { InvalidOutput } from '../tools/output.js'
 import { enforcing } from '../tools/rules.js'
+import { TransactionMisuse } from '../tools/transaction.js'
 import type { Settings } from './settings.js'
 
 /** What can be checked and built without a database, so that a mistake in it stops start-up first. */
@@ -68,7 +69,7 @@ export function assembleGate(blueprint: Blueprint, storage: Storage, { limiter, 
   const actionChanges = new EventEmitter().setMaxListeners(0)
 
   const report: Gate['report'] = (error, source, tool) => {
-    const fault = error instanceof InvalidOutput ? error.message : undefined
+    const fault = error instanceof InvalidOutput || error instanceof TransactionMisuse ? error.message : undefined
     log.error({ source, tool, fault, error: describeError(error) }, `${source} failed`)
     const handled = Promise.resolve().then(() =>
       settings.onError?.(driverError(error), { source, ...(tool && { tool }) })

@@ -1,3 +1,0 @@
-declare module 'js-levenshtein' {
-  export default function levenshtein(one: string, other: string): number
-}
