@@ -100,6 +100,14 @@ export function listPages(db: Database, sessions: readonly string[], except: rea
   return rowsOf(db, pages, and(isOneOf(pages.session, sessions), not(isOneOf(pages.id, except)))).orderBy(pages.id)
 }
 
+/** Nothing is added to a chat that has been erased. */
+export async function addPage(db: Database, { session, id, body }: MemoryPage): Promise<void> {
+  const { chatMemoryPages, sessions } = db.tables
+  await db.orm.execute(sql`
+    insert into ${chatMemoryPages} (session, id, body)
+    select id, ${id}::uuid, ${body} from ${sessions} where id = ${session} for key share`)
+}
+
 /** What takes the place of a memory's row. */
 export interface Filing {
   /** The values that leave the row. */
@@ -111,7 +119,7 @@ export interface Filing {
 
 /** All or nothing. False if the chat has gone on since `version`. */
 export function fileMemory(db: Database, session: string, version: string, filing: Filing): Promise<boolean> {
-  const { chatMemories, chatMemoryPages, sessions } = db.tables
+  const { chatMemories, sessions } = db.tables
   const { page, body, turns } = filing
   return inTransaction(db, async (tx) => {
     // Erasure locks the session before its memory, so this does too.
@@ -121,7 +129,7 @@ export function fileMemory(db: Database, session: string, version: string, filin
       ? tx.orm.delete(chatMemories).where(isAsRead)
       : tx.orm.update(chatMemories).set({ body, version: sql`gen_random_uuid()` }).where(isAsRead))
     if (count === 0) return false
-    if (page) await tx.orm.insert(chatMemoryPages).values(page)
+    if (page) await addPage(tx, page)
     await replaceTurns(tx, session, turns)
     return true
   })

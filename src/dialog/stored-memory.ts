@@ -27,7 +27,7 @@ export interface Pages {
   values: readonly Value[]
 }
 
-const NO_PAGES: Pages = { ids: [], values: [] }
+export const NO_PAGES: Pages = { ids: [], values: [] }
 
 /** A chat's whole memory. */
 export interface Remembered {
@@ -65,7 +65,7 @@ export function sealPage(keys: Keyring, session: string, remembered: Remembered)
 /** The memory of each row's chat. `opened` may have pages from an earlier reading, which are then not read again. */
 export async function openMemories(
   { db, keys, chatRedactor }: MemoryServices,
-  rows: readonly MemoryRow[],
+  rows: readonly Pick<MemoryRow, 'session' | 'body'>[],
   opened?: Pages
 ): Promise<Remembered[]> {
   const chats = rows.map(({ session, body: sealed }) => {

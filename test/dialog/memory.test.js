@@ -1,4 +1,6 @@
+import { Readable } from 'node:stream'
 import t from 'tap'
+import { importDialogs } from '#dist/src/dialog/import/index'
 import { retainOnlyOnRequest } from '../retention/past.js'
 import { agentClient, startApp } from '../support/app.js'
 import { closeHandoff, fallIdle, mention, options, range, store, surname, whileMemoryFails } from './memory-support.js'
@@ -95,6 +97,16 @@ t.test('a note loses what its chat shows later, and teaches what it shows itself
   t.equal((await support.get(`/staff/handoffs/${handoffId}`)).body.note, `Ms [REDACTED:PERSON] asks about ${HIDDEN}`)
   await say(chat, 'the brannik parcel')
   t.equal(await lastWords(chat), 'the [REDACTED:PERSON] parcel')
+})
+
+t.test('an imported chat knows what an earlier file showed', async (t) => {
+  const ts = new Date().toISOString()
+  for (const [turn, text] of ['My name is Ysolt Brannik', 'the brannik parcel'].entries()) {
+    const file = Readable.from([Buffer.from(JSON.stringify({ session_id: 'in-parts', turn, role: 'user', text, ts }))])
+    await importDialogs(world.gate, file, { tenant: 'north', ignore: () => {}, report: () => {} })
+  }
+  const [id] = await found(support, { importedId: 'in-parts' })
+  t.equal(await lastWords({ id }), 'the [REDACTED:PERSON] parcel')
 })
 
 t.test('a read whose output could not be learned is not answered', async (t) => {

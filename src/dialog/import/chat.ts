@@ -1,4 +1,4 @@
-import { replaceTurns } from '../../../db/queries/chat-memories.js'
+import { addPage, replaceTurns } from '../../../db/queries/chat-memories.js'
 import type { ImportedChat } from '../../../db/queries/imports.js'
 import type { NewTurn } from '../../../db/queries/turns.js'
 import type { Logs } from '../../audit/cutoffs.js'
@@ -8,12 +8,13 @@ import type { ChatMemory } from '../../redact/index.js'
 import { inOrder, rewriteStored, type Spoken, type Stored } from '../read-turns.js'
 import { knownValues, loginFacts, type Redaction, scrubberFor } from '../redaction.js'
 import { stepTurns } from '../step-turns.js'
+import { NO_PAGES, openMemories, sealPage } from '../stored-memory.js'
 import { redactTurn, rewriteTurn, sealTurn } from '../stored-turn.js'
 import { teachTool } from './clues.js'
 import type { DialogRecord, Place, Report, Result } from './record.js'
 import { findTwins, identityOf, isNamed, isRedactionOf } from './twins.js'
 
-/** Of what a file says about one chat's customer. Each turn is searched for every one. */
+/** Of what a file says about one chat's customer. Each label is searched for these; the memory has them all. */
 const MAX_KNOWN = 128
 
 /** A redacted turn that is yet to be stored. */
@@ -44,7 +45,7 @@ function inSendingOrder(records: DialogRecord[]): DialogRecord[] {
 
 type Said = Spoken & { record?: DialogRecord }
 
-/** Tools' data is learnt where it stands, because the memory is bounded and a long chat may show more than fits. */
+/** Tools' data is learnt where it stands, as in a live chat. */
 async function stepChat(
   importer: Redaction,
   first: ChatMemory,
@@ -99,9 +100,14 @@ export async function redactRecords(
     ...stored.filter((spoken) => !claimed.has(spoken)).map(({ at, turn }) => ({ at, turn, seq: -1 })),
     ...[...keyed].map(([key, record], seq) => ({ at: record.at, turn: record.turn, seq, key, record }))
   ])
+  // An earlier file may have shown values that this one only repeats.
+  const [earlier] = stored.length > 0 ? await openMemories(importer, [{ session, body: null }]) : []
   const { texts, memory } = await stepChat(
     importer,
-    chatRedactor.teach(chatRedactor.empty, loginFacts(principal, known)),
+    chatRedactor.teach(
+      earlier?.memory ?? chatRedactor.empty,
+      loginFacts(principal, [...profile, ...customer.values()])
+    ),
     whole
   )
 
@@ -121,6 +127,8 @@ export async function redactRecords(
     if (typeof row === 'object' && 'body' in row) pending.push({ place: record.place, row })
     else report(record.place, row)
   }
+  const { page } = sealPage(keys, session, { memory, seen: [], pages: earlier?.pages ?? NO_PAGES })
+  if (page) await addPage(importer.db, page)
   await replaceTurns(importer.db, session, await rewriteStored(importer, tenant, memory, stored))
   return pending
 }
