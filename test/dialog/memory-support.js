@@ -1,7 +1,6 @@
 // A business whose tools give people, and every way in which staff read a chat.
 import { Readable } from 'node:stream'
 import { Type } from '@sinclair/typebox'
-import { defineTool } from 'fastify-toolgate'
 import { exportDialogs } from '#dist/src/dialog/export'
 import { forgetIdleChats } from '#dist/src/dialog/forget'
 import { createStore } from '../support/store.js'
