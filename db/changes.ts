@@ -7,6 +7,8 @@ export interface LoadRequest {
   readonly session?: string | undefined
   /** This action, and the unfinished ones that are identical to it. */
   readonly action?: string | undefined
+  /** These actions too, with their sessions. */
+  readonly related?: readonly string[] | undefined
   /** The action that `action` undoes; by default the one that its row names. */
   readonly original?: string | undefined
   /** Identical actions that are unfinished, or that succeeded or were declined after `since`. */
@@ -18,9 +20,9 @@ export interface LoadRequest {
   readonly guestKey?: string | undefined
   /** Whichever actions hold these targets, whoever's they are. */
   readonly targets?: readonly string[] | undefined
-  /** The session's drafts. */
+  /** The actor's drafts, in any chat. */
   readonly drafts?: boolean | undefined
-  /** What counts against the actor's limits, in any chat: their running, unknown and reserved actions. */
+  /** What counts against the actor's limits, in any chat: their queued, running, unknown and reserved actions. */
   readonly limited?: boolean | undefined
   /** All of the actor's unfinished actions, in any chat. */
   readonly unfinished?: boolean | undefined
@@ -33,6 +35,8 @@ export interface LoadRequest {
 export interface Loaded {
   actor: ActorRow | undefined
   session: SessionRow | undefined
+  /** Those of the `related` actions, which may include `session`. */
+  relatedSessions?: readonly SessionRow[] | undefined
   handoffs: readonly HandoffRow[]
   actions: readonly ActionRow[]
   /** The version of the modes at that moment. */
@@ -53,6 +57,8 @@ export class Changes {
   readonly released: HoldRow[] = []
   /** By kind and id. One that is stored already gets the new time, and the new payload if there is one. */
   readonly jobs = new Map<string, JobRow>()
+  /** These are deleted before `jobs` are stored. */
+  readonly doneJobs: Pick<JobRow, 'kind' | 'id'>[] = []
   readonly audit: NewAuditRow[] = []
 
   constructor(
@@ -60,22 +66,30 @@ export class Changes {
     public actor: ActorRow
   ) {}
 
+  /** A commit releases before it takes, so a hold that both begins and ends in it must not be taken at all. */
+  release(holds: readonly HoldRow[]): void {
+    this.held = this.held.filter((held) => !holds.some(({ action, target }) => action === held.action && target === held.target))
+    this.released.push(...holds)
+  }
+
+  finishJob(kind: string, id: string): void {
+    this.jobs.delete(`${kind} ${id}`)
+    this.doneJobs.push({ kind, id })
+  }
+
   absorb(later: Changes): void {
     this.actor = later.actor
     for (const [id, row] of later.sessions) this.sessions.set(id, row)
     for (const [id, row] of later.actions) this.actions.set(id, row)
     for (const [id, row] of later.handoffs) this.handoffs.set(id, row)
+    for (const { kind, id } of later.doneJobs) this.finishJob(kind, id)
     for (const [key, job] of later.jobs)
       this.jobs.set(key, { ...job, payload: job.payload ?? this.jobs.get(key)?.payload })
     for (const id of later.added) this.added.add(id)
     this.entries.push(...later.entries)
     this.free.push(...later.free)
-    // A commit releases before it takes, so a hold that both begins and ends in it must not be taken at all.
-    this.held = [
-      ...this.held.filter((hold) => !later.released.some(({ action }) => action === hold.action)),
-      ...later.held
-    ]
-    this.released.push(...later.released)
+    this.release(later.released)
+    this.held.push(...later.held)
     this.audit.push(...later.audit)
   }
 }

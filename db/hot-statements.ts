@@ -32,10 +32,12 @@ export const toLoad = (requests: readonly LoadRequest[]): Arguments<string> => (
   unfinished: UNFINISHED
 })
 
-export function fromLoad(times: TimeColumns, { actor, session, handoffs, actions }: Loaded, modes: number): Loaded {
+export function fromLoad(times: TimeColumns, loaded: Loaded, modes: number): Loaded {
+  const { actor, session, relatedSessions, handoffs, actions } = loaded
   return {
     actor: actor ? convertTimes(times.actors, actor, Date.parse) : undefined,
     session: session ? convertTimes(times.sessions, session, Date.parse) : undefined,
+    relatedSessions: relatedSessions?.map((other) => convertTimes(times.sessions, other, Date.parse)),
     handoffs: handoffs?.map((handoff) => convertTimes(times.handoffs, handoff, Date.parse)) ?? [],
     actions: actions?.map((action) => convertTimes(times.actions, action, Date.parse)) ?? [],
     modes
@@ -62,6 +64,7 @@ const COMMIT_TABLES = {
   held: undefined,
   handoff_rows: 'handoffs',
   entry_rows: 'handoffEntries',
+  done_jobs: undefined,
   job_rows: 'jobs',
   audit_rows: undefined
 } as const
@@ -90,6 +93,7 @@ function listRows(changes: Changes, add: (part: Part, row: object) => void): voi
   for (const hold of changes.held) add('held', hold)
   for (const handoff of changes.handoffs.values()) add('handoff_rows', handoff)
   for (const entry of changes.entries) add('entry_rows', { ...entry, actor })
+  for (const job of changes.doneJobs) add('done_jobs', { ...job, actor })
   for (const job of changes.jobs.values()) add('job_rows', job)
   for (const row of changes.audit) add('audit_rows', row)
 }

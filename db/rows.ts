@@ -50,6 +50,21 @@ export interface SessionState {
   told?: number
 }
 
+export const PLAN_STATUSES = ['succeeded', 'waiting', 'nothing_done', 'partly_done'] as const
+export type PlanStatus = (typeof PLAN_STATUSES)[number]
+
+/** Drafts that were confirmed with one press. Each of them carries a copy of this. */
+export interface PlanFacts {
+  id: string
+  /** The actions' ids, in the order in which they run. */
+  steps: readonly string[]
+  /** They run in one transaction. */
+  allOrNothing: boolean
+  status: PlanStatus
+  /** How long its steps last if they become drafts again. */
+  draftTtlMs: number
+}
+
 /** What rules need to know about an action without decrypting it. Nothing here is personal. */
 export interface ActionFacts {
   risk: 'reversible' | 'critical'
@@ -108,6 +123,13 @@ export interface ActionFacts {
   undoneBy?: string
   /** While it awaits approval: the latest write on its targets that it was found to have survived. */
   survived?: string
+  plan?: PlanFacts
+  /** The drafts whose changes its preview took for granted. It can run only after them. */
+  buildsOn?: readonly string[]
+  /** For a step of a plan: until when its tool keeps what it has reserved. */
+  reservedUntil?: number
+  /** It was a step of a plan that did not start, and became a draft again. */
+  reopened?: boolean
 }
 
 type Row<T extends keyof Tables> = Tables[T]['$inferSelect']
@@ -130,3 +152,8 @@ export const targetsOf = ({ target, locks }: Pick<ActionRow, 'target' | 'locks'>
   target,
   ...(locks ?? [])
 ]
+
+export const withFacts = (action: ActionRow, facts: Partial<ActionFacts>): ActionRow => ({
+  ...action,
+  facts: Object.assign({}, action.facts, facts)
+})

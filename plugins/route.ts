@@ -40,6 +40,7 @@ const EVENTS: Record<string, string> = {
   renewToken: 'session_renew',
   closeSession: 'session_close',
   confirmAction: 'confirm',
+  confirmActions: 'confirm',
   declineAction: 'decline',
   undoAction: 'undo',
   undoAsOperator: 'undo',

@@ -1,7 +1,7 @@
 -- Commits the changes of each actor whose version is still the expected one, and returns those actors.
 CREATE OR REPLACE FUNCTION commit_rows(actor_rows json, free json, new_sessions json, session_rows json, bindings json,
-  new_actions json, action_rows json, released json, held json, handoff_rows json, entry_rows json, job_rows json,
-  audit_rows json)
+  new_actions json, action_rows json, released json, held json, handoff_rows json, entry_rows json, done_jobs json,
+  job_rows json, audit_rows json)
 RETURNS text LANGUAGE plpgsql
 SET search_path FROM CURRENT SET plan_cache_mode = force_generic_plan SET jit = off SET lock_timeout = '250ms'
 SET enable_seqscan = off SET enable_bitmapscan = off SET enable_hashjoin = off SET enable_mergejoin = off AS $$
@@ -99,6 +99,11 @@ BEGIN
   -- In one order everywhere, so that writes with crossing targets cannot deadlock.
   IF held IS NOT NULL THEN
     INSERT INTO holds SELECT * FROM json_populate_recordset(NULL::holds, held) WHERE actor = ANY (won) ORDER BY target;
+  END IF;
+
+  IF done_jobs IS NOT NULL THEN
+    DELETE FROM jobs j USING json_populate_recordset(NULL::jobs, done_jobs) c
+    WHERE j.id = c.id AND j.kind = c.kind AND c.actor = ANY (won);
   END IF;
 
   IF job_rows IS NOT NULL THEN

@@ -9,19 +9,23 @@ DECLARE
   items json;
 BEGIN
   SELECT coalesce(json_agg(item), '[]') INTO items
-  FROM json_to_recordset(requests) AS r(actor uuid, session uuid, action uuid, original uuid, fingerprint uuid,
+  FROM json_to_recordset(requests) AS r(actor uuid, session uuid, action uuid, related uuid[], original uuid, fingerprint uuid,
     since float8, key uuid, "guestKey" uuid, targets uuid[], drafts boolean, limited boolean, unfinished boolean,
     "all" boolean, handoffs boolean)
   LEFT JOIN actions named ON named.id = r.action AND (named.actor = r.actor) IS TRUE
   CROSS JOIN LATERAL (SELECT
     (SELECT to_json(a) FROM actors a WHERE id = r.actor) AS actor,
     (SELECT to_json(s) FROM sessions s WHERE id = coalesce(r.session, named.session) AND (actor = r.actor) IS TRUE) AS session,
+    CASE WHEN r.related IS NOT NULL THEN (
+      SELECT json_agg(s) FROM sessions s
+      WHERE id = ANY (ARRAY(SELECT session FROM actions WHERE id = ANY (r.related))) AND (actor = r.actor) IS TRUE
+    ) END AS "relatedSessions",
     CASE WHEN r.handoffs OR named.status = 'unknown' THEN (
       SELECT json_agg(h) FROM handoffs h WHERE session = coalesce(r.session, named.session) AND actor = r.actor
     ) END AS handoffs,
-    CASE WHEN r.drafts OR r.unfinished OR r.all OR coalesce(named.id, r.fingerprint) IS NOT NULL THEN (
+    CASE WHEN r.drafts OR r.unfinished OR r.all OR r.related IS NOT NULL OR coalesce(named.id, r.fingerprint) IS NOT NULL THEN (
       SELECT json_agg(a) FROM actions a WHERE id = ANY (ARRAY(
-        SELECT unnest(ARRAY[named.id, coalesce(r.original, named.undoes)])
+        SELECT unnest(ARRAY[named.id, coalesce(r.original, named.undoes)] || r.related)
         UNION ALL
         SELECT action FROM idempotency_keys WHERE actor = r.actor AND key = r.key
         UNION ALL
@@ -32,8 +36,8 @@ BEGIN
         UNION ALL
         SELECT id FROM actions WHERE (r.drafts OR r.limited OR r.unfinished)
           AND actor = r.actor AND (due IS NOT NULL OR status = 'unknown')
-          AND (r.unfinished OR r.drafts AND session = r.session
-            OR r.limited AND (status IN ('running', 'unknown') OR facts -> 'reserved' IS NOT NULL)) IS TRUE
+          AND (r.unfinished OR r.drafts AND status = 'needs_confirmation'
+            OR r.limited AND (status IN ('queued', 'running', 'unknown') OR facts -> 'reserved' IS NOT NULL)) IS TRUE
         UNION ALL
         SELECT id FROM actions WHERE r.all AND session = r.session
         UNION ALL

@@ -35,6 +35,9 @@ function hasStatus(db: Database, status: ActionStatus, now: number): SQL | undef
   )
 }
 
+/** A step of a plan may only be waiting for the approval of another. */
+const lacksApproval = sql`facts -> 'approval' is not null and facts -> 'approver' is null`
+
 interface ActionQuery {
   /** Absent: every tenant. */
   tenant?: string | undefined
@@ -51,7 +54,8 @@ export function listActionRows(db: Database, query: ActionQuery, request: PageRe
     matching(actions.tenant, query.tenant),
     matching(actions.actor, query.actor),
     matching(actions.session, query.session),
-    query.status && hasStatus(db, query.status, query.now)
+    query.status && hasStatus(db, query.status, query.now),
+    !query.actor && query.status === 'needs_approval' ? lacksApproval : undefined
   )
   return pageOf(db, actions, where, ['id', query.actor ? desc : asc], request)
 }

@@ -1,6 +1,7 @@
 import type { FastifyReply } from 'fastify'
 import { isFinal } from '../../db/action-states.js'
 import { approveAction, confirmAction, declineAction } from '../../src/actions/agree.js'
+import { confirmActions } from '../../src/actions/plans.js'
 import { getAction, listActions, readQueue } from '../../src/actions/read.js'
 import { undoOwnAction } from '../../src/actions/undo.js'
 import * as contract from '../../src/contract/actions.js'
@@ -21,6 +22,11 @@ export function actionRoutes(mount: Mount): void {
     getAction: (asked) => getAction(gate, asked, asked.id),
     confirmAction: async ({ owner, id, body, reply }) =>
       answer(reply, await confirmAction(gate, owner, id, body.digest)),
+    confirmActions: async ({ owner, body, reply }) => {
+      const outcome = await confirmActions(gate, owner, body)
+      if (outcome.status === 'waiting') reply.code(202)
+      return outcome
+    },
     declineAction: ({ owner, id }) => declineAction(gate, owner, id),
     undoAction: ({ owner, id }) => undoOwnAction(gate, owner, id),
     approveAction: async ({ staff, id, body, reply }) =>

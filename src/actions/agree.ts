@@ -13,22 +13,27 @@ import type { ActionBody } from '../state/action-body.js'
 import type { Edit } from '../state/edit.js'
 import type { Snapshot } from '../state/snapshot.js'
 import type { Committed } from '../state/state.js'
-import { drive } from './drive.js'
-import { awaitResult, concerning, guestOf, loadActionAsStaff, loadOwnAction, type Owner, principalOf } from './load.js'
+import { stepsOf } from '../rules/transition.js'
+import { drive, unlessLost } from './drive.js'
+import { awaitResult, concerning, writeOf, loadActionAsStaff, loadOwnAction, type Owner, principalOf } from './load.js'
 import { toAction } from './present.js'
 import type { ActionServices } from './services.js'
 
 type Rule = (edit: Edit, here: Here, agreement: Agreement) => Step
 
+export function evidenceOf(gate: ActionServices, owner: Owner, drafts: readonly ActionRow[]): Evidence {
+  const principal = principalOf(owner)
+  const at = principal?.authTime === undefined ? undefined : principal.authTime * SECOND
+  const guarded = drafts.find(({ facts }) => facts.stepUp)
+  // Logging in again may never help this user, and only the app's developer can change that.
+  if (guarded && at === undefined) gate.log.warn({ tool: guarded.tool }, NO_LOGIN_TIME)
+  return { method: principal ? 'login' : 'visitor_token', by: drafts[0]?.actor as string, at }
+}
+
 export async function confirmAction(gate: ActionServices, owner: Owner, id: string, digest: string): Promise<Action> {
   const loaded = await loadOwnAction(gate, owner, id, { limited: true })
   const draft = loaded.action(id)
-  const principal = principalOf(owner)
-  const at = principal?.authTime === undefined ? undefined : principal.authTime * SECOND
-  // Logging in again may never help this user, and only the app's developer can change that.
-  if (draft.facts.stepUp && at === undefined) gate.log.warn({ tool: draft.tool }, NO_LOGIN_TIME)
-  const evidence: Evidence = { method: principal ? 'login' : 'visitor_token', by: loaded.actor.id, at }
-  return concerning(draft, {}, agree(gate, loaded, draft, confirm, digest, evidence, owner))
+  return concerning(draft, {}, agree(gate, loaded, draft, confirm, digest, evidenceOf(gate, owner, [draft]), owner))
 }
 
 export async function approveAction(gate: ActionServices, staff: Staff, id: string, digest: string): Promise<Action> {
@@ -38,7 +43,6 @@ export async function approveAction(gate: ActionServices, staff: Staff, id: stri
   return concerning(waiting, { approver: staff.actor }, agree(gate, loaded, waiting, approve, digest, evidence))
 }
 
-/** An `owner` runs the write with their present login. For an approver it runs with the rights of whoever proposed it. */
 async function agree(
   gate: ActionServices,
   loaded: Snapshot,
@@ -49,26 +53,27 @@ async function agree(
   owner?: Owner
 ): Promise<Action> {
   const actionId = action.id
-  const tool = gate.tools.get(action.tool)
-  const body = loaded.bodyOf(action)
-  const principal = principalOf(owner) ?? body.principal
-  const write = { actionId, tool, body, principal, address: guestOf(owner)?.address, startedAt: performance.now() }
-  const agreement = { actionId, tool, body, digest, evidence }
-  const rows = loaded.widen({ targets: targetsOf(action) })
-  const { result, snapshot } = await drive(gate, rows, write, (edit, here) => rule(edit, here, agreement))
+  const write = writeOf(gate, loaded, action, owner)
+  const { body } = write
+  const agreement = { actionId, body, digest, evidence }
+  const steps = stepsOf(loaded, action)
+  const rows = loaded.widen({ targets: [action, ...steps].flatMap(targetsOf) })
+  const driving = drive(gate, rows, write, (edit, here) => rule(edit, here, agreement))
+  const { result, snapshot } = await (steps.length > 0 ? unlessLost(gate, driving) : driving)
 
   // A second press waits for the first one's result.
   const settled = await awaitResult(gate, snapshot, actionId)
   const agreed = settled.action(actionId)
   const now = gate.now()
   const status = statusAt(agreed, now)
-  if (hasSucceeded(status) || status === 'needs_approval' || status === 'accepted')
-    return show(gate, { result, snapshot: settled }, owner ? 'user' : 'staff', body)
+  if (hasSucceeded(status) || status === 'needs_approval' || status === 'queued' || status === 'accepted')
+    return show(gate, { result: { ...result, actionId }, snapshot: settled }, owner ? 'user' : 'staff', body)
   throw refusalFor(loaded.vault, agreed, now, result.replayed).audited()
 }
 
 export async function declineAction(gate: ActionServices, owner: Owner, id: string): Promise<Action> {
-  const loaded = await loadOwnAction(gate, owner, id)
+  // With the drafts that may build on it.
+  const loaded = await loadOwnAction(gate, owner, id, { drafts: true })
   const declining = gate.state.commit(loaded, (edit) => turnDown(edit, id))
   return show(gate, await concerning(loaded.action(id), {}, declining), 'user')
 }

@@ -1,5 +1,5 @@
-// The one path of every write, whether it is direct, confirmed, approved or an undo: commit a decision from `rules/`,
-// and take the step that it names.
+// The one path of every write, whether it is direct, confirmed, approved, an undo or a step of a plan: commit a
+// decision from `rules/`, and take the step that it names.
 import { randomUUID } from 'node:crypto'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { isWaiting } from '../../db/action-states.js'
@@ -11,10 +11,11 @@ import { type Answer, answer, type Decision, type Here, type Step } from '../rul
 import type { Snapshot } from '../state/snapshot.js'
 import type { Committed } from '../state/state.js'
 import type { Tool } from '../tools/tool.js'
-import { BRIEF_WAIT_MS } from './load.js'
+import type { Admission } from '../tools/breaker.js'
+import { BRIEF_WAIT_MS, writeOf } from './load.js'
 import { dropClaimEventually } from './record-run.js'
 import { callReserve } from './reserve.js'
-import { run } from './run.js'
+import { findUnfit, run } from './run.js'
 import type { ActionServices } from './services.js'
 import type { Write } from './write.js'
 
@@ -40,12 +41,40 @@ async function takeSteps(
   switch (step.next) {
     case 'answer':
       return { result: step, snapshot }
-    case 'run':
-      return { result: answer(step.actionId), snapshot: await run(gate, snapshot, write) }
+    case 'run': {
+      const writes = step.actionIds.map((id) => writeFor(gate, snapshot, write, id))
+      const ran = await run(gate, snapshot, writes)
+      if (step.afterwards) return takeSteps(gate, ran, write, step.afterwards).catch(rejectAsUnderWay(gate))
+      return { result: answer(step.actionIds[0]), snapshot: ran }
+    }
+    case 'check': {
+      const writes = step.actionIds.map((id) => writeFor(gate, snapshot, write, id))
+      const unfit = await findUnfit(gate, snapshot, writes)
+      return takeSteps(gate, snapshot, write, step.onceChecked(unfit)).catch(rejectAsUnderWay(gate))
+    }
     case 'reserve':
       return reserveAndGoOn(gate, snapshot, write, step)
   }
 }
+
+/** The write itself, or another step of its plan. */
+function writeFor(gate: ActionServices, rows: Snapshot, write: Write, actionId: string): Write {
+  const action = actionId === write.actionId ? undefined : rows.find(actionId)
+  return action ? writeOf(gate, rows, action, write.owner) : write
+}
+
+/** A plan that may have started goes on by itself, so no failure of its request may say that nothing happened. */
+const rejectAsUnderWay =
+  (gate: ActionServices) =>
+  (error: unknown): never => {
+    if (asRefusal(gate, error).code === 'outcome_unknown') throw error
+    const detail = 'The gate lost touch with its records, and this plan may be going on. Send the same request again to learn how it stands.'
+    throw new Refusal('outcome_unknown', detail).audited()
+  }
+
+/** For a decision that may start a plan. A refusal is certain, but a commit that was not answered may have gone through. */
+export const unlessLost = <T>(gate: ActionServices, driving: Promise<T>): Promise<T> =>
+  driving.catch((error: unknown) => (error instanceof Refusal ? Promise.reject(error) : rejectAsUnderWay(gate)(error)))
 
 /** Commits a decision. While a running write is in its way, it is made again for a short while. */
 async function decide(
@@ -54,21 +83,27 @@ async function decide(
   write: Write,
   decision: Decision
 ): Promise<Committed<Step>> {
-  const { settings, modes, startedAt } = gate
-  const { tool, principal, address, operator } = write
+  const { settings, modes, tools, startedAt } = gate
+  const { principal, address, operator } = write
   const { id: actor, tenant } = loaded.actor
   const giveUpAt = performance.now() + BRIEF_WAIT_MS
   for (let rows = loaded, pause = 4; ; pause = Math.min(pause * 2, MAX_PAUSE_MS)) {
-    const admission =
-      tool && !operator ? gate.breaker.admit({ tenant, tool: tool.name, principal, address }) : undefined
-    const obstacle = gate.tasks.closing ? unavailable('closing', 'This instance is shutting down.') : admission?.refusal
-    const here: Here = { settings, modes, startedAt, token: randomUUID().slice(-12), obstacle }
+    // The breaker is asked once for each tool, since asking may take its one probe.
+    const admissions = new Map<Tool, Admission>()
+    const obstacleTo = (tool: Tool): Refusal | undefined => {
+      if (gate.tasks.closing) return unavailable('closing', 'This instance is shutting down.')
+      if (!operator && !admissions.has(tool))
+        admissions.set(tool, gate.breaker.admit({ tenant, tool: tool.name, principal, address }))
+      return admissions.get(tool)?.refusal
+    }
+    const giveBack = (): void => admissions.forEach((admission) => admission.giveBack())
+    const here: Here = { settings, modes, tools, startedAt, token: randomUUID().slice(-12), obstacleTo }
     try {
       const committed = await gate.state.commit(rows, (edit) => decision(edit, here))
-      if (committed.result.next !== 'run') admission?.giveBack()
+      if (committed.result.next !== 'run') giveBack()
       return committed
     } catch (error) {
-      admission?.giveBack()
+      giveBack()
       if (!(error instanceof Refusal)) dropClaimEventually(gate, actor, write.actionId, here.token)
       if (!(error instanceof Busy) || performance.now() >= giveUpAt) throw error
     }
@@ -84,15 +119,16 @@ async function reserveAndGoOn(
   write: Write,
   { reservation, onceReserved }: Step & { next: 'reserve' }
 ): Promise<Committed<Answer>> {
-  const reserving = { tool: write.tool as Tool, body: write.body }
   const { actionId } = reservation
+  const reserved = write.subject ? write : writeFor(gate, rows, write, actionId)
+  const reserving = { tool: reserved.tool as Tool, body: reserved.body }
   // If this commit fails, the job comes due by itself.
   const abandon = (wasRefused = false): Promise<unknown> =>
     gate.state
       .commit(rows, (edit) => abandonReservation(edit, reserving, reservation, wasRefused))
       .catch((error: unknown) => asRefusal(gate, error))
   try {
-    await callReserve(gate, write, rows, reservation, abandon)
+    await callReserve(gate, reserved, rows, reservation, abandon)
   } catch (error) {
     const wasRefused = error instanceof Refusal && !error.isFree
     await abandon(wasRefused)

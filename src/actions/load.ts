@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import { isWaiting, statusAt } from '../../db/action-states.js'
+import { statusAt } from '../../db/action-states.js'
 import type { LoadRequest } from '../../db/changes.js'
 import { findOwner } from '../../db/queries/actors.js'
 import type { ActionFacts, ActionRow } from '../../db/rows.js'
@@ -15,6 +15,7 @@ import { aboutAction } from '../state/audit-row.js'
 import type { Edit } from '../state/edit.js'
 import type { StateServices } from '../state/services.js'
 import type { Rows, Snapshot } from '../state/snapshot.js'
+import type { Owner, Write } from './write.js'
 
 /** How long a request waits for a running write: one that it repeats, or one that is in its way. */
 export const BRIEF_WAIT_MS = 2000
@@ -23,15 +24,20 @@ export const BRIEF_WAIT_MS = 2000
  * An expiry is written down before anybody is told of it, so that a confirmation that was decided just in time, and is
  * still on its way to the database, cannot contradict it.
  */
-async function recordExpiry({ state }: StateServices, snapshot: Snapshot, id: string): Promise<Snapshot> {
-  const hasLapsed = (rows: Rows): boolean =>
-    isWaiting(rows.action(id).status) && rows.statusOf(rows.action(id)) === 'expired'
-  if (!hasLapsed(snapshot)) return snapshot
-  const expire = (edit: Edit): unknown => hasLapsed(edit) && lapse(edit, edit.action(id), 'expired', 'timed_out')
+export async function recordExpiry({ state }: StateServices, snapshot: Snapshot, id: string): Promise<Snapshot> {
+  const lapsedTo = (rows: Rows): 'expired' | 'skipped' | undefined => {
+    const status = rows.statusOf(rows.action(id))
+    return status !== rows.action(id).status && (status === 'expired' || status === 'skipped') ? status : undefined
+  }
+  if (!lapsedTo(snapshot)) return snapshot
+  const expire = (edit: Edit): void => {
+    const status = lapsedTo(edit)
+    if (status) lapse(edit, edit.action(id), status, 'timed_out')
+  }
   return (await state.commit(snapshot, expire)).snapshot
 }
 
-type Wanted = Pick<LoadRequest, 'action' | 'limited'>
+type Wanted = Pick<LoadRequest, 'action' | 'related' | 'limited' | 'drafts'>
 
 export const loadAction = async (gate: StateServices, actor: string, id: string, more?: Wanted): Promise<Snapshot> =>
   recordExpiry(gate, await gate.state.load({ actor, action: id, ...more }), id)
@@ -48,11 +54,18 @@ export async function findAnyAction(
   return action ? { snapshot, action } : findAnyAction(gate, id)
 }
 
-/** Whoever may confirm, decline and undo: a user by their login, or a guest by their visitor token. */
-export type Owner = Principal | Guest
+export type { Owner }
 
 export const principalOf = (owner?: Owner): Principal | undefined => (owner && 'userId' in owner ? owner : undefined)
 export const guestOf = (owner?: Owner): Guest | undefined => (owner && 'userId' in owner ? undefined : owner)
+
+/** An `owner` runs the write with their present login. Otherwise it runs with the rights of whoever proposed it. */
+export function writeOf({ tools }: StateServices, rows: Rows, action: ActionRow, owner?: Owner): Write {
+  const body = rows.bodyOf(action)
+  const principal = principalOf(owner) ?? body.principal
+  const address = guestOf(owner)?.address
+  return { actionId: action.id, tool: tools.get(action.tool), body, principal, owner, address, startedAt: performance.now() }
+}
 
 export const loadOwner = (gate: IdentityServices, owner: Owner, wanted?: Wanted): Promise<Snapshot | undefined> =>
   'userId' in owner ? gate.people.loadIfKnown(owner, wanted) : loadAsAgent(gate, owner, wanted)
@@ -99,15 +112,23 @@ export async function loadActionAsStaff(
   return loadAction(gate, owner.actor, id, more)
 }
 
-/** The rows once the action has stopped running, or as they are after a brief wait. */
-export async function awaitResult({ state, now }: StateServices, given: Snapshot, id: string): Promise<Snapshot> {
-  if (given.action(id).status !== 'running') return given
+/** The rows once `isUnderWay` no longer holds, or as they are after a brief wait. */
+export async function waitBriefly(
+  { state }: StateServices,
+  given: Snapshot,
+  isUnderWay: (rows: Snapshot) => boolean
+): Promise<Snapshot> {
   const giveUpAt = performance.now() + BRIEF_WAIT_MS
-  let snapshot = given.widen({ action: id })
-  for (let pause = 4; performance.now() < giveUpAt; pause = Math.min(pause * 2, 100)) {
-    if (statusAt(snapshot.action(id), now()) !== 'running') break
+  let snapshot = given
+  for (let pause = 4; performance.now() < giveUpAt && isUnderWay(snapshot); pause = Math.min(pause * 2, 100)) {
     await sleep(pause)
     snapshot = await state.refresh(snapshot)
   }
   return snapshot
+}
+
+/** The rows once the action has stopped running, or as they are after a brief wait. */
+export async function awaitResult(gate: StateServices, given: Snapshot, id: string): Promise<Snapshot> {
+  if (given.action(id).status !== 'running') return given
+  return waitBriefly(gate, given.widen({ action: id }), (rows) => statusAt(rows.action(id), gate.now()) === 'running')
 }

@@ -1,14 +1,15 @@
 import { holdsTargets, isWaiting, statusAt } from '../../db/action-states.js'
-import type { ActionRow } from '../../db/rows.js'
+import type { ActionRow, PlanFacts } from '../../db/rows.js'
 import { present } from '../base/refusal.js'
 import { iso } from '../base/time.js'
-import type { Action } from '../contract/actions.js'
+import type { Action, Plan } from '../contract/actions.js'
 import type { Answered } from '../contract/outcome.js'
 import type { Vault } from '../crypto/vault.js'
 import { refusalFor } from '../rules/explain.js'
 import { undoDeadline, undoObstacle } from '../rules/undo.js'
 import { type ActionBody, openBody, openResult } from '../state/action-body.js'
 import type { StateServices } from '../state/services.js'
+import { clientOf, type Tool } from '../tools/tool.js'
 
 /** What the agent that proposed an action is told. Throws unless it succeeded, is under way or waits for a person. */
 export function toAnswer(
@@ -41,6 +42,19 @@ export function toAnswer(
     ...present({ duplicateOf: facts.duplicateOf, declinedBefore: facts.declinedBefore }),
     ...again
   }
+}
+
+const toPlan = ({ id, status, allOrNothing, steps }: PlanFacts): Plan => ({
+  planId: id,
+  status,
+  allOrNothing,
+  actionIds: [...steps]
+})
+
+/** The place in the catalogue of the first tool on the same database client, which tells nothing about either. */
+function transactionOf({ tools }: StateServices, tool: Tool): string | undefined {
+  if (!clientOf(tool)) return undefined
+  return String([...tools.values()].findIndex((other) => clientOf(other) === clientOf(tool)))
 }
 
 /** An agent never sees the digest, so it could not confirm even with a stolen login. */
@@ -77,6 +91,9 @@ export function toAction(
       duplicateOf: facts.duplicateOf,
       declinedBefore: facts.declinedBefore,
       expectedBy: status === 'accepted' ? iso(action.due ?? now) : undefined,
+      plan: facts.plan && toPlan(facts.plan),
+      buildsOn: facts.buildsOn && [...facts.buildsOn],
+      transaction: status === 'needs_confirmation' && tool ? transactionOf(gate, tool) : undefined,
       undoes: action.undoes,
       undoneBy: facts.undoneBy,
       undoUntil: tool && !undoObstacle(action, tool, now) ? iso(undoDeadline(action, tool)) : undefined,

@@ -70,10 +70,11 @@ export function recordEventually(run: Run, ending: Ending, when: When): void {
 export function dropClaimEventually(gate: ActionServices, actor: string, id: string, token: string): void {
   const refusal = unavailable('storage', 'The gate lost its database before this action ran.')
   const drop = (edit: Edit): void => {
-    const action = edit.find(id)
-    if (action?.facts.claim === token) end(edit, action, { status: 'failed', refusal }, { event: 'result' })
+    // The claim may be on other steps of the action's plan.
+    for (const claimed of edit.actions.filter(({ facts }) => facts.claim === token))
+      end(edit, edit.action(claimed.id), { status: 'failed', refusal }, { event: 'result' })
     // It may still be on its way. A new version makes sure that it never commits.
-    else edit.updateActor({})
+    edit.updateActor({})
   }
   void gate.tasks.track(keepTrying(gate, () => gate.state.change({ actor, action: id }, drop)))
 }

@@ -4,14 +4,15 @@ import type { Ending } from '../rules/endings.js'
 import type { Snapshot } from '../state/snapshot.js'
 import type { Tool } from '../tools/tool.js'
 import { executeWrite } from './execute.js'
-import { recheck, recheckAccess } from './recheck.js'
+import { loadOwnTarget, scopeOf } from './consult.js'
+import type { Unfit } from '../rules/steps.js'
+import { assertAsShown, recheck, recheckAccess } from './recheck.js'
 import { recordRun } from './record-run.js'
 import type { ActionServices } from './services.js'
 import { runInTransaction } from './transaction.js'
 import type { Run, Write } from './write.js'
 
-/** Takes a claimed write through its last check and `execute`. Resolves to the rows once its ending is recorded. */
-export async function run(gate: ActionServices, claimed: Snapshot, write: Write): Promise<Snapshot> {
+function toRun(gate: ActionServices, claimed: Snapshot, write: Write): Run {
   const { actionId, body, principal, address, operator, startedAt, span } = write
   const action = claimed.action(actionId)
   // Spelled out, so that they load even if the database should lose the action's own row.
@@ -24,8 +25,28 @@ export async function run(gate: ActionServices, claimed: Snapshot, write: Write)
     targets: targetsOf(action)
   })
   const tool = write.tool as Tool
-  const started: Run = { gate, snapshot, action, actionId, tool, body, principal, address, operator, startedAt, span }
+  return { gate, snapshot, action, actionId, tool, body, principal, address, operator, startedAt, span }
+}
+
+/** Takes claimed writes through their last check and `execute`. Resolves to the rows once their endings are recorded. */
+export async function run(gate: ActionServices, claimed: Snapshot, writes: readonly Write[]): Promise<Snapshot> {
+  const started = toRun(gate, claimed, writes[0] as Write)
   return recordRun(started, await checkAndExecute(started))
+}
+
+/** A plan's opening check. The target of a step that builds on another is not yet as it will be, so that is left out. */
+export async function findUnfit(gate: ActionServices, rows: Snapshot, writes: readonly Write[]): Promise<Unfit | undefined> {
+  for (const write of writes) {
+    const step = toRun(gate, rows, write)
+    try {
+      const { tool, action, body, principal } = await recheckAccess(step)
+      if (!action.facts.buildsOn?.some((id) => action.facts.plan?.steps.includes(id)))
+        await assertAsShown(step, await loadOwnTarget(gate, { ...scopeOf(tool, action, body), principal }))
+    } catch (error) {
+      return { actionId: write.actionId, ending: refusedAtLastCheck(step, error) }
+    }
+  }
+  return undefined
 }
 
 async function checkAndExecute(started: Run): Promise<Ending> {

@@ -17,6 +17,8 @@ async function couldStillRun(
 ): Promise<boolean | undefined> {
   const tool = gate.tools.get(action.tool)
   if (!tool || isFromNewerTool(tool, action, gate.startedAt)) return undefined
+  // Its target is not yet as its preview took it to be.
+  if (action.facts.plan && action.facts.buildsOn) return undefined
   const body = snapshot.bodyOf(action)
   try {
     await assertAsShown({ gate, body, action }, await loadOwnTarget(gate, scopeOf(tool, action, body)))

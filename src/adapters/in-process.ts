@@ -1,6 +1,7 @@
 import { confirmAction, declineAction } from '../actions/agree.js'
 import { type Completion, completeAction } from '../actions/complete.js'
 import type { Owner } from '../actions/load.js'
+import { confirmActions } from '../actions/plans.js'
 import { getAction, listActions } from '../actions/read.js'
 import { undoOwnAction } from '../actions/undo.js'
 import { audited, type Sender } from '../audit/refusals.js'
@@ -8,7 +9,7 @@ import { asUuid } from '../base/ids.js'
 import { type Person, type Principal, principalFrom } from '../base/principal.js'
 import { checkerFor } from '../base/validation.js'
 import { closeSession } from '../calls/sessions.js'
-import { type Action, ActionFilter, type ActionPage } from '../contract/actions.js'
+import { type Action, ActionFilter, type ActionPage, type PlanOutcome, Press } from '../contract/actions.js'
 import { type ModeChange, ModeSetting, type RevocationChange } from '../contract/operations.js'
 import { SessionRequest } from '../contract/sessions.js'
 import { countRequest, takeAllowance } from '../identity/limiter.js'
@@ -24,12 +25,21 @@ import type { AdapterServices } from './services.js'
 const checkSessionRequest = checkerFor(SessionRequest)
 const checkActionFilter = checkerFor(ActionFilter)
 const checkModeSetting = checkerFor(ModeSetting)
+const checkPress = checkerFor(Press)
+
+/** Whole actions, as `list` gives them, will do. */
+const toPress = (given: unknown): Press =>
+  checkPress({
+    actions: Array.isArray(given) ? given.map((item) => ({ actionId: item?.actionId, digest: item?.digest })) : given
+  })
 
 /** What a user may do, for channels that bring their own buttons. Call these only on the user's own act, never the model's. */
 export interface UserActions {
   list(filter?: ActionFilter): Promise<ActionPage>
   get(actionId: string): Promise<Action>
   confirm(actionId: string, digest: string): Promise<Action>
+  /** Confirms several drafts with one press. They run in the order in which they were proposed. */
+  confirmAll(actions: readonly { actionId: string; digest?: string | undefined }[]): Promise<PlanOutcome>
   decline(actionId: string): Promise<Action>
   undo(actionId: string): Promise<Action>
   closeSession(sessionId: string): Promise<void>
@@ -140,6 +150,7 @@ export class Toolgate {
       list: (filter = {}) => act('read', () => listActions(gate, { owner }, checkActionFilter(filter))),
       get: (id) => act('read', () => getAction(gate, { owner }, asUuid(id))),
       confirm: (id, digest) => act('confirm', () => confirmAction(gate, owner, asUuid(id), String(digest))),
+      confirmAll: (actions) => act('confirm', () => confirmActions(gate, owner, toPress(actions))),
       decline: (id) => act('decline', () => declineAction(gate, owner, asUuid(id))),
       undo: (id) => act('undo', () => undoOwnAction(gate, owner, asUuid(id)))
     }

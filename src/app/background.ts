@@ -1,5 +1,6 @@
 import type { Pending } from '../../db/store.js'
 import { fenceHandlers, purgeOutcomes } from '../actions/fence.js'
+import { planHandler } from '../actions/plans.js'
 import { reconcileHandlers } from '../actions/reconcile.js'
 import { releaseHandlers } from '../actions/release.js'
 import { sweepOverdue } from '../actions/sweep.js'
@@ -37,6 +38,7 @@ const jobHandlers = (gate: Gate): JobHandler[] => [
   ...releaseHandlers(gate),
   ...reconcileHandlers(gate),
   ...fenceHandlers(gate),
+  planHandler(gate),
   ...handoffHandlers(gate)
 ]
 

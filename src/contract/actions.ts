@@ -1,4 +1,5 @@
 import { type Static, Type } from '@sinclair/typebox'
+import { PLAN_STATUSES } from '../../db/rows.js'
 import { ActionStatus } from './action-status.js'
 import { Customer, Id, idPaging, oneOf, Pseudonym, page, RISKS, SpokenTurn, TenantId, Time, UserId } from './common.js'
 import { endpoint } from './endpoint.js'
@@ -13,6 +14,22 @@ export const Preview = Type.Object(
   { $id: 'Preview', examples: [{ title: 'Cancel order 1042', details: [{ label: 'Refund', value: '€59.00' }] }] }
 )
 export type Preview = Static<typeof Preview>
+
+const PlanStatus = oneOf(PLAN_STATUSES, {
+  $id: 'PlanStatus',
+  description: 'It is `waiting` until one of the others is certain: for an approval, a step or an outcome.'
+})
+
+export const Plan = Type.Object(
+  {
+    planId: Id,
+    status: PlanStatus,
+    allOrNothing: Type.Boolean({ description: 'Its steps run in one transaction. Otherwise a failure stops the rest.' }),
+    actionIds: Type.Array(Id, { description: 'Its steps, in the order in which they run.' })
+  },
+  { $id: 'Plan', description: 'Drafts that were confirmed with one press. A step that is a draft again has left it.' }
+)
+export type Plan = Static<typeof Plan>
 
 export const Action = Type.Object(
   {
@@ -39,6 +56,13 @@ export const Action = Type.Object(
     ),
     expectedBy: Type.Optional(
       Type.String({ ...Time, description: 'Present while it is `accepted`: past this, it is unknown.' })
+    ),
+    plan: Type.Optional(Plan),
+    buildsOn: Type.Optional(
+      Type.Array(Id, { description: 'The drafts whose changes its preview takes for granted. It runs only after them.' })
+    ),
+    transaction: Type.Optional(
+      Type.String({ description: 'On a draft. Drafts that all have the same value are confirmed as all or nothing.' })
     ),
     undoes: Type.Optional(Id),
     undoneBy: Type.Optional(Id),
@@ -92,7 +116,31 @@ const Approval = Type.Object(
 )
 export type Approval = Static<typeof Approval>
 
-const Digest = Type.Object({ digest: Type.String({ minLength: 1, maxLength: 128 }) }, { $id: 'Digest' })
+const digest = Type.String({ minLength: 1, maxLength: 128 })
+const Digest = Type.Object({ digest }, { $id: 'Digest' })
+
+export const Press = Type.Object(
+  {
+    actions: Type.Array(Type.Object({ actionId: Id, digest }, { $id: 'ShownDraft' }), {
+      minItems: 1,
+      maxItems: 100,
+      description: 'In any order. At most as many as the limit `unsettledWrites`.'
+    })
+  },
+  { $id: 'Press' }
+)
+export type Press = Static<typeof Press>
+
+export const PlanOutcome = Type.Object(
+  {
+    status: PlanStatus,
+    actions: Type.Array(Action, { description: 'In the order in which they run.' }),
+    replayed: Type.Optional(Type.Boolean({ description: 'This press had been made already, and changed nothing.' }))
+  },
+  { $id: 'PlanOutcome' }
+)
+export type PlanOutcome = Static<typeof PlanOutcome>
+
 export const RUN_REFUSALS = [
   'not_found',
   'denied',
@@ -136,10 +184,21 @@ export const confirmAction = endpoint({
   refusals: [...RUN_REFUSALS, 'step_up_required', 'digest_mismatch', 'expired']
 })
 
+export const confirmActions = endpoint({
+  ...byOwner,
+  path: '/actions/confirm',
+  summary: 'Confirm several drafts with one press, and run them as a plan',
+  description:
+    'They run in the order in which they were proposed. Answers 202 while the plan is `waiting`. A refusal confirms none of them, unless it is `outcome_unknown`. Sending the same press again returns the known answer.',
+  body: Press,
+  responses: { 200: PlanOutcome, 202: PlanOutcome },
+  refusals: ['not_found', 'not_pending', 'target_busy', 'budget_exceeded', 'outcome_unknown', 'tool_failed', 'tool_error', 'step_up_required', 'digest_mismatch', 'expired']
+})
+
 export const declineAction = endpoint({
   ...byOwner,
   path: '/actions/:id/decline',
-  summary: 'Decline a draft, or withdraw one that awaits approval',
+  summary: 'Decline a draft, or an action that awaits approval or its turn',
   refusals: ['not_found', 'not_pending', 'expired']
 })
 

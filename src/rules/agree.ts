@@ -2,9 +2,8 @@
 
 import { timingSafeEqual } from 'node:crypto'
 import { ACTION_STATES } from '../../db/action-states.js'
-import type { ActionRow } from '../../db/rows.js'
-import { merged } from '../base/merged.js'
-import { forbidden, Refusal, unavailable } from '../base/refusal.js'
+import { type ActionRow, withFacts } from '../../db/rows.js'
+import { forbidden, Refusal } from '../base/refusal.js'
 import { iso, SECOND } from '../base/time.js'
 import { assertNotRevoked } from '../identity/standing.js'
 import { type ActionBody, sealResult } from '../state/action-body.js'
@@ -17,9 +16,11 @@ import { assertFreshLogin, type Evidence } from './evidence.js'
 import { refusalFor } from './explain.js'
 import { targetBusy } from './holds.js'
 import { isConfirmedAndUnfinished } from './repeats.js'
-import { lapse, move } from './status.js'
+import { hasLostBase, lapse, move } from './status.js'
 import { type Answer, answer, answerAsBefore, type Here, type Step } from './steps.js'
-import { isFromNewerTool, isSameVersion } from './versions.js'
+import { stepsOf } from './transition.js'
+import { toolFor } from './versions.js'
+import { startPlan } from './plan-run.js'
 
 /** A yes to one action. */
 export interface Agreement {
@@ -28,29 +29,32 @@ export interface Agreement {
   digest: string
   evidence: Evidence
   body: ActionBody
-  /** Absent if this instance has no tool of the action's name. */
-  tool: Tool | undefined
 }
+
+export const approvalDue = (edit: Edit, { settings }: Here): number =>
+  edit.now + Math.ceil(settings.approvalTtlSeconds * SECOND)
 
 /** The user's yes. The action then runs, or waits for an approver. */
 export function confirm(edit: Edit, here: Here, agreement: Agreement): Step {
   const early = checkConfirmation(edit, here, agreement)
   if (early) return early
-  const tool = agreement.tool as Tool
-  const action = asConfirmed(edit.action(agreement.actionId))
+  const { actionId, body } = agreement
+  const confirmed = (rows: Edit): ActionRow => withFacts(rows.action(actionId), { confirmed: true })
+  const action = confirmed(edit)
+  const tool = here.tools.get(action.tool) as Tool
   if (!action.facts.approval)
-    return claim(edit, here, { action, tool, cost: agreement.body.cost }, { event: 'confirm', decision: 'allowed' })
-  const expiresAt = edit.now + Math.ceil(here.settings.approvalTtlSeconds * SECOND)
-  if (!action.facts.reserved) return awaitApproval(edit, action.id, expiresAt)
+    return claim(edit, here, { action, tool, cost: body.cost }, { event: 'confirm', decision: 'allowed' })
+  const expiresAt = approvalDue(edit, here)
+  if (!action.facts.reserved) return awaitApproval(edit, action, expiresAt)
   // The reservation has to last the wait for approval too.
   return {
     next: 'reserve',
-    reservation: { actionId: action.id, expiresAt },
-    onceReserved: (later) => checkConfirmation(later, here, agreement) ?? awaitApproval(later, action.id, expiresAt)
+    reservation: { actionId, expiresAt },
+    onceReserved: (later) => checkConfirmation(later, here, agreement) ?? awaitApproval(later, confirmed(later), expiresAt)
   }
 }
 
-/** The second person's yes. The action then runs. */
+/** The second person's yes. The action then runs or, in a plan, waits for the approvals of the other steps. */
 export function approve(edit: Edit, here: Here, agreement: Agreement): Step {
   const { actionId, evidence, body } = agreement
   assertSecondPerson(edit, evidence.by)
@@ -59,15 +63,27 @@ export function approve(edit: Edit, here: Here, agreement: Agreement): Step {
   if (waiting.facts.approver) return repeatOf(edit, waiting, { event: 'approve', approver: evidence.by })
   const early = checkAgreement(edit, here, agreement, 'needs_approval')
   if (early) return early
-  const tool = agreement.tool as Tool
-  const action = { ...waiting, facts: { ...waiting.facts, approver: evidence.by } }
+  const action = withFacts(waiting, { approver: evidence.by })
+  if (action.facts.plan) return approveStep(edit, here, action)
+  const tool = here.tools.get(action.tool) as Tool
   return claim(edit, here, { action, tool, cost: body.cost }, { event: 'approve', decision: 'allowed' })
 }
 
-function assertDigest({ body, digest }: Agreement): void {
+function approveStep(edit: Edit, here: Here, step: ActionRow): Step {
+  if (!step.facts.approval) throw new Refusal('not_pending', 'This step needs no approval. It waits for another step of its plan.')
+  edit.putAction(step)
+  edit.audit({ ...aboutAction(step), event: 'approve', decision: 'allowed', outcome: step.status })
+  const agreed = stepsOf(edit, step).filter(
+    (other) => edit.statusOf(other) === 'needs_approval' && (other.facts.approver || !other.facts.approval)
+  )
+  if (agreed.length !== step.facts.plan?.steps.length) return answer(step.id)
+  return startPlan(edit, here, agreed, { event: 'plan', decision: 'recorded' })
+}
+
+export function assertDigest({ actionId, body, digest }: Agreement): void {
   const [expected, given] = [Buffer.from(body.digest ?? ''), Buffer.from(digest)]
   if (body.digest && expected.length === given.length && timingSafeEqual(expected, given)) return
-  throw new Refusal('digest_mismatch', 'The digest is not this action’s. Read the action again, and show what it says.')
+  throw new Refusal('digest_mismatch', 'The digest is not this action’s. Read the action again, and show what it says.', { actionId })
 }
 
 function assertSecondPerson(edit: Edit, approver: string): void {
@@ -75,7 +91,7 @@ function assertSecondPerson(edit: Edit, approver: string): void {
 }
 
 /** Saying the same twice is harmless, and gets the known answer. */
-function repeatOf(edit: Edit, action: ActionRow, note: { event: string; approver?: string | undefined }): Answer {
+export function repeatOf(edit: Edit, action: ActionRow, note: { event: string; approver?: string | undefined }): Answer {
   edit.audit({ ...aboutAction(action), ...note, decision: 'replayed', outcome: edit.statusOf(action) })
   return answerAsBefore(action.id)
 }
@@ -84,29 +100,26 @@ function repeatOf(edit: Edit, action: ActionRow, note: { event: string; approver
 function checkAgreement(
   edit: Edit,
   here: Here,
-  { actionId, tool }: Agreement,
+  { actionId }: Agreement,
   needed: ActionRow['status']
 ): Answer | undefined {
   const action = edit.action(actionId)
   if (edit.statusOf(action) !== needed) throw refusalFor(edit.vault, action, edit.now)
-  if (isFromNewerTool(tool, action, here.startedAt))
-    throw unavailable(
-      'newer_version',
-      'This server is being replaced by a newer one. Try again: the action stays open.'
-    )
-  if (!tool || !isSameVersion(tool, action)) return answer(lapse(edit, action, 'stale', 'tool_changed').id)
+  if (!toolFor(here, action)) return answer(lapse(edit, action, 'stale', 'tool_changed').id)
   assertModeAllows(here.modes.of(action.tenant, action.tool), true)
   return undefined
 }
 
 /** As `checkAgreement`, with what only a confirmation needs. */
-function checkConfirmation(edit: Edit, here: Here, agreement: Agreement): Answer | undefined {
+export function checkConfirmation(edit: Edit, here: Here, agreement: Agreement, earlier: readonly ActionRow[] = []): Answer | undefined {
   assertDigest(agreement)
   assertNotRevoked(edit)
   const draft = edit.action(agreement.actionId)
   if (draft.facts.confirmed) return repeatOf(edit, draft, { event: 'confirm' })
   const early = checkAgreement(edit, here, agreement, 'needs_confirmation')
   if (early) return early
+  if (hasLostBase(edit, draft)) return answer(lapse(edit, draft, 'stale', 'base_ended').id)
+  assertBasesRunFirst(edit, draft, earlier)
   if (draft.facts.stepUp) assertFreshLogin(agreement.evidence, edit.now)
   // The same request from another tab is ahead. If that succeeds, this draft turns stale.
   const twin = edit.actions.find(
@@ -116,14 +129,17 @@ function checkConfirmation(edit: Edit, here: Here, agreement: Agreement): Answer
   return undefined
 }
 
-const asConfirmed = (draft: ActionRow): ActionRow => ({
-  ...draft,
-  facts: merged(draft.facts, { confirmed: true })
-})
+/** `earlier` are the steps that run before it in the same plan. */
+function assertBasesRunFirst(edit: Edit, draft: ActionRow, earlier: readonly ActionRow[]): void {
+  const runsFirst = (id: string): boolean => edit.find(id)?.status === 'succeeded' || earlier.some((step) => step.id === id)
+  if (draft.facts.buildsOn?.every(runsFirst) !== false) return
+  const detail = 'This draft builds on another that has not been carried out. Confirm them together, or that one first.'
+  throw new Refusal('not_pending', detail, { reason: 'builds_on', actionId: draft.id, actionStatus: draft.status })
+}
 
-function awaitApproval(edit: Edit, actionId: string, due: number): Answer {
-  const draft = asConfirmed(edit.action(actionId))
-  edit.emit({ type: 'approval_wanted', actionId, sessionId: draft.session, tool: draft.tool, expiresAt: iso(due) })
+export function awaitApproval(edit: Edit, draft: ActionRow, due: number): Answer {
+  const { id: actionId, session: sessionId, tool } = draft
+  if (draft.facts.approval) edit.emit({ type: 'approval_wanted', actionId, sessionId, tool, expiresAt: iso(due) })
   move(edit, draft, 'needs_approval', { event: 'confirm', decision: 'pending' }, { due })
   return answer(actionId)
 }

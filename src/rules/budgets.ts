@@ -1,4 +1,4 @@
-import type { Counters, DailyUsage } from '../../db/rows.js'
+import type { ActionRow, Counters, DailyUsage } from '../../db/rows.js'
 import { Refusal, rateLimited } from '../base/refusal.js'
 import type { Limits } from '../base/settings.js'
 import { DAY, MINUTE, SECOND, secondsUntil } from '../base/time.js'
@@ -117,6 +117,8 @@ export function refundCall(edit: Edit, tool: string, writes: number, day: number
   const counted = edit.session?.state.counters[`calls:${tool}`]
   add(edit, { calls: -1, writes: -writes, ...(counted && { [`calls:${tool}`]: -1 }) }, day)
 }
+
+export const chargedFor = (rows: Rows, action: ActionRow): number => action.facts.cost ?? rows.bodyOf(action).cost
 
 /** A negative cost is a refund. */
 export function chargeCost(edit: Edit, tool: string, cost: number, day?: number): void {

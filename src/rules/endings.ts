@@ -1,4 +1,4 @@
-import { holdsTargets, isWaiting } from '../../db/action-states.js'
+import { holdsTargets } from '../../db/action-states.js'
 import type { ActionRow } from '../../db/rows.js'
 import type { Refusal } from '../base/refusal.js'
 import { SECOND } from '../base/time.js'
@@ -9,16 +9,15 @@ import type { Edit } from '../state/edit.js'
 import type { AlertCode } from '../state/event.js'
 import { toolJob } from '../state/jobs.js'
 import type { Filtered } from '../tools/output.js'
-import { chargeCost, dayOf, refundCall } from './budgets.js'
-import { chargedFor } from './claim.js'
+import { chargeCost, chargedFor, dayOf, refundCall } from './budgets.js'
 import { handOver, openHandoff } from './handoffs.js'
-import { lapse, move } from './status.js'
+import { lapseAll, move } from './status.js'
 
 /** How a claimed action ended. A success without `result` ran, but no valid output is known. */
 export type Ending =
   | { status: 'succeeded'; result?: Filtered | undefined; invalidOutput?: boolean; receipt?: Preview | undefined }
   | { status: 'accepted'; withinSeconds: number }
-  | { status: 'failed' | 'denied' | 'stale'; refusal: Refusal }
+  | { status: 'failed' | 'denied' | 'stale' | 'skipped'; refusal: Refusal }
   | { status: 'unknown'; reason: string }
 
 export type Source = Pick<AuditNote, 'event' | 'duration' | 'operator'>
@@ -53,11 +52,8 @@ function succeed(edit: Edit, action: ActionRow, ending: Ending & { status: 'succ
     }
   )
   // Only a late success can find a twin that is already confirmed: the replacement of what was thought to have failed.
-  for (const other of edit.actions) {
-    if (other.fingerprint === action.fingerprint && isWaiting(edit.statusOf(other))) {
-      lapse(edit, other, 'stale', 'done_elsewhere')
-    }
-  }
+  const twins = edit.actions.filter((other) => other.fingerprint === action.fingerprint)
+  lapseAll(edit, twins, 'stale', 'done_elsewhere')
   const original = edit.find(action.undoes)
   if (original?.status === 'succeeded') {
     const note = { event: 'undone', decision: 'recorded', operator: action.facts.operator } as const
@@ -73,13 +69,12 @@ function fail(
   { status, refusal }: Ending & { refusal: Refusal },
   source: Source
 ): ActionRow {
-  const { chargedOn, confirm } = action.facts
+  const { confirm } = action.facts
   const { code } = refusal
   const { reason } = refusal.extras
-  if (chargedOn) chargeCost(edit, action.tool, -chargedFor(edit, action), chargedOn)
   if (refusal.isFree && !confirm && !action.undoes) refundCall(edit, action.tool, 1, dayOf(action.created))
   const result = sealResult(edit.vault, action, { detail: refusal.message })
-  const decision = status === 'failed' ? 'recorded' : 'refused'
+  const decision = status === 'failed' || status === 'skipped' ? 'recorded' : 'refused'
   const rules = refusal.audit === 'done' ? undefined : refusal.audit.rules
   const failed = move(
     edit,
@@ -121,7 +116,10 @@ function giveUp(edit: Edit, action: ActionRow, reason: string, source: Source): 
  * Records an ending, whoever brings it and however often: the run itself, a late result, `reconcile` or an operator.
  * Only a success overrides what is settled, because an effect that happened must never stay hidden.
  */
-export function end(edit: Edit, action: ActionRow, ending: Ending, source: Source): ActionRow {
+export const end = (edit: Edit, action: ActionRow, ending: Ending, source: Source): ActionRow =>
+  edit.inChatOf(action, () => endInItsChat(edit, action, ending, source))
+
+function endInItsChat(edit: Edit, action: ActionRow, ending: Ending, source: Source): ActionRow {
   const { status } = action
   if (ending.status === 'unknown') {
     // A run's own doubt says nothing against a later outcome that is still within its time.

@@ -1,5 +1,5 @@
 // One write at a time holds a target, from its claim until its outcome is known.
-import { holdsTargets } from '../../db/action-states.js'
+import { type ActionStatus, holdsTargets } from '../../db/action-states.js'
 import { type ActionRow, targetsOf } from '../../db/rows.js'
 import { Refusal } from '../base/refusal.js'
 import type { Limits } from '../base/settings.js'
@@ -17,10 +17,12 @@ export const isHeld = (rows: Rows, target: string): boolean => holderOf(rows, ta
 const STILL_RUNNING = 'Another change to the same thing is still running, so this one did not start. Try again shortly.'
 const UNSETTLED = 'Another change to the same thing is unfinished. Do not propose this again until that is settled.'
 
+const endsSoon = (status: ActionStatus): boolean => status === 'running' || status === 'queued'
+
 /** The refusal of a write that has to wait for `other`. */
 export function targetBusy(rows: Rows, other: ActionRow): Refusal {
   const reason = other.actor === rows.actor.id ? undefined : 'held_by_another'
-  if (rows.statusOf(other) !== 'running') return new Refusal('target_busy', UNSETTLED, { reason })
+  if (!endsSoon(rows.statusOf(other))) return new Refusal('target_busy', UNSETTLED, { reason })
   // People who share a target take turns. A user's own second change is better proposed after the first one's result.
   return new (reason ? Busy : Refusal)('target_busy', STILL_RUNNING, { reason, retryAfterSeconds: 1 })
 }
@@ -33,14 +35,14 @@ export function assertFree(edit: Edit, targets: readonly string[]): void {
   edit.requireFree(targets)
 }
 
-/** Any running write can turn unknown and then keep its targets from everybody else, so both kinds count. */
-export function assertFewUnsettled(rows: Rows, { unsettledWrites: max }: Limits): void {
-  if (rows.actions.length < max) return
+/** A queued or running write can turn unknown and then keep its targets from everybody else, so all three count. */
+export function assertFewUnsettled(rows: Rows, { unsettledWrites: max }: Limits, added = 1): void {
+  if (rows.actions.length + added <= max) return
   const statuses = rows.actions.filter(({ actor }) => actor === rows.actor.id).map((action) => rows.statusOf(action))
   const unknown = statuses.filter((status) => status === 'unknown').length
-  const running = statuses.filter((status) => status === 'running').length
-  if (unknown + running < max) return
+  const running = statuses.filter(endsSoon).length
+  if (unknown + running + added <= max) return
   const detail = `This would pass the limit unsettledWrites (${max}): the outcomes of earlier changes are not known yet.`
-  if (unknown >= max) throw new Refusal('budget_exceeded', detail, { reason: 'unsettledWrites' })
+  if (unknown + added > max) throw new Refusal('budget_exceeded', detail, { reason: 'unsettledWrites' })
   throw new Busy('rate_limited', detail, { reason: 'unsettledWrites', retryAfterSeconds: 1 })
 }

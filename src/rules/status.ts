@@ -1,46 +1,45 @@
-import { ACTION_STATES, type ActionStatus, holdsTargets, isFinal } from '../../db/action-states.js'
-import { type ActionRow, targetsOf } from '../../db/rows.js'
-import { merged } from '../base/merged.js'
-import { type AuditNote, aboutAction } from '../state/audit-row.js'
+import { type ActionStatus, cameToNothing, isWaiting } from '../../db/action-states.js'
+import type { ActionRow } from '../../db/rows.js'
+import type { AuditNote } from '../state/audit-row.js'
 import type { Edit } from '../state/edit.js'
-import { toolJob } from '../state/jobs.js'
-import { closeSettled } from './handoffs.js'
+import type { Rows } from '../state/snapshot.js'
+import { followStep } from './plan-status.js'
+import { transition, type Update } from './transition.js'
 
-type Update = Partial<Pick<ActionRow, 'due' | 'result'>> & { facts?: Partial<ActionRow['facts']> }
-
-/** The one way in which an action's status changes: as the table of states allows, with its holds and its audit row. */
-export function move(
-  edit: Edit,
-  action: ActionRow,
-  status: ActionStatus,
-  note: AuditNote,
-  update: Update = {}
-): ActionRow {
-  const from = edit.find(action.id)?.status
-  const isAllowed = from ? ACTION_STATES[from].next.includes(status) : ACTION_STATES[status].first
-  if (!isAllowed) throw new Error(`an action cannot go from ${from ?? 'nothing'} to ${status}`)
-  const holds = holdsTargets(status)
-  if (holds !== (from !== undefined && holdsTargets(from)))
-    edit.mark(holds ? 'held' : 'released', action, targetsOf(action))
-  if (action.facts.reserved && isFinal(status)) edit.addJob(toolJob('release', action.tool), action.id)
-  const moved = edit.putAction({
-    ...action,
-    due: update.due ?? null,
-    result: update.result === undefined ? action.result : update.result,
-    facts: merged(action.facts, update.facts),
-    status,
-    changed: edit.now,
-    revision: edit.actor.version
-  })
-  edit.audit(Object.assign(aboutAction(moved), { outcome: status }, note))
-  if (from === 'unknown') closeSettled(edit, moved)
-  return moved
+/** The one way in which an action's status changes, with what follows for its plan and for drafts that build on it. */
+export function move(edit: Edit, action: ActionRow, status: ActionStatus, note: AuditNote, update?: Update): ActionRow {
+  const moved = transition(edit, action, status, note, update)
+  if (moved.facts.plan) followStep(edit, moved, action.status)
+  if (cameToNothing(status)) endBaseless(edit)
+  return moved.facts.plan ? edit.action(moved.id) : moved
 }
+
+type Lapsed = 'expired' | 'superseded' | 'stale' | 'skipped'
 
 /** Ends an action that waited, and that nobody acted on. */
 export const lapse = (
   edit: Edit,
   draft: ActionRow,
-  status: 'expired' | 'superseded' | 'stale',
+  status: Lapsed,
   reason: string
 ): ActionRow => move(edit, draft, status, { event: 'lapse', decision: 'recorded', reason }, { facts: { reason } })
+
+/** Ends those of these that still wait. Each is looked up anew, since the end of one can change another. */
+export function lapseAll(edit: Edit, actions: readonly ActionRow[], status: Lapsed, reason: string): void {
+  for (const { id } of actions) {
+    const current = edit.action(id)
+    if (isWaiting(edit.statusOf(current))) lapse(edit, current, status, reason)
+  }
+}
+
+/** A draft that it builds on will never run, so its preview can never come true. */
+export const hasLostBase = (rows: Rows, { facts }: ActionRow): boolean =>
+  rows.actions.some((base) => facts.buildsOn?.includes(base.id) && cameToNothing(rows.statusOf(base)))
+
+function endBaseless(edit: Edit): void {
+  const draft = edit.actions.find(
+    (other) => other.facts.buildsOn && isWaiting(edit.statusOf(other)) && hasLostBase(edit, other)
+  )
+  // Its ending leads here again, for the next one.
+  if (draft) lapse(edit, draft, 'stale', 'base_ended')
+}

@@ -4,6 +4,8 @@ import type { CoreSettings } from '../base/settings.js'
 import type { Shadowed } from '../contract/outcome.js'
 import type { Edit } from '../state/edit.js'
 import type { CurrentModes } from '../state/modes.js'
+import type { Tool } from '../tools/tool.js'
+import type { Ending } from './endings.js'
 
 /** What the deciding instance brings to a decision, besides the rows. */
 export interface Here {
@@ -13,8 +15,9 @@ export interface Here {
   startedAt: number
   /** Goes into a claim, so that this request can tell its own from a rival's. */
   token: string
-  /** Why this instance can run nothing now, if that is so. */
-  obstacle: Refusal | undefined
+  tools: ReadonlyMap<string, Tool>
+  /** Why this instance cannot run the tool now, if that is so. */
+  obstacleTo(tool: Tool): Refusal | undefined
 }
 
 /** What a tool's `reserve` is asked for. */
@@ -35,10 +38,18 @@ export interface Answer {
   would?: Shadowed['would']
 }
 
+/** The step that failed a plan's opening check. */
+export interface Unfit {
+  actionId: string
+  ending: Ending
+}
+
 export type Step =
   | Answer
-  /** The action is claimed: check it a last time, execute it and record its ending. */
-  | { next: 'run'; actionId: string }
+  /** These are claimed: check each a last time, execute it and record its ending. Several share one transaction. */
+  | { next: 'run'; actionIds: readonly string[]; afterwards?: Decision }
+  /** A plan's opening check: see whether these steps could run, and then decide `onceChecked`. */
+  | { next: 'check'; actionIds: readonly string[]; onceChecked: (unfit?: Unfit) => Decision }
   /** Call the tool's `reserve`, and then make the decision `onceReserved`. */
   | { next: 'reserve'; reservation: Reservation; onceReserved: Decision }
 

@@ -35,8 +35,11 @@ export async function setRevoked(
       edit.updateActor({ revoked: revoked ? (edit.actor.revoked ?? edit.now) : null })
       edit.audit({ event: revoked ? 'revoke' : 'restore', decision: changed ? 'allowed' : 'replayed', operator })
       // They could never run, and would keep their reservations and their places in the approvers' queue.
-      for (const action of revoked ? edit.actions : [])
-        if (isWaiting(action.status)) lapse(edit, action, 'expired', 'revoked')
+      for (const { id } of revoked ? edit.actions : []) {
+        const action = edit.action(id)
+        if (action.status === 'queued') lapse(edit, action, 'skipped', 'revoked')
+        else if (isWaiting(action.status)) lapse(edit, action, 'expired', 'revoked')
+      }
       return { ...toRevocation(edit.actor.id, person, edit.actor.revoked), changed }
     }
   )

@@ -40,6 +40,18 @@ export class Edit extends Rows {
     if (this.session) this.putSession({ ...this.session, state: merged(this.session.state, state) })
   }
 
+  /** A plan's steps may come from several chats. While `work` runs, `session` is this action's. */
+  inChatOf<Result>({ session: id }: ActionRow, work: () => Result): Result {
+    const { session, relatedSessions, changes } = this
+    if (!relatedSessions || session?.id === id) return work()
+    this.session = changes.sessions.get(id) ?? relatedSessions.find((related) => related.id === id)
+    try {
+      return work()
+    } finally {
+      this.session = session && (changes.sessions.get(session.id) ?? session)
+    }
+  }
+
   /** An action that is not stored yet. `move` gives it its first status. */
   newAction({ id, session, tool, fingerprint, target, locks, undoes, facts }: Identity, opened: ActionBody): ActionRow {
     const { ref, body } = sealBody(this.vault, id, opened)
@@ -91,12 +103,18 @@ export class Edit extends Rows {
 
   /** Takes targets for an action, or lets go of them. */
   mark(change: 'held' | 'released', { id: action, actor }: ActionRow, targets: readonly string[]): void {
-    this.#change()[change].push(...targets.map((target) => ({ target, action, actor })))
+    const holds = targets.map((target) => ({ target, action, actor }))
+    if (change === 'held') this.#change().held.push(...holds)
+    else this.#change().release(holds)
   }
 
   /** Adds a job, or makes the stored one due. */
   addJob(kind: string, id: string, fields: Partial<Pick<JobRow, 'due' | 'payload'>> = {}): void {
     this.#change().jobs.set(`${kind} ${id}`, { ...newJob(kind, id, this.now), actor: this.actor.id, ...fields })
+  }
+
+  finishJob(kind: string, id: string): void {
+    this.#change().finishJob(kind, id)
   }
 
   audit(note: AuditNote): void {

@@ -13,6 +13,8 @@ type ActorsRows = Omit<Loaded, 'actor' | 'modes'> & { actor: ActorRow }
 export class Rows {
   actor: ActorRow
   session: SessionRow | undefined
+  /** The chats that a plan's steps came from. */
+  relatedSessions: readonly SessionRow[] | undefined
   handoffs: readonly HandoffRow[]
   actions: readonly ActionRow[]
 
@@ -23,6 +25,7 @@ export class Rows {
   ) {
     this.actor = rows.actor
     this.session = rows.session
+    this.relatedSessions = rows.relatedSessions
     this.handoffs = rows.handoffs
     this.actions = rows.actions
   }
@@ -78,6 +81,7 @@ export class Snapshot extends Rows {
       actor,
       // A login may have bound the session to another actor.
       session: latest?.actor === actor.id ? latest : undefined,
+      relatedSessions: this.relatedSessions?.map((session) => sessions.get(session.id) ?? session),
       handoffs: withChanged(this.handoffs, handoffs),
       actions: withChanged(this.actions, actions)
     }

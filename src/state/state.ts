@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Changes, LoadRequest } from '../../db/changes.js'
+import type { ActionRow } from '../../db/rows.js'
 import { Refusal, unavailable } from '../base/refusal.js'
 import { Edit } from './edit.js'
 import type { CurrentModes } from './modes.js'
@@ -30,6 +31,12 @@ const MAX_PAUSE_MS = 100
 /** A count would come round again after a restore or a failover, and pass for rows that were never seen. The time does not. */
 const nextVersion = (version: number, now: number): number => Math.max(version + 1, now)
 
+/** The other steps of the plans that the actor's actions are in, and the drafts that they build on. */
+const tiedTo = (actor: string, actions: readonly ActionRow[]): string[] =>
+  actions
+    .filter(({ actor: owner, facts }) => (facts.plan ?? facts.buildsOn) && owner === actor)
+    .flatMap(({ facts }) => [...(facts.plan?.steps ?? []), ...(facts.buildsOn ?? [])])
+
 /** Load, decide, commit: the way in which every session, action and handoff changes. */
 export class State {
   /** Each busy actor's decisions, in order. Those that wait together commit as one, so they never race each other. */
@@ -41,12 +48,16 @@ export class State {
     private readonly onCommit: (changes: Changes) => void
   ) {}
 
-  /** Also brings this instance's copy of the modes up to date. */
+  /** An action comes with those that it is tied to. Loading also brings this instance's copy of the modes up to date. */
   async load(request: LoadRequest): Promise<Snapshot> {
-    const { actor, session, handoffs, actions, modes } = await this.storage.store.load(request)
+    const { actor, session, relatedSessions, handoffs, actions, modes } = await this.storage.store.load(request)
     if (!actor) throw new Refusal('unauthenticated', 'This chat session no longer exists.')
     if (!this.modes.isAt(modes)) await this.modes.follow(modes)
-    return new Snapshot(request, { actor, session, handoffs, actions }, this.storage.now(), this.storage.keys)
+    const { related = [] } = request
+    const missing = tiedTo(actor.id, actions).filter((id) => !related.includes(id))
+    if (missing.length > 0) return this.load({ ...request, related: [...new Set([...related, ...missing])] })
+    const rows = { actor, session, relatedSessions, handoffs, actions }
+    return new Snapshot(request, rows, this.storage.now(), this.storage.keys)
   }
 
   /** The rows as they are now. While the actor's version is the same, so are they. */

@@ -16,11 +16,13 @@ export const limitsOf = (limits) => ({ ...DEFAULT_LIMITS, ...limits })
 export const toolOf = (changes) => compileTool(createStore().tool('setNote', changes))
 
 /** What an instance brings to a decision. */
-export const hereOf = ({ limits, mode = 'live', ...more } = {}) => ({
+export const hereOf = ({ limits, mode = 'live', tool = toolOf(), obstacle, ...more } = {}) => ({
   settings: { ...DEFAULT_PERIODS, limits: limitsOf(limits) },
   modes: { of: () => mode },
   startedAt: NOON - 1000,
   token: 'token',
+  tools: new Map([[tool.name, tool]]),
+  obstacleTo: () => obstacle,
   ...more
 })
 

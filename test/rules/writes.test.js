@@ -25,8 +25,8 @@ const agreeing =
   (edit) => {
     const body = edit.bodyOf(edit.action('a'))
     const by = rule === approve ? 'approver' : 'actor'
-    const agreement = { actionId: 'a', tool, body, digest: digest ?? body.digest }
-    return rule(edit, here, { ...agreement, evidence: { method: 'login', by, at: NOON, ...evidence } })
+    const agreement = { actionId: 'a', body, digest: digest ?? body.digest }
+    return rule(edit, { ...here, tools: new Map(tool ? [['setNote', tool]] : []) }, { ...agreement, evidence: { method: 'login', by, at: NOON, ...evidence } })
   }
 
 /** Goes on through a step that reserves, as if the tool had. */

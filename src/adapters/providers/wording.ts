@@ -76,6 +76,7 @@ export const resultText = (outcome: Outcome): string => JSON.stringify(toModelRe
 const BECAME: Record<ActionStatus, string> = {
   needs_confirmation: AWAITS_USER,
   needs_approval: AWAITS_APPROVAL,
+  queued: 'The user has confirmed this action, and it waits for an earlier one. It is not done yet.',
   running: 'This action is still running.',
   accepted: UNDER_WAY,
   unknown: 'It is not known whether this action took effect. Do not repeat it; that is being checked.',
@@ -83,11 +84,13 @@ const BECAME: Record<ActionStatus, string> = {
   undone: 'This action took effect and was undone afterwards.',
   failed: 'This action failed and changed nothing.',
   declined: 'The user declined this action. Nothing happened. Do not propose it again unless they ask for it.',
+  withdrawn: 'This draft was withdrawn. It will not run.',
   rejected: 'A member of staff rejected this action. Nothing happened.',
   expired: 'This action expired before it was agreed to. Nothing happened.',
   superseded: 'A newer proposal replaced this action. It will not run.',
   stale: 'Things changed after this action was proposed, so it did not run.',
-  denied: 'This action was refused at the last check. Nothing happened.'
+  denied: 'This action was refused at the last check. Nothing happened.',
+  skipped: 'This action was confirmed together with others, and was not carried out because they did not all go through.'
 }
 
 function summarizeAction({ status, undoes, outputWithheld }: Action): string {

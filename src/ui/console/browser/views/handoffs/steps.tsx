@@ -15,6 +15,7 @@ export const CAUSES: Record<HandoffCause, string> = {
   outcome_unknown: 'An action’s outcome is unknown',
   undo_failed: 'An undo failed',
   cannot_undo: 'An action could not be undone',
+  partly_done: 'Only some of the changes were made',
   session_halted: 'The chat was halted'
 }
 
