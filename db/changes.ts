@@ -68,7 +68,9 @@ export class Changes {
 
   /** A commit releases before it takes, so a hold that both begins and ends in it must not be taken at all. */
   release(holds: readonly HoldRow[]): void {
-    this.held = this.held.filter((held) => !holds.some(({ action, target }) => action === held.action && target === held.target))
+    this.held = this.held.filter(
+      (held) => !holds.some(({ action, target }) => action === held.action && target === held.target)
+    )
     this.released.push(...holds)
   }
 

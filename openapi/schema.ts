@@ -172,6 +172,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/actions/confirm": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Confirm several drafts with one press, and run them as a plan
+         * @description They run in the order in which they were proposed. Answers 202 while the plan is `waiting`. A refusal confirms none of them, unless it is `outcome_unknown`. Sending the same press again returns the known answer.
+         */
+        post: operations["confirmActions"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/actions/{id}/decline": {
         parameters: {
             query?: never;
@@ -181,7 +201,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Decline a draft, or withdraw one that awaits approval */
+        /** Decline a draft, or an action that awaits approval or its turn */
         post: operations["declineAction"];
         delete?: never;
         options?: never;
@@ -1007,7 +1027,7 @@ export interface components {
             message: string;
         };
         /** @enum {string} */
-        ActionStatus: "needs_confirmation" | "needs_approval" | "running" | "accepted" | "unknown" | "succeeded" | "failed" | "undone" | "declined" | "rejected" | "expired" | "superseded" | "stale" | "denied";
+        ActionStatus: "needs_confirmation" | "needs_approval" | "queued" | "running" | "accepted" | "unknown" | "succeeded" | "failed" | "undone" | "declined" | "withdrawn" | "rejected" | "expired" | "superseded" | "stale" | "denied" | "skipped";
         /** @description A refusal, as RFC 9457 describes it. */
         Problem: {
             type: string;
@@ -1130,6 +1150,11 @@ export interface components {
              * @enum {string}
              */
             status: "shadowed";
+            /**
+             * @description What live mode would have done. A write that it would have refused is refused here too.
+             * @enum {string}
+             */
+            would: "run" | "need_confirmation" | "need_approval";
         };
         /**
          * @example {
@@ -1260,6 +1285,21 @@ export interface components {
             message: unknown;
         };
         /**
+         * @description It is `waiting` until one of the others is certain: for an approval, a step or an outcome.
+         * @enum {string}
+         */
+        PlanStatus: "succeeded" | "waiting" | "nothing_done" | "partly_done";
+        /** @description Drafts that were confirmed with one press. A step that is a draft again has left it. */
+        Plan: {
+            /** @example 01943a6c-52d0-7c1e-9b5a-3f6e8d2c4a10 */
+            planId: string;
+            status: components["schemas"]["PlanStatus"];
+            /** @description Its steps run in one transaction. Otherwise a failure stops the rest. */
+            allOrNothing: boolean;
+            /** @description Its steps, in the order in which they run. */
+            actionIds: string[];
+        };
+        /**
          * @description A write. Staff also see its `requester`, `approver` and `tenantId`.
          * @example {
          *       "status": "needs_confirmation",
@@ -1332,6 +1372,11 @@ export interface components {
              * @description Present while it is `accepted`: past this, it is unknown.
              */
             expectedBy?: string;
+            plan?: components["schemas"]["Plan"];
+            /** @description The drafts whose changes its preview takes for granted. It runs only after them. */
+            buildsOn?: string[];
+            /** @description On a draft. Drafts that all have the same value are confirmed as all or nothing. */
+            transaction?: string;
             /** @example 01943a6c-52d0-7c1e-9b5a-3f6e8d2c4a10 */
             undoes?: string;
             /** @example 01943a6c-52d0-7c1e-9b5a-3f6e8d2c4a10 */
@@ -1371,6 +1416,22 @@ export interface components {
          */
         Digest: {
             digest: string;
+        };
+        PlanOutcome: {
+            status: components["schemas"]["PlanStatus"];
+            /** @description In the order in which they run. */
+            actions: components["schemas"]["Action"][];
+            /** @description This press had been made already, and changed nothing. */
+            replayed?: boolean;
+        };
+        ShownDraft: {
+            /** @example 01943a6c-52d0-7c1e-9b5a-3f6e8d2c4a10 */
+            actionId: string;
+            digest: string;
+        };
+        Press: {
+            /** @description In any order. At most as many as the limit `unsettledWrites`. */
+            actions: components["schemas"]["ShownDraft"][];
         };
         ActionPage: {
             items: components["schemas"]["Action"][];
@@ -1435,7 +1496,7 @@ export interface components {
             /** @enum {string} */
             status: "open" | "taken" | "closed";
             /** @enum {string} */
-            cause: "requested" | "outcome_unknown" | "undo_failed" | "cannot_undo" | "session_halted";
+            cause: "requested" | "outcome_unknown" | "undo_failed" | "cannot_undo" | "partly_done" | "session_halted";
             /** @description What the agent or the user wrote, redacted. A blank line separates notes. */
             note?: string;
             /** @example 01943a6c-52d0-7c1e-9b5a-3f6e8d2c4a10 */
@@ -1470,7 +1531,7 @@ export interface components {
             /** @enum {string} */
             status: "open" | "taken" | "closed";
             /** @enum {string} */
-            cause: "requested" | "outcome_unknown" | "undo_failed" | "cannot_undo" | "session_halted";
+            cause: "requested" | "outcome_unknown" | "undo_failed" | "cannot_undo" | "partly_done" | "session_halted";
             /** @description What the agent or the user wrote, redacted. A blank line separates notes. */
             note?: string;
             /** @example 01943a6c-52d0-7c1e-9b5a-3f6e8d2c4a10 */
@@ -1509,7 +1570,7 @@ export interface components {
             /** @enum {string} */
             status: "open" | "taken" | "closed";
             /** @enum {string} */
-            cause: "requested" | "outcome_unknown" | "undo_failed" | "cannot_undo" | "session_halted";
+            cause: "requested" | "outcome_unknown" | "undo_failed" | "cannot_undo" | "partly_done" | "session_halted";
             /** @description What the agent or the user wrote, redacted. A blank line separates notes. */
             note?: string;
             /** @example 01943a6c-52d0-7c1e-9b5a-3f6e8d2c4a10 */
@@ -1544,7 +1605,7 @@ export interface components {
             sessionId: string;
             locale: string;
             /** @enum {string} */
-            cause: "requested" | "outcome_unknown" | "undo_failed" | "cannot_undo" | "session_halted";
+            cause: "requested" | "outcome_unknown" | "undo_failed" | "cannot_undo" | "partly_done" | "session_halted";
             /** @example 01943a6c-52d0-7c1e-9b5a-3f6e8d2c4a10 */
             actionId?: string;
             notes: string[];
@@ -1589,7 +1650,7 @@ export interface components {
             /** @enum {string} */
             status: "open" | "taken" | "closed";
             /** @enum {string} */
-            cause: "requested" | "outcome_unknown" | "undo_failed" | "cannot_undo" | "session_halted";
+            cause: "requested" | "outcome_unknown" | "undo_failed" | "cannot_undo" | "partly_done" | "session_halted";
             /** @description What the agent or the user wrote, redacted. A blank line separates notes. */
             note?: string;
             /** @example 01943a6c-52d0-7c1e-9b5a-3f6e8d2c4a10 */
@@ -1764,6 +1825,14 @@ export interface components {
             /** @description Their user id, or their pseudonym or its end. */
             staff: string;
         };
+        AppliedRule: {
+            id: string;
+            /**
+             * @description A rule on trial `would_change` the answer, or makes `no_change` because the call got as much anyway. `failed` means that its code threw or took too long.
+             * @enum {string}
+             */
+            result: "enforced" | "would_change" | "no_change" | "failed";
+        };
         /**
          * @example {
          *       "seq": 1207,
@@ -1819,6 +1888,14 @@ export interface components {
             /** @description The status that it led to; in shadow mode, the one that it would have. */
             outcome?: string;
             durationMs?: number;
+            /** @description Names the texts of the tool’s rules that were in force. */
+            ruleBook?: string;
+            /** @description The written rules that did not let it pass. */
+            rules?: components["schemas"]["AppliedRule"][];
+            /** @description The name that a model called, if no tool has it. Redacted, and gone once its person is erased. */
+            madeUpTool?: string;
+            /** @description Up to three paths, kept likewise. */
+            invalidFields?: string[];
         };
         AuditPage: {
             items: components["schemas"]["AuditEntry"][];
@@ -1920,6 +1997,21 @@ export interface components {
             /** @description How far the database’s clock is ahead, if it differs by over a day. */
             clockSkewSeconds?: number;
         };
+        WrittenRule: {
+            id: string;
+            /** @enum {string} */
+            kind: "deny" | "stepUp" | "approval" | "confirm";
+            /** @description In English or, without that, in the first of its languages. */
+            text: string;
+            /** @description By language, if it has several. */
+            texts?: {
+                [key: string]: string;
+            };
+            /** @description Neither the caller nor the model is told of it. */
+            internal?: boolean;
+            /** @description It is counted, and not enforced. */
+            trial?: boolean;
+        };
         CatalogueEntry: {
             name: string;
             version: string;
@@ -1935,6 +2027,9 @@ export interface components {
             stepUp: "always" | "sometimes" | "never";
             /** @enum {string} */
             approval: "always" | "sometimes" | "never";
+            rules: components["schemas"]["WrittenRule"][];
+            /** @description The callbacks that decide without a text, such as `authorize`. */
+            unwrittenRules: string[];
             roles: string[];
             /** @description A write that is open to chats without a login. */
             guests: boolean;
@@ -2874,6 +2969,61 @@ export interface operations {
             /** @description `not_found` */
             404: components["responses"]["NotFound"];
             /** @description `in_progress`, `target_busy`, `digest_mismatch`, `stale`, `not_pending` */
+            409: components["responses"]["Conflict"];
+            /** @description `expired` */
+            410: components["responses"]["Gone"];
+            /** @description `too_large` */
+            413: components["responses"]["ContentTooLarge"];
+            /** @description `tool_failed` */
+            422: components["responses"]["UnprocessableContent"];
+            /** @description `rate_limited`, `budget_exceeded` */
+            429: components["responses"]["TooManyRequests"];
+            /** @description `outcome_unknown`, `tool_error` */
+            502: components["responses"]["BadGateway"];
+            /** @description `unavailable` */
+            503: components["responses"]["ServiceUnavailable"];
+        };
+    };
+    confirmActions: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Press"];
+            };
+        };
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PlanOutcome"];
+                };
+            };
+            /** @description Nothing has run yet: a person decides next. */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PlanOutcome"];
+                };
+            };
+            /** @description `invalid_input` */
+            400: components["responses"]["BadRequest"];
+            /** @description `unauthenticated`, `token_expired`, `step_up_required` */
+            401: components["responses"]["Unauthorized"];
+            /** @description `forbidden` */
+            403: components["responses"]["Forbidden"];
+            /** @description `not_found` */
+            404: components["responses"]["NotFound"];
+            /** @description `target_busy`, `digest_mismatch`, `not_pending` */
             409: components["responses"]["Conflict"];
             /** @description `expired` */
             410: components["responses"]["Gone"];

@@ -10,8 +10,8 @@ import { abandonReservation, loseReservation } from '../rules/reservations.js'
 import { type Answer, answer, type Decision, type Here, type Step } from '../rules/steps.js'
 import type { Snapshot } from '../state/snapshot.js'
 import type { Committed } from '../state/state.js'
-import type { Tool } from '../tools/tool.js'
 import type { Admission } from '../tools/breaker.js'
+import type { Tool } from '../tools/tool.js'
 import { BRIEF_WAIT_MS, writeOf } from './load.js'
 import { dropClaimEventually } from './record-run.js'
 import { callReserve } from './reserve.js'
@@ -68,7 +68,8 @@ const rejectAsUnderWay =
   (gate: ActionServices) =>
   (error: unknown): never => {
     if (asRefusal(gate, error).code === 'outcome_unknown') throw error
-    const detail = 'The gate lost touch with its records, and this plan may be going on. Send the same request again to learn how it stands.'
+    const detail =
+      'The gate lost touch with its records, and this plan may be going on. Send the same request again to learn how it stands.'
     throw new Refusal('outcome_unknown', detail).audited()
   }
 

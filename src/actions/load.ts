@@ -64,7 +64,15 @@ export function writeOf({ tools }: StateServices, rows: Rows, action: ActionRow,
   const body = rows.bodyOf(action)
   const principal = principalOf(owner) ?? body.principal
   const address = guestOf(owner)?.address
-  return { actionId: action.id, tool: tools.get(action.tool), body, principal, owner, address, startedAt: performance.now() }
+  return {
+    actionId: action.id,
+    tool: tools.get(action.tool),
+    body,
+    principal,
+    owner,
+    address,
+    startedAt: performance.now()
+  }
 }
 
 export const loadOwner = (gate: IdentityServices, owner: Owner, wanted?: Wanted): Promise<Snapshot | undefined> =>

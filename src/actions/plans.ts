@@ -48,7 +48,10 @@ export async function confirmActions(gate: ActionServices, owner: Owner, { actio
   const press = { planId: randomUUID(), agreements }
   const rows = loaded.widen({ targets: drafts.flatMap(targetsOf) })
   const write = writeOf(gate, loaded, drafts[0] as ActionRow, owner)
-  const { result, snapshot } = await unlessLost(gate, drive(gate, rows, write, (edit, here) => confirmAll(edit, here, press)))
+  const { result, snapshot } = await unlessLost(
+    gate,
+    drive(gate, rows, write, (edit, here) => confirmAll(edit, here, press))
+  )
 
   // A second press, or one whose plan the job has taken over, waits for the result.
   const isUnderWay = (current: Snapshot): boolean => {
@@ -60,7 +63,9 @@ export async function confirmActions(gate: ActionServices, owner: Owner, { actio
   return {
     // Without a plan, the press ended a draft that was out of date, and confirmed none.
     status: planOf(settled, ids)?.status ?? 'nothing_done',
-    actions: agreements.map(({ actionId, body }) => toAction(gate, settled.vault, settled.action(actionId), 'user', body)),
+    actions: agreements.map(({ actionId, body }) =>
+      toAction(gate, settled.vault, settled.action(actionId), 'user', body)
+    ),
     ...present({ replayed: result.replayed || undefined })
   }
 }

@@ -9,7 +9,7 @@ import { refusalFor } from '../rules/explain.js'
 import { undoDeadline, undoObstacle } from '../rules/undo.js'
 import { type ActionBody, openBody, openResult } from '../state/action-body.js'
 import type { StateServices } from '../state/services.js'
-import { clientOf, type Tool } from '../tools/tool.js'
+import type { Tool } from '../tools/tool.js'
 
 /** What the agent that proposed an action is told. Throws unless it succeeded, is under way or waits for a person. */
 export function toAnswer(
@@ -53,8 +53,8 @@ const toPlan = ({ id, status, allOrNothing, steps }: PlanFacts): Plan => ({
 
 /** The place in the catalogue of the first tool on the same database client, which tells nothing about either. */
 function transactionOf({ tools }: StateServices, tool: Tool): string | undefined {
-  if (!clientOf(tool)) return undefined
-  return String([...tools.values()].findIndex((other) => clientOf(other) === clientOf(tool)))
+  if (!tool.transaction) return undefined
+  return String([...tools.values()].findIndex((other) => other.transaction === tool.transaction))
 }
 
 /** An agent never sees the digest, so it could not confirm even with a stolen login. */

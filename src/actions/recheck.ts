@@ -87,8 +87,8 @@ export async function recheckAccess(run: Run): Promise<Run> {
   return principal === run.principal ? run : { ...run, principal }
 }
 
-/** The second half: the tool's own questions. Resolves to what makes each attempt's context. */
-export async function recheck(run: Run, tx: unknown): Promise<() => object> {
+/** The second half: the tool's own questions. */
+export async function recheckTarget(run: Run, tx?: unknown): Promise<Subject> {
   const { gate, tool, body, action, principal, operator } = run
   const subject = await loadOwnTarget(
     gate,
@@ -101,6 +101,13 @@ export async function recheck(run: Run, tx: unknown): Promise<() => object> {
     throw stale('target_changed')
   if (!original) await assertAsShown(run, subject)
   else if ((await laterWrites(gate, tool, original)).length > 0) throw cannotUndo('later_write')
+  return subject
+}
+
+/** The tool's questions, today's cost, and a last look at the rows. Resolves to what makes each attempt's context. */
+export async function recheck(run: Run, tx: unknown): Promise<() => object> {
+  const { gate, tool, body, action } = run
+  const subject = await recheckTarget(run, tx)
   if (tool.cost && action.facts.confirm) await chargeTodaysCost(run, subject)
 
   // While the callbacks ran, another instance may have revoked the user or changed a mode, or the claim been lost.
@@ -113,6 +120,7 @@ export async function recheck(run: Run, tx: unknown): Promise<() => object> {
   if (current.status !== 'running' || gate.now() + executionBudget(tool) > (action.due ?? 0)) {
     throw new Refusal('tool_error', 'The checks before this action took too long.', { reason: 'timeout' })
   }
+  const original = action.undoes && run.snapshot.action(action.undoes)
   const { output } = original ? openResult(latest.vault, original) : {}
   const given = original ? { quote: body.quote, output } : { quote: body.quote }
   return () => Object.assign(contextOf(subject), copy(given), { idempotencyKey: action.id })

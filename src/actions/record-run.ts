@@ -19,8 +19,24 @@ const TRIES_WHILE_CLOSING = 12
 
 type When = (Report & { by: 'run' })['when']
 
+/** In order, because that is how an undo learns which write on a target came last. */
+export async function recordRuns(runs: readonly Run[], endings: readonly Ending[]): Promise<Snapshot> {
+  let latest: Snapshot | undefined
+  for (const [index, run] of runs.entries()) {
+    try {
+      const current = latest ? { ...run, snapshot: latest.widen(run.snapshot.request) } : run
+      latest = await recordRun(current, endings[index] as Ending)
+    } catch (error) {
+      for (let rest = index + 1; rest < runs.length; rest++)
+        recordEventually(runs[rest] as Run, endings[rest] as Ending, 'delayed')
+      throw error
+    }
+  }
+  return latest as Snapshot
+}
+
 /** No answer before its commit: a result that cannot be recorded is reported as unknown. */
-export async function recordRun(run: Run, ending: Ending): Promise<Snapshot> {
+async function recordRun(run: Run, ending: Ending): Promise<Snapshot> {
   try {
     return await commitEnding(run, run.snapshot, ending, 'in_time')
   } catch (error) {

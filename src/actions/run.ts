@@ -1,13 +1,12 @@
 import { targetsOf } from '../../db/rows.js'
 import { asRefusal } from '../audit/refusals.js'
-import type { Ending } from '../rules/endings.js'
+import { type Ending, SKIPPED } from '../rules/endings.js'
+import type { Unfit } from '../rules/steps.js'
 import type { Snapshot } from '../state/snapshot.js'
 import type { Tool } from '../tools/tool.js'
 import { executeWrite } from './execute.js'
-import { loadOwnTarget, scopeOf } from './consult.js'
-import type { Unfit } from '../rules/steps.js'
-import { assertAsShown, recheck, recheckAccess } from './recheck.js'
-import { recordRun } from './record-run.js'
+import { recheck, recheckAccess, recheckTarget } from './recheck.js'
+import { recordRuns } from './record-run.js'
 import type { ActionServices } from './services.js'
 import { runInTransaction } from './transaction.js'
 import type { Run, Write } from './write.js'
@@ -30,18 +29,22 @@ function toRun(gate: ActionServices, claimed: Snapshot, write: Write): Run {
 
 /** Takes claimed writes through their last check and `execute`. Resolves to the rows once their endings are recorded. */
 export async function run(gate: ActionServices, claimed: Snapshot, writes: readonly Write[]): Promise<Snapshot> {
-  const started = toRun(gate, claimed, writes[0] as Write)
-  return recordRun(started, await checkAndExecute(started))
+  const runs = writes.map((write) => toRun(gate, claimed, write))
+  return recordRuns(runs, await checkAndExecute(runs))
 }
 
 /** A plan's opening check. The target of a step that builds on another is not yet as it will be, so that is left out. */
-export async function findUnfit(gate: ActionServices, rows: Snapshot, writes: readonly Write[]): Promise<Unfit | undefined> {
+export async function findUnfit(
+  gate: ActionServices,
+  rows: Snapshot,
+  writes: readonly Write[]
+): Promise<Unfit | undefined> {
   for (const write of writes) {
     const step = toRun(gate, rows, write)
     try {
-      const { tool, action, body, principal } = await recheckAccess(step)
-      if (!action.facts.buildsOn?.some((id) => action.facts.plan?.steps.includes(id)))
-        await assertAsShown(step, await loadOwnTarget(gate, { ...scopeOf(tool, action, body), principal }))
+      const allowed = await recheckAccess(step)
+      const { buildsOn, plan } = step.action.facts
+      if (!buildsOn?.some((id) => plan?.steps.includes(id))) await recheckTarget(allowed)
     } catch (error) {
       return { actionId: write.actionId, ending: refusedAtLastCheck(step, error) }
     }
@@ -49,15 +52,18 @@ export async function findUnfit(gate: ActionServices, rows: Snapshot, writes: re
   return undefined
 }
 
-async function checkAndExecute(started: Run): Promise<Ending> {
-  let run: Run
-  try {
-    // Outside any transaction: `auth.refresh` may need a connection of the same pool.
-    run = await recheckAccess(started)
-  } catch (error) {
-    return refusedAtLastCheck(started, error)
+async function checkAndExecute(started: readonly Run[]): Promise<Ending[]> {
+  const runs: Run[] = []
+  for (const run of started) {
+    try {
+      // Outside any transaction: `auth.refresh` may need a connection of the same pool.
+      runs.push(await recheckAccess(run))
+    } catch (error) {
+      return started.map((other) => (other === run ? refusedAtLastCheck(run, error) : SKIPPED))
+    }
   }
-  return run.tool.transaction ? runInTransaction(run, attempt) : attempt(run)
+  const [first] = runs as [Run]
+  return first.tool.transaction ? runInTransaction(runs, attempt) : [await attempt(first)]
 }
 
 async function attempt(run: Run, tx?: unknown): Promise<Ending> {

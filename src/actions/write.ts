@@ -1,11 +1,11 @@
 import type { Span } from '@opentelemetry/api'
 import type { ActionRow } from '../../db/rows.js'
 import type { Principal } from '../base/principal.js'
+import type { Guest } from '../identity/tokens.js'
 import type { ActionBody } from '../state/action-body.js'
 import type { Snapshot } from '../state/snapshot.js'
 import type { Tool } from '../tools/tool.js'
 import type { Subject } from './consult.js'
-import type { Guest } from '../identity/tokens.js'
 import type { ActionServices } from './services.js'
 
 /** Whoever may confirm, decline and undo: a user by their login, or a guest by their visitor token. */

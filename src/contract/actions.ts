@@ -24,7 +24,9 @@ export const Plan = Type.Object(
   {
     planId: Id,
     status: PlanStatus,
-    allOrNothing: Type.Boolean({ description: 'Its steps run in one transaction. Otherwise a failure stops the rest.' }),
+    allOrNothing: Type.Boolean({
+      description: 'Its steps run in one transaction. Otherwise a failure stops the rest.'
+    }),
     actionIds: Type.Array(Id, { description: 'Its steps, in the order in which they run.' })
   },
   { $id: 'Plan', description: 'Drafts that were confirmed with one press. A step that is a draft again has left it.' }
@@ -59,7 +61,9 @@ export const Action = Type.Object(
     ),
     plan: Type.Optional(Plan),
     buildsOn: Type.Optional(
-      Type.Array(Id, { description: 'The drafts whose changes its preview takes for granted. It runs only after them.' })
+      Type.Array(Id, {
+        description: 'The drafts whose changes its preview takes for granted. It runs only after them.'
+      })
     ),
     transaction: Type.Optional(
       Type.String({ description: 'On a draft. Drafts that all have the same value are confirmed as all or nothing.' })
@@ -192,7 +196,18 @@ export const confirmActions = endpoint({
     'They run in the order in which they were proposed. Answers 202 while the plan is `waiting`. A refusal confirms none of them, unless it is `outcome_unknown`. Sending the same press again returns the known answer.',
   body: Press,
   responses: { 200: PlanOutcome, 202: PlanOutcome },
-  refusals: ['not_found', 'not_pending', 'target_busy', 'budget_exceeded', 'outcome_unknown', 'tool_failed', 'tool_error', 'step_up_required', 'digest_mismatch', 'expired']
+  refusals: [
+    'not_found',
+    'not_pending',
+    'target_busy',
+    'budget_exceeded',
+    'outcome_unknown',
+    'tool_failed',
+    'tool_error',
+    'step_up_required',
+    'digest_mismatch',
+    'expired'
+  ]
 })
 
 export const declineAction = endpoint({

@@ -16,7 +16,14 @@ import {
 } from './common.js'
 import { endpoint } from './endpoint.js'
 
-const HANDOFF_CAUSES = ['requested', 'outcome_unknown', 'undo_failed', 'cannot_undo', 'partly_done', 'session_halted'] as const
+const HANDOFF_CAUSES = [
+  'requested',
+  'outcome_unknown',
+  'undo_failed',
+  'cannot_undo',
+  'partly_done',
+  'session_halted'
+] as const
 export type HandoffCause = (typeof HANDOFF_CAUSES)[number]
 const Status = oneOf(['open', 'taken', 'closed'])
 

@@ -16,7 +16,11 @@ export function adoptChat(
 ): SessionRow {
   for (const action of edit.actions) {
     // Its run records the result under the actor that claimed it, and a transaction seals it with that actor's key.
-    if (action.status === 'running' || action.status === 'queued' || (action.status === 'unknown' && action.facts.transactional))
+    if (
+      action.status === 'running' ||
+      action.status === 'queued' ||
+      (action.status === 'unknown' && action.facts.transactional)
+    )
       throw new Refusal('in_progress', 'One of this chat’s actions is still running. Try again shortly.', {
         retryAfterSeconds: 1
       })

@@ -15,12 +15,12 @@ import { claim } from './claim.js'
 import { assertFreshLogin, type Evidence } from './evidence.js'
 import { refusalFor } from './explain.js'
 import { targetBusy } from './holds.js'
+import { startPlan } from './plan-run.js'
 import { isConfirmedAndUnfinished } from './repeats.js'
 import { hasLostBase, lapse, move } from './status.js'
 import { type Answer, answer, answerAsBefore, type Here, type Step } from './steps.js'
 import { stepsOf } from './transition.js'
 import { toolFor } from './versions.js'
-import { startPlan } from './plan-run.js'
 
 /** A yes to one action. */
 export interface Agreement {
@@ -50,7 +50,8 @@ export function confirm(edit: Edit, here: Here, agreement: Agreement): Step {
   return {
     next: 'reserve',
     reservation: { actionId, expiresAt },
-    onceReserved: (later) => checkConfirmation(later, here, agreement) ?? awaitApproval(later, confirmed(later), expiresAt)
+    onceReserved: (later) =>
+      checkConfirmation(later, here, agreement) ?? awaitApproval(later, confirmed(later), expiresAt)
   }
 }
 
@@ -70,7 +71,8 @@ export function approve(edit: Edit, here: Here, agreement: Agreement): Step {
 }
 
 function approveStep(edit: Edit, here: Here, step: ActionRow): Step {
-  if (!step.facts.approval) throw new Refusal('not_pending', 'This step needs no approval. It waits for another step of its plan.')
+  if (!step.facts.approval)
+    throw new Refusal('not_pending', 'This step needs no approval. It waits for another step of its plan.')
   edit.putAction(step)
   edit.audit({ ...aboutAction(step), event: 'approve', decision: 'allowed', outcome: step.status })
   const agreed = stepsOf(edit, step).filter(
@@ -83,7 +85,11 @@ function approveStep(edit: Edit, here: Here, step: ActionRow): Step {
 export function assertDigest({ actionId, body, digest }: Agreement): void {
   const [expected, given] = [Buffer.from(body.digest ?? ''), Buffer.from(digest)]
   if (body.digest && expected.length === given.length && timingSafeEqual(expected, given)) return
-  throw new Refusal('digest_mismatch', 'The digest is not this action’s. Read the action again, and show what it says.', { actionId })
+  throw new Refusal(
+    'digest_mismatch',
+    'The digest is not this action’s. Read the action again, and show what it says.',
+    { actionId }
+  )
 }
 
 function assertSecondPerson(edit: Edit, approver: string): void {
@@ -91,7 +97,11 @@ function assertSecondPerson(edit: Edit, approver: string): void {
 }
 
 /** Saying the same twice is harmless, and gets the known answer. */
-export function repeatOf(edit: Edit, action: ActionRow, note: { event: string; approver?: string | undefined }): Answer {
+export function repeatOf(
+  edit: Edit,
+  action: ActionRow,
+  note: { event: string; approver?: string | undefined }
+): Answer {
   edit.audit({ ...aboutAction(action), ...note, decision: 'replayed', outcome: edit.statusOf(action) })
   return answerAsBefore(action.id)
 }
@@ -111,7 +121,12 @@ function checkAgreement(
 }
 
 /** As `checkAgreement`, with what only a confirmation needs. */
-export function checkConfirmation(edit: Edit, here: Here, agreement: Agreement, earlier: readonly ActionRow[] = []): Answer | undefined {
+export function checkConfirmation(
+  edit: Edit,
+  here: Here,
+  agreement: Agreement,
+  earlier: readonly ActionRow[] = []
+): Answer | undefined {
   assertDigest(agreement)
   assertNotRevoked(edit)
   const draft = edit.action(agreement.actionId)
@@ -131,7 +146,8 @@ export function checkConfirmation(edit: Edit, here: Here, agreement: Agreement, 
 
 /** `earlier` are the steps that run before it in the same plan. */
 function assertBasesRunFirst(edit: Edit, draft: ActionRow, earlier: readonly ActionRow[]): void {
-  const runsFirst = (id: string): boolean => edit.find(id)?.status === 'succeeded' || earlier.some((step) => step.id === id)
+  const runsFirst = (id: string): boolean =>
+    edit.find(id)?.status === 'succeeded' || earlier.some((step) => step.id === id)
   if (draft.facts.buildsOn?.every(runsFirst) !== false) return
   const detail = 'This draft builds on another that has not been carried out. Confirm them together, or that one first.'
   throw new Refusal('not_pending', detail, { reason: 'builds_on', actionId: draft.id, actionStatus: draft.status })

@@ -46,7 +46,12 @@ export function take(edit: Edit, here: Here, writes: readonly Agreed[]): Agreed[
 }
 
 /** Once this is committed, the holder of `here.token` alone may execute these writes. Several share one transaction. */
-export function begin(edit: Edit, here: Here, writes: readonly Omit<Agreed, 'cost'>[], note: AuditNote): Step & { next: 'run' } {
+export function begin(
+  edit: Edit,
+  here: Here,
+  writes: readonly Omit<Agreed, 'cost'>[],
+  note: AuditNote
+): Step & { next: 'run' } {
   const deadline = writes.reduce((time, { tool }) => time + claimLength(tool), edit.now)
   for (const { action, tool } of writes) {
     const facts: Partial<ActionFacts> = { claim: here.token, deadline }

@@ -24,7 +24,9 @@ function checkStep(edit: Edit, here: Here, agreement: Agreement, earlier: readon
   const draft = edit.action(agreement.actionId)
   try {
     if (draft.facts.confirmed)
-      throw new Refusal('not_pending', 'One of these was confirmed before, so this press did nothing.', { actionStatus: edit.statusOf(draft) })
+      throw new Refusal('not_pending', 'One of these was confirmed before, so this press did nothing.', {
+        actionStatus: edit.statusOf(draft)
+      })
     if (earlier.some(({ fingerprint }) => fingerprint === draft.fingerprint))
       throw new Refusal('invalid_input', 'Two of these drafts are the same request. Confirm one of them.')
     return checkConfirmation(edit, here, agreement, earlier)
@@ -38,7 +40,13 @@ function checkStep(edit: Edit, here: Here, agreement: Agreement, earlier: readon
 function checkPress(edit: Edit, here: Here, { agreements }: Press): Answer | undefined {
   for (const agreement of agreements) assertDigest(agreement)
   const drafts = agreements.map(({ actionId }) => edit.action(actionId))
-  if (planOf(edit, drafts.map(({ id }) => id))) return drafts.map((draft) => repeatOf(edit, draft, { event: 'confirm' }))[0]
+  if (
+    planOf(
+      edit,
+      drafts.map(({ id }) => id)
+    )
+  )
+    return drafts.map((draft) => repeatOf(edit, draft, { event: 'confirm' }))[0]
   const { unsettledWrites: max } = here.settings.limits
   if (drafts.length > max) {
     const detail = `A plan can have ${max} steps, by the limit unsettledWrites. Confirm fewer drafts at once.`

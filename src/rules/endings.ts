@@ -1,6 +1,6 @@
-import { holdsTargets } from '../../db/action-states.js'
-import type { ActionRow } from '../../db/rows.js'
-import type { Refusal } from '../base/refusal.js'
+import { hasSucceeded, holdsTargets } from '../../db/action-states.js'
+import { type ActionRow, targetsOf } from '../../db/rows.js'
+import { Refusal } from '../base/refusal.js'
 import { SECOND } from '../base/time.js'
 import type { Preview } from '../contract/actions.js'
 import { sealResult } from '../state/action-body.js'
@@ -12,6 +12,7 @@ import type { Filtered } from '../tools/output.js'
 import { chargeCost, chargedFor, dayOf, refundCall } from './budgets.js'
 import { handOver, openHandoff } from './handoffs.js'
 import { lapseAll, move } from './status.js'
+import { stepsOf } from './transition.js'
 
 /** How a claimed action ended. A success without `result` ran, but no valid output is known. */
 export type Ending =
@@ -20,10 +21,28 @@ export type Ending =
   | { status: 'failed' | 'denied' | 'stale' | 'skipped'; refusal: Refusal }
   | { status: 'unknown'; reason: string }
 
+export const isRefused = (ending: Ending): ending is Ending & { refusal: Refusal } => 'refusal' in ending
+
+/** For the steps that share a transaction with one that has failed. */
+export const SKIPPED: Ending = {
+  status: 'skipped',
+  refusal: new Refusal('not_pending', 'Another step of this plan failed, so none of them changed anything.', {
+    reason: 'plan_stopped'
+  })
+}
+
 export type Source = Pick<AuditNote, 'event' | 'duration' | 'operator'>
 
 function alert(edit: Edit, { id, session, tool }: ActionRow, code: AlertCode): void {
   edit.emit({ type: 'alert', code, actionId: id, sessionId: session, tool })
+}
+
+/** After a crash, the steps of one transaction are settled in any order, which then says nothing about which came last. */
+function isOvertaken(edit: Edit, action: ActionRow): boolean {
+  if (!action.facts.plan) return false
+  const sharesTarget = (step: ActionRow): boolean =>
+    targetsOf(step).some((target) => targetsOf(action).includes(target))
+  return stepsOf(edit, action).some((step) => step.id > action.id && hasSucceeded(step.status) && sharesTarget(step))
 }
 
 function succeed(edit: Edit, action: ActionRow, ending: Ending & { status: 'succeeded' }, source: Source): ActionRow {
@@ -47,6 +66,7 @@ function succeed(edit: Edit, action: ActionRow, ending: Ending & { status: 'succ
         withheld: withheld || undefined,
         code: undefined,
         reason: undefined,
+        ...(isOvertaken(edit, action) && { orderUnknown: true }),
         ...(late && { orderUnknown: true, delayed: true })
       }
     }

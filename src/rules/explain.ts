@@ -30,7 +30,8 @@ const EXPLANATIONS: Record<ActionStatus, [ProblemCode, string]> = {
 
 const BEING_CHECKED = 'It is not known yet whether this action took effect. Do not repeat it; that is being found out.'
 
-const REOPENED = 'Another step of its plan could not run, so nothing ran. This is a draft again, for the user to confirm.'
+const REOPENED =
+  'Another step of its plan could not run, so nothing ran. This is a draft again, for the user to confirm.'
 
 /** An action's status as a refusal, for a request that needed another status. */
 export function refusalFor(vault: Vault, action: ActionRow, now: number, replayed?: boolean): Refusal {

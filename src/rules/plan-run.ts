@@ -6,7 +6,7 @@ import { MINUTE, SECOND } from '../base/time.js'
 import type { AuditNote } from '../state/audit-row.js'
 import type { Edit } from '../state/edit.js'
 import type { Rows } from '../state/snapshot.js'
-import { clientOf, type Tool } from '../tools/tool.js'
+import type { Tool } from '../tools/tool.js'
 import { assertModeAllows } from './admission.js'
 import { begin, claimLength, take } from './claim.js'
 import { end } from './endings.js'
@@ -23,8 +23,8 @@ const JOB_DELAY_MS = 2 * SECOND
 
 /** Whether one transaction can hold all of these tools' writes. */
 export function shareOneClient(tools: readonly (Tool | undefined)[]): boolean {
-  const [client, ...others] = tools.map((tool) => tool && clientOf(tool))
-  return client !== undefined && others.every((other) => other === client)
+  const [first, ...others] = tools.map((tool) => tool?.transaction)
+  return first !== undefined && others.every((other) => other === first)
 }
 
 /** A step that a deploy has made impossible: its tool has changed, or no longer shares the plan's transaction. */
@@ -78,7 +78,10 @@ function takeTurn(edit: Edit, here: Here, plan: PlanFacts, checked: { unfit?: Un
   if (outdated) return answer(lapse(edit, outdated, 'stale', 'tool_changed').id)
   // Once a step has begun, a check that was made meanwhile may have seen its effects, and says nothing.
   if (isUnbegun(left, plan)) {
-    const onceChecked = (unfit?: Unfit): Decision => (later, there) => takeTurn(later, there, plan, { unfit })
+    const onceChecked =
+      (unfit?: Unfit): Decision =>
+      (later, there) =>
+        takeTurn(later, there, plan, { unfit })
     if (!checked) return { next: 'check', actionIds: left.map(idOf), onceChecked }
     const { unfit } = checked
     if (unfit) return answer(end(edit, edit.action(unfit.actionId), unfit.ending, { event: 'result' }).id)

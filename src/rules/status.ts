@@ -17,12 +17,8 @@ export function move(edit: Edit, action: ActionRow, status: ActionStatus, note: 
 type Lapsed = 'expired' | 'superseded' | 'stale' | 'skipped'
 
 /** Ends an action that waited, and that nobody acted on. */
-export const lapse = (
-  edit: Edit,
-  draft: ActionRow,
-  status: Lapsed,
-  reason: string
-): ActionRow => move(edit, draft, status, { event: 'lapse', decision: 'recorded', reason }, { facts: { reason } })
+export const lapse = (edit: Edit, draft: ActionRow, status: Lapsed, reason: string): ActionRow =>
+  move(edit, draft, status, { event: 'lapse', decision: 'recorded', reason }, { facts: { reason } })
 
 /** Ends those of these that still wait. Each is looked up anew, since the end of one can change another. */
 export function lapseAll(edit: Edit, actions: readonly ActionRow[], status: Lapsed, reason: string): void {

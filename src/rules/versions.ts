@@ -23,6 +23,9 @@ export function isFromNewerTool(tool: Tool | undefined, { facts }: ActionRow, st
 export function toolFor(here: Here, action: ActionRow): Tool | undefined {
   const tool = here.tools.get(action.tool)
   if (isFromNewerTool(tool, action, here.startedAt))
-    throw unavailable('newer_version', 'This server is being replaced by a newer one. Try again: the action stays open.')
+    throw unavailable(
+      'newer_version',
+      'This server is being replaced by a newer one. Try again: the action stays open.'
+    )
   return tool && isSameVersion(tool, action) ? tool : undefined
 }

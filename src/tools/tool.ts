@@ -88,6 +88,3 @@ export function compileTool(given: ToolDefinition, shared: SharedSchemas = {}, b
     }
   })
 }
-
-/** The same for tools whose writes can share a transaction. */
-export const clientOf = (_: Tool): object | undefined => undefined

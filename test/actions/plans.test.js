@@ -1,6 +1,7 @@
 // Several drafts, one press.
-import t from 'tap'
+
 import { later, ToolError } from 'fastify-toolgate'
+import t from 'tap'
 import { eventually, startApp } from '../support/app.js'
 import { createStore } from '../support/store.js'
 
@@ -63,7 +64,10 @@ t.test('the steps run once, in the order in which they were proposed', async (t)
   const actionIds = drafts.map(({ actionId }) => actionId)
   for (const { plan } of pressed.body.actions) t.match(plan, { status: 'succeeded', allOrNothing: false, actionIds })
   t.same((await press(drafts)).body, { ...pressed.body, replayed: true })
-  t.same(effects(), orders.map(({ id }) => id))
+  t.same(
+    effects(),
+    orders.map(({ id }) => id)
+  )
   t.same(await leftOf(drafts), [])
   t.same(
     (await audit({ actionId: actionIds[1] })).map(({ event, outcome }) => `${event} ${outcome}`),
@@ -83,7 +87,10 @@ t.test('a press that is refused confirms nothing, and names the draft in its way
   t.same(await refusal([]), ['invalid_input', undefined])
   const other = await customer(1)
   t.same(await refusal([a, ...(await other.cancelAll())]), ['not_found', undefined])
-  const costly = [await draft('costly', { id: orders[0].id, cents: 60 }), await draft('costly', { id: orders[1].id, cents: 60 })]
+  const costly = [
+    await draft('costly', { id: orders[0].id, cents: 60 }),
+    await draft('costly', { id: orders[1].id, cents: 60 })
+  ]
   t.same(await refusal([a, ...costly]), ['budget_exceeded', 'tool.sessionCost'])
   const large = await draft('refund', { id: orders[0].id, cents: 5000 })
   t.same(await refusal([a, b, ...costly, large]), ['budget_exceeded', 'unsettledWrites'])
@@ -151,7 +158,8 @@ t.test('steps wait for an outcome that comes later', async (t) => {
   t.same(await leftOf(goesOn.drafts), [])
 
   const stops = {
-    skipped: ({ drafts }) => alter(`update toolgate.actions set due = now() - interval '1 s' where id = '${drafts[1].actionId}'`),
+    skipped: ({ drafts }) =>
+      alter(`update toolgate.actions set due = now() - interval '1 s' where id = '${drafts[1].actionId}'`),
     declined: ({ who, drafts }) => who.post(`/actions/${drafts[1].actionId}/decline`)
   }
   for (const [status, stop] of Object.entries(stops)) {
@@ -190,7 +198,10 @@ t.test('nothing starts before the last approval', async (t) => {
   }
   const approved = await waiting()
   t.match(await approved.approve(1), { status: 'succeeded', plan: { status: 'succeeded' } })
-  t.same(approved.effects(), approved.orders.map(({ id }) => id))
+  t.same(
+    approved.effects(),
+    approved.orders.map(({ id }) => id)
+  )
 
   const { drafts, press, statuses, queue, effects } = await waiting()
   await approver.post(`/actions/${drafts[1].actionId}/reject`)
@@ -224,7 +235,13 @@ t.test('a revocation or a change of mode midway stops the plan, and an erasure w
     t.same(await leftOf(drafts), [])
     return [effects().length, status, ...actions.map((action) => action.status)]
   }
-  t.same(await midway((who) => app.toolgate.revoke(who.principal)), [1, 'partly_done', 'succeeded', 'skipped', 'skipped'])
+  t.same(await midway((who) => app.toolgate.revoke(who.principal)), [
+    1,
+    'partly_done',
+    'succeeded',
+    'skipped',
+    'skipped'
+  ])
   const setMode = (mode) => app.toolgate.setMode({ mode, tool: 'cancel' })
   t.same(await midway(() => setMode('read_only')), [1, 'partly_done', 'succeeded', 'denied', 'skipped'])
   await setMode('live')

@@ -24,7 +24,7 @@ const ENDINGS = {
   unknown: { status: 'unknown', reason: 'timeout' }
 }
 const claiming = (fields) => (edit) =>
-  edit.find(claim(edit, hereOf(), { action: actionOf(edit, fields), tool, cost: fields.cost ?? 0 }, NOTE).actionId)
+  edit.find(claim(edit, hereOf(), { action: actionOf(edit, fields), tool, cost: fields.cost ?? 0 }, NOTE).actionIds[0])
 const ending = (id, how) => (edit) => end(edit, edit.find(id), ENDINGS[how], { event: 'result' })
 const statusesOf = ({ actions }) => Object.fromEntries(actions.map(({ id, status }) => [id, status]))
 
@@ -64,7 +64,7 @@ t.test('the table lets nothing run twice, and no outcome be forgotten', async (t
     for (const to of ACTION_STATES[from].next) if (!seen.has(to)) reachable(to, seen.add(to))
     return [...seen]
   }
-  t.same(reachable('needs_confirmation').length, ACTION_STATUSES.length - 1, 'every status can be reached')
+  t.same(reachable('needs_confirmation').length, ACTION_STATUSES.length, 'every status can be reached')
   t.notOk(reachable('running').includes('running'))
   t.same(reachable('succeeded'), ['undone'])
   for (const status of ACTION_STATUSES) {

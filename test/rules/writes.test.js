@@ -17,7 +17,7 @@ const proposing =
   ({ needs, id = 'a', ...more } = {}, here = hereOf()) =>
   (edit) => {
     const write = { id, tool: plain, body: BODY, sent: BODY.input, session: 'chat', fingerprint: 'call', target: 'x' }
-    return propose(edit, here, { ...write, locks: null, needs: { ...needs }, ...more })
+    return propose(edit, here, { ...write, locks: null, findings: [], needs: { ...needs }, ...more })
   }
 
 const agreeing =
@@ -26,7 +26,11 @@ const agreeing =
     const body = edit.bodyOf(edit.action('a'))
     const by = rule === approve ? 'approver' : 'actor'
     const agreement = { actionId: 'a', body, digest: digest ?? body.digest }
-    return rule(edit, { ...here, tools: new Map(tool ? [['setNote', tool]] : []) }, { ...agreement, evidence: { method: 'login', by, at: NOON, ...evidence } })
+    return rule(
+      edit,
+      { ...here, tools: new Map(tool ? [['setNote', tool]] : []) },
+      { ...agreement, evidence: { method: 'login', by, at: NOON, ...evidence } }
+    )
   }
 
 /** Goes on through a step that reserves, as if the tool had. */
@@ -130,6 +134,6 @@ t.test('only its own claim ends a run, and only a success can be undone', async 
     'later_write'
   )
   const begun = decide(done, undoing())
-  t.same(begun.result, { next: 'run', actionId: 'u' })
+  t.same(begun.result, { next: 'run', actionIds: ['u'] })
   t.same(decide(begun.after, undoing({ actionId: 'v' })).result, { next: 'answer', actionId: 'u', replayed: true })
 })

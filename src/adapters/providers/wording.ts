@@ -90,7 +90,8 @@ const BECAME: Record<ActionStatus, string> = {
   superseded: 'A newer proposal replaced this action. It will not run.',
   stale: 'Things changed after this action was proposed, so it did not run.',
   denied: 'This action was refused at the last check. Nothing happened.',
-  skipped: 'This action was confirmed together with others, and was not carried out because they did not all go through.'
+  skipped:
+    'This action was confirmed together with others, and was not carried out because they did not all go through.'
 }
 
 function summarizeAction({ status, undoes, outputWithheld }: Action): string {

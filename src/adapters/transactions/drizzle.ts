@@ -1,7 +1,7 @@
 import { type SQL, sql } from 'drizzle-orm'
 import type { Isolation, Transaction, TransactionOptions } from '../../tools/transaction.js'
 import { surviveBreaks } from './node-postgres.js'
-import { checkAdapter } from './options.js'
+import { checkAdapter, oneAdapter } from './options.js'
 import { refuseVersion3Failover } from './postgres-js.js'
 
 interface Database<Tx> {
@@ -34,7 +34,7 @@ export function drizzleTransaction<Tx extends object>(
   const isolationLevel = checkAdapter('drizzleTransaction', [db, 'transaction'], options)
   surviveBreaks(db.$client)
   refuseVersion3Failover(db.$client)
-  return {
+  return oneAdapter<Tx>(db, isolationLevel, {
     begin: (work) => db.transaction(work, isolationLevel && { isolationLevel }),
     async query(tx, text, values) {
       const result = await (tx as DrizzleTransaction).execute(
@@ -50,5 +50,5 @@ export function drizzleTransaction<Tx extends object>(
       for (const builder of Object.values(query)) builder.session = session
       return copyWith(tx, { session })
     }
-  }
+  })
 }

@@ -1,7 +1,7 @@
 import { ensure } from '../../base/checks.js'
 import type { Isolation, Transaction, TransactionOptions } from '../../tools/transaction.js'
 import { type Pool, surviveBreaks } from './node-postgres.js'
-import { checkAdapter } from './options.js'
+import { checkAdapter, oneAdapter } from './options.js'
 
 interface TransactionBuilder<Tx> {
   setIsolationLevel(level: Isolation): TransactionBuilder<Tx>
@@ -33,7 +33,7 @@ export function kyselyTransaction<Tx extends object>(
   )
   const isolation = checkAdapter('kyselyTransaction', [db, 'transaction'], options, ['pool'])
   surviveBreaks(options.pool)
-  return {
+  return oneAdapter<Tx>(db, isolation, {
     begin: (work) => (isolation ? db.transaction().setIsolationLevel(isolation) : db.transaction()).execute(work),
     async query(tx, sql, parameters) {
       // What CompiledQuery.raw() makes. Importing that would make Kysely a dependency.
@@ -54,5 +54,5 @@ export function kyselyTransaction<Tx extends object>(
         },
         transformResult: async ({ result }) => result
       })
-  }
+  })
 }

@@ -1,5 +1,5 @@
 import type { Transaction, TransactionOptions } from '../../tools/transaction.js'
-import { checkAdapter } from './options.js'
+import { checkAdapter, oneAdapter } from './options.js'
 
 interface Emitter {
   on(event: string, listener: (client: Emitter) => void): unknown
@@ -42,7 +42,7 @@ export function nodePostgresTransaction<Client extends PoolClient>(
 ): Transaction<Client> {
   const isolation = checkAdapter('nodePostgresTransaction', [pool, 'connect'], options)
   surviveBreaks(pool)
-  return {
+  return oneAdapter<Client>(pool, isolation, {
     async begin(work) {
       const client = await pool.connect()
       let isBroken = false
@@ -59,5 +59,5 @@ export function nodePostgresTransaction<Client extends PoolClient>(
       }
     },
     query: async (tx, text, values) => (await tx.query(text, values)).rows
-  }
+  })
 }

@@ -1,6 +1,6 @@
 import { ensure } from '../../base/checks.js'
 import type { Transaction, TransactionOptions } from '../../tools/transaction.js'
-import { checkAdapter } from './options.js'
+import { checkAdapter, oneAdapter } from './options.js'
 
 interface TransactionSql {
   unsafe(text: string, values: string[]): PromiseLike<readonly unknown[]>
@@ -26,8 +26,8 @@ export function postgresJsTransaction<Tx extends object>(
 ): Transaction<Tx> {
   const isolation = checkAdapter('postgresJsTransaction', [sql, 'begin'], options)
   refuseVersion3Failover(sql)
-  return {
+  return oneAdapter<Tx>(sql, isolation, {
     begin: (work) => sql.begin(isolation ? `isolation level ${isolation}` : '', work),
     query: (tx, text, values) => (tx as TransactionSql).unsafe(text, values)
-  }
+  })
 }

@@ -1,7 +1,7 @@
 import { isRecord } from '../../base/checks.js'
 import { DAY } from '../../base/time.js'
 import type { Loan, Transaction, TransactionOptions } from '../../tools/transaction.js'
-import { checkAdapter } from './options.js'
+import { checkAdapter, oneAdapter } from './options.js'
 
 const LEVELS = {
   'read committed': 'ReadCommitted',
@@ -63,9 +63,9 @@ export function prismaTransaction<Tx extends object>(
   const isolation = checkAdapter('prismaTransaction', [prisma, '$transaction'], options)
   // The gate and the server keep the action's deadline. Prisma's own limits, of 2 and 5 s, would come before it.
   const settings = { maxWait: DAY, timeout: DAY, ...(isolation && { isolationLevel: LEVELS[isolation] }) }
-  return {
+  return oneAdapter<Tx>(prisma, isolation, {
     begin: (work) => prisma.$transaction(work, settings),
     query: (tx, text, values) => (tx as PrismaTransaction).$queryRawUnsafe(text, ...values),
     bind: (tx, loan) => watching(tx, loan, true)
-  }
+  })
 }
