@@ -139,6 +139,15 @@ async function finishTransactions(check, { ok, open, business, resumeStalled }, 
     return { status: 'succeeded', output: { entry }, receipt: { title: entry } }
   }
 
+  // First, and resumed even after a failure: while it is open, attempts to settle it could fill the team's pool.
+  await check(`${tool}: fails one that a stalled process has open, which then cannot commit`, async () => {
+    try {
+      await ends('stalled', { status: 'failed' }, [])
+    } finally {
+      await assert.rejects(resumeStalled[tool](), { code: /^(CONNECTION_CLOSED|57P01)$/ })
+    }
+    await ends('stalled', { status: 'failed' }, [])
+  })
   await check(`${tool}: finds the outcome of a transaction that committed`, () =>
     ends('committed', succeeded('committed'), ['debit'])
   )
@@ -147,11 +156,6 @@ async function finishTransactions(check, { ok, open, business, resumeStalled }, 
   )
   await check(`${tool}: fails one that died open`, () => ends('open', { status: 'failed' }, []))
   await check(`${tool}: fails one that was fenced`, () => ends('fenced', { status: 'failed' }, []))
-  await check(`${tool}: fails one that a stalled process has open, which then cannot commit`, async () => {
-    await ends('stalled', { status: 'failed' }, [])
-    await assert.rejects(resumeStalled[tool](), { code: /^(CONNECTION_CLOSED|57P01)$/ })
-    await ends('stalled', { status: 'failed' }, [])
-  })
   await check(`${tool}: confirms a draft with its old digest`, async () => {
     await ok(agree(at('draft').user, 'confirm', at('draft').action))
     await ends('draft', succeeded('draft'), ['debit'])
