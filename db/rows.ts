@@ -38,6 +38,8 @@ export interface SessionState {
   closed?: boolean
   /** It has read untrusted output. */
   tainted?: boolean
+  /** Keyed hashes of the statuses that its reads have returned, the latest last. */
+  statuses?: readonly string[]
   /** Its handoffs that are not closed, if it has any. */
   handoffs?: readonly string[]
   /** One of them is taken. */

@@ -34,16 +34,17 @@ BEGIN
 
   WITH fresh AS MATERIALIZED (
     SELECT n, from_ms(at) AS at, session, actor, key, characters, redactions, sources, tenant, role, model,
-      "promptHash", body, tags
+      "promptHash", body, claim, told, tags
     FROM (
       SELECT *, row_number() OVER (PARTITION BY session, key ORDER BY n) AS copy
       FROM jsonb_to_recordset(batch) AS c(n bigint, at float8, session uuid, actor uuid, key uuid, characters integer,
-        redactions integer, sources integer, tenant text, role text, model text, "promptHash" text, body text, tags uuid[])
+        redactions integer, sources integer, tenant text, role text, model text, "promptHash" text, body text, claim text,
+        told jsonb, tags uuid[])
       WHERE session = ANY (open) AND n NOT IN (SELECT unnest(known))
     ) c WHERE key IS NULL OR copy = 1
   ), added AS (
-    INSERT INTO turns (at, session, actor, key, characters, redactions, sources, tenant, role, model, prompt_hash, body)
-    SELECT at, session, actor, key, characters, redactions, sources, tenant, role, model, "promptHash", body
+    INSERT INTO turns (at, session, actor, key, characters, redactions, sources, tenant, role, model, prompt_hash, body, claim)
+    SELECT at, session, actor, key, characters, redactions, sources, tenant, role, model, "promptHash", body, claim
     FROM fresh ORDER BY n
   ), tagged AS (
     INSERT INTO dialog_tags AS t (tag, session, earliest, latest)
@@ -52,11 +53,12 @@ BEGIN
     SET earliest = least(t.earliest, excluded.earliest), latest = greatest(t.latest, excluded.latest)
   ), counted AS (
     UPDATE dialogs d SET earliest = least(d.earliest, f.earliest), latest = greatest(d.latest, f.latest),
-      turns = d.turns + f.turns, bytes = d.bytes + f.bytes,
+      turns = d.turns + f.turns, bytes = d.bytes + f.bytes, told = coalesce(f.told, d.told),
       lengthy = d.lengthy OR (
         SELECT greatest(f.latest - created, created - f.earliest) > '12 hours' FROM sessions WHERE id = d.session)
     FROM (
-      SELECT session, min(at) AS earliest, max(at) AS latest, count(*) AS turns, sum(length(body)) AS bytes
+      SELECT session, min(at) AS earliest, max(at) AS latest, count(*) AS turns, sum(length(body)) AS bytes,
+        (array_agg(told ORDER BY told -> 'done' DESC, n DESC) FILTER (WHERE told IS NOT NULL))[1] AS told
       FROM fresh GROUP BY session
     ) f WHERE d.session = f.session
   )

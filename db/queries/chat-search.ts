@@ -1,7 +1,7 @@
 import { and, asc, between, desc, eq, exists, gte, lt, or, type SQL, type SQLWrapper, sql } from 'drizzle-orm'
 import { alias } from 'drizzle-orm/pg-core'
 import type { Database } from '../database.js'
-import { type Chat, idAt, isHeld, lastActive, listNewestChats } from './chats.js'
+import { type Chat, idAt, isHeld, isUsed, lastActive, listNewestChats } from './chats.js'
 import { fenced, isAmong, isOneOf, matching, timestamp, uuids } from './conditions.js'
 import { rowsOf } from './select.js'
 
@@ -77,6 +77,8 @@ function bySession(db: Database, search: ChatSearch, stretch: Stretch): SQL | un
     eq(sessions.tenant, search.tenant),
     matching(sessions.actor, search.actor),
     matching(dialogs.imported, search.imported),
+    // A page often opens a chat that nobody uses. Only somebody who looks for one user's chats wants those.
+    search.actor === undefined ? isUsed(db) : undefined,
     stretch(sessions.id),
     inPeriod(db, search, { earliest: sql`least(${sessions.created}, ${dialogs.earliest})`, latest: lastActive(db) }),
     ...search.tags.map((tags) => uses(db, search, tags))

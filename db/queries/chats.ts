@@ -2,6 +2,7 @@ import { and, count, desc, eq, getTableColumns, gt, gte, lt, type SQL, sql } fro
 import { type Database, named } from '../database.js'
 import type { SessionRow } from '../rows.js'
 import { isOneOf, type Period } from './conditions.js'
+import { rowsOf } from './select.js'
 import type { Span } from './turns.js'
 
 /** A chat session with what is known about its turns. */
@@ -23,6 +24,10 @@ export function lastActive(db: Database): SQL {
   const lastCall = sql`${named(db, 'from_ms')}((${sessions.state} #>> '{window,0}')::float8)`
   return sql`greatest(${sessions.created}, ${dialogs.latest}, ${lastCall})`
 }
+
+/** For the same query: something was said in it, or a tool was called. */
+export const isUsed = ({ tables: { sessions, dialogs } }: Database): SQL =>
+  sql`(${dialogs.turns} > 0 or ${sessions.state} -> 'window' is not null)`
 
 export const isHeld = ({ tables: { actors, sessions } }: Database): SQL<boolean> =>
   sql<boolean>`exists (select from ${actors} owner where owner.id = ${sessions.actor} and owner.held is not null offset 0)`
@@ -58,6 +63,19 @@ export async function countActions(db: Database, sessions: readonly string[]): P
     .where(isOneOf(actions.session, sessions))
     .groupBy(actions.session)
   return new Map(rows.map(({ session, count }) => [session, count]))
+}
+
+/** Those of these chats that have had one of these tags since `cutoff`. */
+export async function listTagged(
+  db: Database,
+  sessions: readonly string[],
+  tags: readonly string[],
+  cutoff: number
+): Promise<Set<string>> {
+  const { dialogTags } = db.tables
+  const { session, tag, latest } = dialogTags
+  const rows = await rowsOf(db, dialogTags, isOneOf(tag, tags), isOneOf(session, sessions), gte(latest, cutoff))
+  return new Set(rows.map((row) => row.session))
 }
 
 /** A tenant's chats that have turns in a period, oldest first. */

@@ -5,10 +5,11 @@ import { lacksPartition } from '../errors.js'
 import { idOf } from '../rows.js'
 import type { Tables } from '../schema/index.js'
 import { asJsonb, isOneOf, uuids } from './conditions.js'
+import type { ReplyCursor } from './replies.js'
 import { callFunction } from './select.js'
 
 export type TurnRow = Pick<Tables['turns']['$inferSelect'], 'seq' | 'at' | 'session' | 'actor' | 'key' | 'body'>
-export type NewTurn = Omit<Tables['turns']['$inferSelect'], 'seq'> & { tags: string[] }
+export type NewTurn = Omit<Tables['turns']['$inferSelect'], 'seq'> & { tags: string[]; told?: ReplyCursor | undefined }
 /** `gone`: its chat was erased or purged. `full`: its chat has reached a limit. */
 export type Fate = 'stored' | 'duplicate' | 'gone' | 'full'
 

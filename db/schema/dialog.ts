@@ -6,11 +6,13 @@ import {
   doublePrecision,
   index,
   integer,
+  jsonb,
   primaryKey,
   text,
   uniqueIndex,
   uuid
 } from 'drizzle-orm/pg-core'
+import type { ReplyCursor } from '../queries/replies.js'
 import { auditColumns } from './audit.js'
 import { instant, type Namespace } from './columns.js'
 
@@ -28,7 +30,9 @@ const turnColumns = () => ({
   role: text().notNull(),
   model: text(),
   promptHash: text('prompt_hash'),
-  body: text().notNull()
+  body: text().notNull(),
+  /** Of an assistant's turn that was checked against the record: its mark, or `none`. */
+  claim: text()
 })
 
 export const dialogTables = (schema: Namespace) => ({
@@ -44,7 +48,8 @@ export const dialogTables = (schema: Namespace) => ({
       /** It has a turn more than 12 hours from the time in its id, so a search cannot find it by that time. */
       lengthy: boolean().notNull().default(false),
       turns: integer().notNull().default(0),
-      bytes: bigint({ mode: 'number' }).notNull().default(0)
+      bytes: bigint({ mode: 'number' }).notNull().default(0),
+      told: jsonb().$type<ReplyCursor>()
     },
     (t) => [
       uniqueIndex('dialogs_imported').on(t.imported).where(sql`imported is not null`),
@@ -64,7 +69,8 @@ export const dialogTables = (schema: Namespace) => ({
 
   /** Partitioned by day on `at`. The columns in the clear are for the analytics view. */
   turns: schema.table('turns', { seq: bigserial({ mode: 'number' }).notNull(), ...turnColumns() }, (t) => [
-    index('turns_session').on(t.session, t.key)
+    index('turns_session').on(t.session, t.key),
+    index('turns_replies').on(t.tenant, t.at, t.claim, t.model, t.promptHash).where(sql`claim is not null`)
   ]),
 
   heldTurns: schema.table('held_turns', { seq: bigint({ mode: 'number' }).notNull(), ...turnColumns() }, (t) => [

@@ -14,6 +14,7 @@ import { operationRoutes } from './operations.js'
 import { pageRoutes } from './pages.js'
 import { privacyRoutes } from './privacy.js'
 import { providerRoutes } from './providers.js'
+import { replyRoutes } from './replies.js'
 import { sessionRoutes } from './sessions.js'
 import { toolRoutes } from './tools.js'
 
@@ -28,6 +29,7 @@ export async function mountRoutes(mount: Mount): Promise<void> {
   sessionRoutes(mount)
   toolRoutes(mount)
   providerRoutes(mount)
+  replyRoutes(mount)
   actionRoutes(mount)
   handoffRoutes(mount)
   dialogRoutes(mount)

@@ -1,6 +1,7 @@
 import { runMessage } from '../../src/adapters/providers/run.js'
 import { listTools } from '../../src/adapters/providers/tools.js'
 import { readUpdates } from '../../src/adapters/providers/updates.js'
+import { promptLines } from '../../src/adapters/providers/wording.js'
 import * as contract from '../../src/contract/providers.js'
 import type { Mount } from '../mount.js'
 import { whileConnected } from '../reply.js'
@@ -12,6 +13,7 @@ export function providerRoutes(mount: Mount): void {
   const { gate } = mount
   serve(mount, contract, {
     listTools: async ({ agent, query }) => ({ tools: await listTools(gate, agent, query.format) }),
+    getPromptLines: () => ({ lines: [...promptLines] }),
     runCalls: async ({ agent, body, request }) => {
       const result = await runMessage(gate, agent, body.format, body.message, idempotencyKeyOf(request))
       // No call has counted this request. It did no work either, so it is answered even past the limit.

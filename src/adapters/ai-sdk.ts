@@ -6,16 +6,17 @@ import {
   jsonSchema,
   type ModelMessage,
   type StepResult,
+  type StreamTextTransform,
   type Tool,
   type ToolSet,
   type UIMessage
 } from 'ai'
 import { audited } from '../audit/refusals.js'
 import { ensure } from '../base/checks.js'
-import type { Turn } from '../contract/dialog.js'
 import type { ChatEvent } from '../contract/handoffs.js'
 import type { Outcome } from '../contract/outcome.js'
 import { Attempt } from './ai-sdk/attempt.js'
+import { checkedStream, stepLogOf, type TurnDetails } from './ai-sdk/checked-stream.js'
 import { type ActionUpdate, updateFor } from './ai-sdk/history.js'
 import { splitAtUpdates, UPDATE_PART, type UpdateWriter } from './ai-sdk/ui-messages.js'
 import { ChatSession } from './chat-session.js'
@@ -96,12 +97,13 @@ export async function updates(
 /**
  * The `messages` and `tools` for `streamText`, from the messages of `useChat`. The model learns whatever those lack about
  * the session's actions, and the reply is safe to regenerate. `writer` keeps the update in the reply, so it is told once.
+ * Its `experimental_transform` checks and logs what the model says, as `session.reply` does; `details` go on each turn.
  */
 export async function chatTurn(
   session: ChatSession,
   uiMessages: readonly UIMessage[],
-  { writer, tools: others }: { writer?: UpdateWriter; tools?: ToolSet } = {}
-): Promise<{ messages: ModelMessage[]; tools: ToolSet }> {
+  { writer, tools: others, ...details }: { writer?: UpdateWriter; tools?: ToolSet } & TurnDetails = {}
+): Promise<{ messages: ModelMessage[]; tools: ToolSet; experimental_transform: StreamTextTransform<ToolSet> }> {
   const key = uiMessages.findLast(({ role }) => role === 'user')?.id
   ensure(key, 'fastify-toolgate: chatTurn needs the messages of useChat, with a message from the user that has an id.')
   const tools = { ...others, ...(await toolSet(session, { key })) }
@@ -111,13 +113,13 @@ export async function chatTurn(
   for (const piece of uiMessages.flatMap(splitAtUpdates)) {
     history.push(...('parts' in piece ? await convertToModelMessages([piece], options) : asMessages(piece)))
   }
-  const update = await missingFrom(session, history)
+  const [update, transform] = await Promise.all([missingFrom(session, history), checkedStream(session, details)])
   if (update) {
     // The reply gets its id from `start`. A part that came before it would make a message of its own.
     writer?.write({ type: 'start' })
     writer?.write({ type: UPDATE_PART, data: update })
   }
-  return { messages: [...history, ...asMessages(update)], tools }
+  return { messages: [...history, ...asMessages(update)], tools, experimental_transform: transform }
 }
 
 type Later<T> = T | PromiseLike<T>
@@ -132,14 +134,12 @@ export async function responseMessages(result: {
 
 type Step = Pick<StepResult<ToolSet>, 'text' | 'response'>
 
-/** An `onStepFinish` that appends what the model said to the dialog log. `details` go on each turn. */
-export function logSteps(
-  session: ChatSession,
-  details: Pick<Turn, 'turn' | 'promptHash' | 'params' | 'sources'> = {}
-): (step: Step) => Promise<void> {
+/** An `onStepFinish` that appends what the model said to the dialog log, and withholds nothing. `details` go on each turn. */
+export function logSteps(session: ChatSession, details: TurnDetails = {}): (step: Step) => Promise<void> {
   const { gate } = ChatSession.insidesOf(session)
+  const { logged } = Object.assign(stepLogOf(session), { details })
   return async ({ text, response }) => {
-    if (!text) return
+    if (logged.delete(response.id) || !text) return
     const turn = { role: 'assistant', text, model: response.modelId, ...details } as const
     // The SDK would swallow the error.
     await session.log([turn]).catch((error: unknown) => gate.report(error, 'logSteps'))

@@ -6,12 +6,14 @@ import type { Format } from '../contract/common.js'
 import type { LoggedTurns, Turn } from '../contract/dialog.js'
 import type { Outcome } from '../contract/outcome.js'
 import { UpdateRequest } from '../contract/providers.js'
-import { logTurns } from '../dialog/log-turns.js'
+import type { CheckedReply, ReplyRequest } from '../contract/replies.js'
 import type { Agent } from '../identity/tokens.js'
+import { logTurns } from '../replies/log.js'
 import { runMessage } from './providers/run.js'
 import type { RunResult, Shapes, ToolDescription, Updates } from './providers/shapes.js'
 import { listTools } from './providers/tools.js'
 import { readUpdates, type UpdateOptions } from './providers/updates.js'
+import { tryReply } from './reply.js'
 import type { AdapterServices } from './services.js'
 
 const checkUpdateRequest = checkerFor(UpdateRequest)
@@ -74,9 +76,16 @@ export class ChatSession {
     })
   }
 
+  /** Checks the model's answer before the customer reads it, and logs it. If the gate is unavailable, the notice says so. */
+  async reply(reply: ReplyRequest): Promise<CheckedReply> {
+    const { answer, refusal } = await tryReply(this.#gate, this.#agent, reply)
+    if (refusal && refusal.code !== 'unavailable') throw refusal
+    return answer
+  }
+
   /** Appends turns to the dialog log, redacted. */
   log(turns: readonly Turn[]): Promise<LoggedTurns> {
-    return this.#audited('log_turns', () => logTurns(this.#gate, this.#agent, turns))
+    return this.#audited('log_turns', () => logTurns(this.#gate, this.#agent, { turns }))
   }
 
   #audited<T>(event: string, work: () => Promise<T>): Promise<T> {

@@ -1,6 +1,7 @@
-// Runs wherever `fetch` does, so it imports nothing of the server's.
+// Runs wherever `fetch` does, so it imports nothing that needs the server.
 import createFetchClient, { type Client, type ClientOptions } from 'openapi-fetch'
 import type { components, paths } from '../../openapi/schema.js'
+import { unverified } from '../replies/texts.js'
 
 export type { components, operations, paths } from '../../openapi/schema.js'
 export type Problem = components['schemas']['Problem']
@@ -54,4 +55,19 @@ export async function orThrow<Result extends { data?: unknown; error?: unknown; 
   const { data, error, response } = await request
   if (!response.ok) throw new RequestError(response.status, error)
   return data as NonNullable<Result['data']>
+}
+
+/** `POST /replies`. If the gate cannot be asked, the text comes back with a notice that says so, in the language `locale`. */
+export async function reply(
+  client: Pick<Client<paths>, 'POST'>,
+  body: components['schemas']['ReplyRequest'],
+  { locale = 'en' }: { locale?: string } = {}
+): Promise<components['schemas']['CheckedReply']> {
+  try {
+    return await orThrow(client.POST('/replies', { body }))
+  } catch (error) {
+    const isOurFault = error instanceof RequestError && error.status < 500 && error.problem?.code !== 'rate_limited'
+    if (isOurFault) throw error
+    return unverified(body.text, locale)
+  }
 }

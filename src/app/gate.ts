@@ -1,6 +1,7 @@
 import { EventEmitter } from 'node:events'
 import { driverError } from '../../db/errors.js'
 import { addJob } from '../../db/queries/jobs.js'
+import { recordReader } from '../../db/queries/replies.js'
 import type { JobRow } from '../../db/rows.js'
 import { TeamDatabase } from '../actions/team-database.js'
 import type { AdapterServices } from '../adapters/services.js'
@@ -124,6 +125,10 @@ export function assembleGate(blueprint: Blueprint, storage: Storage, { limiter, 
     verifying: new Set(),
     chatRedactor: chatRedactorFor(storage.keys, settings.dialog),
     chats: new ChatMemories(storage),
+    loadRecord: recordReader(
+      storage.db,
+      [...blueprint.tools.values()].filter(({ writes }) => writes).map(({ name }) => name)
+    ),
     breaker: new Breaker(settings.breaker, ({ tenant, tool }) => alert({ code: 'breaker_open', tool }, tenant)),
     teamDatabases: new Map(
       [...blueprint.tools.values()].flatMap(({ name, transaction }) =>

@@ -12,6 +12,7 @@ import type { Decide } from '../state/state.js'
 import { TimedOut } from '../tools/invoke.js'
 import type { Filtered } from '../tools/output.js'
 import type { HandoffOpener } from '../tools/request-human.js'
+import { withStatuses } from '../tools/statuses.js'
 import { tellListener, worksOffline } from './admit.js'
 import type { Call } from './call.js'
 import { requestHandoff } from './handoff.js'
@@ -94,6 +95,7 @@ export async function read(call: Call): Promise<void> {
       chargeCall(edit, tool)
     }
     if (result.tainted) edit.updateSession({ tainted: true })
+    if (tool.reportsStatus) edit.updateSession({ statuses: withStatuses(edit, result.output) })
     edit.audit(merged(note, { decision: 'allowed', outcome: 'succeeded', rules } as const))
     noteRole(edit, call.subject ?? {}, note)
     watchForRunaway(edit, limits.haltAfter, call.attempt())

@@ -40,8 +40,22 @@ export const Turn = Type.Object(
 )
 export type Turn = Static<typeof Turn>
 
+export const CLAIMS = ['contradicted', 'unbacked'] as const
+export const Claim = oneOf(CLAIMS, {
+  $id: 'Claim',
+  description:
+    '`contradicted`: the words say that something is done, and the record says that it is not. `unbacked`: they say that the assistant did something, and the chat has no write behind that; a hint, and often wrong.'
+})
+export type Claim = Static<typeof Claim>
+
 /** Only a reply to a handoff has the role `staff`. */
-const LoggedTurn = Type.Object({ ...Turn.properties, role: oneOf(['user', 'assistant', 'system', 'tool', 'staff']) })
+const LoggedTurn = Type.Object({
+  ...Turn.properties,
+  role: oneOf(['user', 'assistant', 'system', 'tool', 'staff']),
+  claim: Type.Optional(Claim),
+  notice: Type.Optional(Type.String({ description: 'The gate’s notice, given to be shown after `text`.' })),
+  withheld: Type.Optional(Type.String({ description: 'The model’s words that the customer was not shown.' }))
+})
 export type LoggedTurn = Static<typeof LoggedTurn>
 
 const Mark = Type.Object({
@@ -97,6 +111,7 @@ export const SessionSummary = Type.Object(
     locale: Type.String(),
     turns: Count,
     actions: Count,
+    claims: Type.Array(Claim, { description: 'The marks that its replies have.' }),
     halted: Type.Boolean(),
     closed: Type.Boolean(),
     pseudonym: Type.Optional(Type.String({ ...Pseudonym, description: 'For support only.' }))
@@ -112,6 +127,7 @@ export const SessionSearch = Type.Object(
     model: Type.Optional(Label),
     promptHash: Type.Optional(Label),
     docId: Type.Optional(Label),
+    claim: Type.Optional(Claim),
     importedId: Type.Optional(
       Type.String({ ...Label, description: 'For support: a `session_id` of an imported file.' })
     ),
@@ -193,7 +209,7 @@ export const logTurns = endpoint({
 export const searchSessions = endpoint({
   ...byReader,
   path: '/staff/sessions/search',
-  summary: 'Find chats, newest first: support by user id, quality by model, prompt hash or document',
+  summary: 'Find chats, newest first: support by user id, quality by mark, model, prompt hash or document',
   body: SessionSearch,
   responses: { 200: page('SessionPage', SessionSummary) }
 })

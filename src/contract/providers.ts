@@ -35,6 +35,14 @@ export const listTools = endpoint({
   }
 })
 
+export const getPromptLines = endpoint({
+  ...forAgent,
+  method: 'GET',
+  path: '/prompt-lines',
+  summary: 'Get the lines to add to the model’s system prompt',
+  responses: { 200: Type.Object({ lines: Type.Array(Type.String()) }, { $id: 'PromptLines' }) }
+})
+
 export const runCalls = endpoint({
   ...forAgent,
   method: 'POST',

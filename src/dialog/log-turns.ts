@@ -26,7 +26,7 @@ const checkLogRequest = checkerFor(contract.logTurns.body)
 const KEY_PART = 8
 
 /** `body` is a request's body, not yet validated. */
-function checkTurns(body: unknown): contract.Turn[] {
+export function checkTurns(body: unknown): contract.Turn[] {
   const given = (body as { turns?: unknown } | null | undefined)?.turns
   for (const [index, turn] of Array.isArray(given) ? given.slice(0, contract.MAX_TURNS_AT_ONCE).entries() : []) {
     const fault = findAttachment(turn)
@@ -56,23 +56,33 @@ function timesOf(gate: DialogServices, turns: readonly contract.Turn[]): number[
   return times
 }
 
+/** Gives the turns to store in place of those given. It runs while the chat's rows load, and again on each retry. */
+export type Review = (snapshot: Promise<Snapshot>, given: Spoken[]) => Promise<Spoken[]>
+
 /** Whose chat a turn goes to. */
 interface Speaker extends Pick<Agent, 'sessionId' | 'principal'> {
   /** Refuses unless they may speak in it. */
   load: () => Promise<Snapshot>
   /** May refuse the turns for their size, and so may the function that it gives, once they are sealed. */
   admit?: (() => ReturnType<typeof admitAnonymous>) | undefined
+  review?: Review | undefined
 }
 
 /** Nothing if another writer changed the chat's memory meanwhile. */
 async function tryToStore(
   gate: DialogServices,
   speaker: Speaker,
-  given: Spoken[],
+  sent: Spoken[],
   isRetry: boolean
 ): Promise<Fate[] | undefined> {
   const { sessionId: session, principal } = speaker
-  const [snapshot, loaded] = await Promise.all([speaker.load(), gate.chats.load(session)])
+  const loading = speaker.load()
+  const [snapshot, loaded, given] = await Promise.all([
+    loading,
+    gate.chats.load(session),
+    speaker.review?.(loading, sent) ?? sent
+  ])
+  if (given.length === 0) return []
   const admitSealed = isRetry ? undefined : await speaker.admit?.()
   const known = await knownValues(gate, principal)
   const remembered = await recall(gate, loaded)
@@ -94,12 +104,13 @@ async function tryToStore(
   const isLive = snapshot.session?.state.handoffs !== undefined
   // As they were sent: of two with one id, the first is kept.
   const stepped = [...texts].sort(([a], [b]) => a.seq - b.seq)
-  const rows = await mapPaced(stepped, async ([{ seq, key, turn }, text]) =>
+  const rows = await mapPaced(stepped, async ([{ seq, key, turn, cursor }, text]) =>
     sealTurn(gate.keys, rewriteLabels(gate, memory, await redactTurn(scrubber, turn, text)), {
       ...place,
       // A copy finds its turn by the key.
       key: key ?? (isLive ? randomUUID() : null),
-      at: given[seq]?.at as number
+      at: given[seq]?.at as number,
+      told: cursor
     })
   )
   await admitSealed?.(rows)
@@ -140,17 +151,18 @@ export async function storeTurns(
   return { stored, duplicates: fates.length - stored }
 }
 
-export async function logRequest(gate: DialogServices, agent: Agent, body: unknown): Promise<contract.LoggedTurns> {
+/** Redacts and stores turns that are valid: all of them or none. A halted chat session may still log. */
+export async function logChecked(
+  gate: DialogServices,
+  agent: Agent,
+  turns: contract.Turn[],
+  review?: Review
+): Promise<contract.LoggedTurns> {
   const { sessionId, principal } = agent
-  const turns = checkTurns(body)
   const given = timesOf(gate, turns).map((at, seq) => {
     const turn = turns[seq] as contract.Turn
     return { at, seq, turn, key: turn.id === undefined ? null : gate.keys.hash('turn', sessionId, turn.id) }
   })
   const admit = principal ? undefined : () => admitAnonymous(gate, agent, turns)
-  return storeTurns(gate, { sessionId, principal, admit, load: () => loadAsAgent(gate, agent) }, given)
+  return storeTurns(gate, { sessionId, principal, admit, review, load: () => loadAsAgent(gate, agent) }, given)
 }
-
-/** Validates, redacts and stores turns: all of them or none. A halted chat session may still log. */
-export const logTurns = (gate: DialogServices, agent: Agent, turns: unknown): Promise<contract.LoggedTurns> =>
-  logRequest(gate, agent, { turns })

@@ -1,4 +1,5 @@
 import { listTurnsAndMemories, type RewrittenTurn } from '../../db/queries/chat-memories.js'
+import type { ReplyCursor } from '../../db/queries/replies.js'
 import type { Span, TurnRow } from '../../db/queries/turns.js'
 import { dialogCutoff, type Logs } from '../audit/cutoffs.js'
 import { groupBy } from '../base/groups.js'
@@ -9,7 +10,7 @@ import type { ChatMemory } from '../redact/index.js'
 import { openEach } from '../state/vaults.js'
 import type { Redaction, Scrubber } from './redaction.js'
 import { openMemories } from './stored-memory.js'
-import { openTurn, redactLabels, rewriteTurn, sealText, tagOwners, tagsOf } from './stored-turn.js'
+import { mapTexts, openTurn, redactLabels, rewriteTurn, sealText, tagOwners, tagsOf } from './stored-turn.js'
 
 export const CHATS_AT_ONCE = 200
 const BYTES_AT_ONCE = 4 * 1024 * 1024
@@ -20,6 +21,8 @@ export interface Spoken {
   /** Absent if it was logged without an id, and outside a handoff. */
   key?: string | null
   turn: LoggedTurn
+  /** For a turn that has just been checked against the record: how far the customer has now been told. */
+  cursor?: ReplyCursor
 }
 
 /** A turn as its row has it. It is not for reading until its chat's memory has been applied. */
@@ -105,7 +108,7 @@ export function fitting<C extends { bytes: number | null }>(chats: readonly C[])
 /** For readers who must not learn whose a turn is. It may be from before the login, and a host's turn id may name the user. */
 export function disguise(scrubber: Scrubber, spoken: Spoken): Spoken {
   const { id, ...turn } = spoken.turn
-  const { role, text, params } = turn
+  const { role, params } = turn
   const details = { ...redactLabels(scrubber, turn), ...(params && scrubber.labels({ params })) }
-  return { ...spoken, turn: { ...turn, text: scrubber.again(text, role), ...details } }
+  return { ...spoken, turn: { ...turn, ...mapTexts(turn, (text) => scrubber.again(text, role)), ...details } }
 }

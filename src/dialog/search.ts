@@ -1,6 +1,6 @@
 import { type Page, readPage } from '../../db/paging.js'
 import { type ChatSearch, searchChats } from '../../db/queries/chat-search.js'
-import { type Chat, countActions } from '../../db/queries/chats.js'
+import { type Chat, countActions, listTagged } from '../../db/queries/chats.js'
 import { countTurns } from '../../db/queries/turns.js'
 import { idOf } from '../../db/rows.js'
 import { dialogCutoff } from '../audit/cutoffs.js'
@@ -8,7 +8,7 @@ import { personIn } from '../base/principal.js'
 import { forbidden } from '../base/refusal.js'
 import { iso, parseTime } from '../base/time.js'
 import { invalidField } from '../base/validation.js'
-import type { SessionSearch, SessionSummary } from '../contract/dialog.js'
+import { CLAIMS, type SessionSearch, type SessionSummary } from '../contract/dialog.js'
 import type { Keyring } from '../crypto/keyring.js'
 import type { Staff } from '../identity/access.js'
 import { recordAccess } from './access-log.js'
@@ -16,16 +16,23 @@ import { peopleNamedIn } from './named-people.js'
 import { scrubberFor } from './redaction.js'
 import type { DialogServices } from './services.js'
 import { memoriesOf } from './stored-memory.js'
-import { rewriteLabel, rewritePromptHash, tagOf, tagOwners } from './stored-turn.js'
+import { rewriteLabel, rewritePromptHash, type TagKind, tagOf, tagOwners } from './stored-turn.js'
 import { isSupport, qualityCutoff } from './timeline.js'
 
 export const importedKey = (keys: Keyring, tenant: string, id: string): string => keys.hash('imported', tenant, id)
 export const startOf = ({ created, earliest }: Chat): number => Math.min(created, earliest ?? created)
 
+const tagsFor = (keys: Keyring, tenant: string, kind: TagKind, value: string): string[] =>
+  tagOwners(tenant).map((owner) => tagOf(keys, owner, kind, value))
+
 async function summarize(gate: DialogServices, staff: Staff, chats: Chat[], cutoff: number): Promise<SessionSummary[]> {
   const isPartlyExpired = ({ earliest }: Chat): boolean => earliest !== null && earliest < cutoff
   const partlyExpired = chats.filter(isPartlyExpired).map((chat) => ({ ...chat, held: chat.held && isSupport(staff) }))
-  const [actions, turnsLeft] = await Promise.all([
+  const marked = CLAIMS.map((claim) =>
+    listTagged(gate.db, chats.map(idOf), tagsFor(gate.keys, staff.tenant, 'claim', claim), cutoff)
+  )
+  const [withClaim, actions, turnsLeft] = await Promise.all([
+    Promise.all(marked),
     countActions(gate.db, chats.map(idOf)),
     partlyExpired.length > 0 ? countTurns(gate.db, partlyExpired, cutoff) : undefined
   ])
@@ -35,6 +42,7 @@ async function summarize(gate: DialogServices, staff: Staff, chats: Chat[], cuto
     locale: chat.locale,
     turns: (isPartlyExpired(chat) ? turnsLeft?.get(chat.id) : chat.turns) ?? 0,
     actions: actions.get(chat.id) ?? 0,
+    claims: CLAIMS.filter((_, index) => withClaim[index]?.has(chat.id)),
     halted: chat.state.halted === true,
     closed: chat.state.closed === true,
     ...(isSupport(staff) && chat.actor !== chat.visitor && { pseudonym: chat.actor })
@@ -93,9 +101,9 @@ export async function searchSessions(
     throw invalidField('/to', 'must be after `from`; it is exclusive')
   const actor = userId === undefined ? undefined : await gate.people.find(personIn(tenant, userId))
 
-  const tags = (['docId', 'promptHash', 'model'] as const).flatMap((kind) => {
+  const tags = (['claim', 'docId', 'promptHash', 'model'] as const).flatMap((kind) => {
     const value = request[kind]
-    return value === undefined ? [] : [tagOwners(tenant).map((owner) => tagOf(gate.keys, owner, kind, value))]
+    return value === undefined ? [] : [tagsFor(gate.keys, tenant, kind, value)]
   })
   const imported = importedId && importedKey(gate.keys, tenant, importedId)
   const since = qualityCutoff(gate, staff)

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto'
+import type { ReplyCursor } from '../../db/queries/replies.js'
 import type { ChatLimits, NewTurn, TurnRow } from '../../db/queries/turns.js'
 import { present } from '../base/refusal.js'
 import type { LoggedTurn } from '../contract/dialog.js'
@@ -21,7 +22,7 @@ const IDENTIFIER = /^[\w.:/@+=-]{1,128}$/
 /** Now and then a hash has a run of digits that would pass for a card number. */
 const DIGEST = /^(?:(?:sha|md|blake)[\da-z]{1,4}[:-])?[\da-f]{32,128}$/i
 
-export type TagKind = 'model' | 'promptHash' | 'docId'
+export type TagKind = 'model' | 'promptHash' | 'docId' | 'claim'
 export const tagOf = (keys: Keyring, tenant: string, kind: TagKind, value: string): string =>
   keys.hash('tag', tenant, kind, value)
 
@@ -39,13 +40,23 @@ export function redactLabels(scrubber: Scrubber, { model, promptHash, sources }:
   return { ...scrubber.labels(present({ model, promptHash, sources })), ...(isDigest && { promptHash }) }
 }
 
-/** A turn as it may be kept. `stepped` is its text from the chat's redactor. */
-export async function redactTurn(scrubber: Scrubber, turn: LoggedTurn, stepped: string): Promise<LoggedTurn> {
-  const { role, text, id, ts, turn: position, params } = turn
+/** Every field of a turn that holds words. */
+export type TurnTexts = Pick<LoggedTurn, 'text' | 'notice' | 'withheld'>
+
+export const mapTexts = ({ text, notice, withheld }: TurnTexts, change: (text: string) => string): TurnTexts => ({
+  text: change(text),
+  ...present({ notice: notice && change(notice), withheld: withheld && change(withheld) })
+})
+
+/** A turn as it may be kept. `stepped` are its texts from the chat's redactor. */
+export async function redactTurn(scrubber: Scrubber, turn: LoggedTurn, stepped: TurnTexts): Promise<LoggedTurn> {
+  const { role, text, id, ts, turn: position, params, claim } = turn
+  const scrub = async (words: string | undefined): Promise<string | undefined> => words && scrubber.turn(words, role)
   const isPrompt = role === 'system'
   return {
     role,
-    text: isPrompt || !text ? '' : await scrubber.turn(stepped, role),
+    text: isPrompt || !text ? '' : await scrubber.turn(stepped.text, role),
+    ...present({ claim, notice: await scrub(stepped.notice), withheld: await scrub(stepped.withheld) }),
     ...(isPrompt && { promptHash: createHash('sha256').update(text).digest('hex') }),
     ...scrubber.labels(present({ id })),
     ...redactLabels(scrubber, turn),
@@ -77,17 +88,22 @@ export function rewriteLabels(gate: Redaction, memory: ChatMemory, turn: LoggedT
 
 /** A kept turn without the values that its chat has shown since. */
 export function rewriteTurn(gate: Redaction, memory: ChatMemory, turn: LoggedTurn): LoggedTurn {
-  const { role, text, params } = turn
+  const { role, params } = turn
   return {
     ...rewriteLabels(gate, memory, turn),
-    text: gate.chatRedactor.rewrite(memory, text, role),
+    ...mapTexts(turn, (text) => gate.chatRedactor.rewrite(memory, text, role)),
     ...(params && { params: rewriteValue(gate, memory, params) })
   }
 }
 
 const inTheClear = (label: string | undefined): string | null => (label && IDENTIFIER.test(label) ? label : null)
 
-export const tagsOf = (keys: Keyring, tenant: string, { model, promptHash, sources = [] }: LoggedTurn): string[] => [
+export const tagsOf = (
+  keys: Keyring,
+  tenant: string,
+  { model, promptHash, sources = [], claim }: LoggedTurn
+): string[] => [
+  ...(claim ? [tagOf(keys, tenant, 'claim', claim)] : []),
   ...(model ? [tagOf(keys, tenant, 'model', model)] : []),
   ...(promptHash ? [tagOf(keys, tenant, 'promptHash', promptHash)] : []),
   ...sources.map(({ docId }) => tagOf(keys, tenant, 'docId', docId))
@@ -114,6 +130,7 @@ export interface Placement {
   at: number
   /** What makes it the same turn when it is sent again. */
   key: string | null
+  told?: ReplyCursor | undefined
 }
 
 /** `turn` is already redacted. So are its tags: a search for a personal value must not find whose chat holds it. */
@@ -122,6 +139,7 @@ export function sealTurn(keys: Keyring, turn: LoggedTurn, { vault, ...placement 
   return {
     ...placement,
     role,
+    claim: placement.told ? (turn.claim ?? 'none') : null,
     model: inTheClear(model),
     sources: sources.length,
     ...sealText(vault, placement.session, turn),

@@ -10,6 +10,7 @@ import { OutputFilter } from './output.js'
 import { inputReader, type ReadInput } from './read-input.js'
 import { compileRules, describeForModel, kindOf, type ToolRules } from './rules.js'
 import { prepareInput, prepareOutput } from './schemas.js'
+import { hasStatusField } from './statuses.js'
 
 /** A team's callback. Its context was typed by `defineTool`; what it returns is checked, never trusted. */
 export type Callback = (context: never) => unknown
@@ -41,6 +42,8 @@ export interface Tool extends Omit<Definition, 'rules' | 'authorize' | 'confirm'
   taints: boolean
   /** Absent unless it is a write whose input schema has a free-text example. */
   copiesExample: CopiesExample | undefined
+  /** Its output has a field such as `status`. */
+  reportsStatus: boolean
   readInput: ReadInput
   filter: OutputFilter
 }
@@ -83,6 +86,7 @@ export function compileTool(given: ToolDefinition, shared: SharedSchemas = {}, b
       writes: isWrite(definition),
       taints: subschemas(output.told).some((schema) => schema[UNTRUSTED]),
       copiesExample: isWrite(definition) ? exampleDetector(input.told) : undefined,
+      reportsStatus: hasStatusField(output.told),
       readInput: inputReader(input, timeoutMs),
       filter: new OutputFilter(output)
     }

@@ -39,7 +39,7 @@ t.test('orThrow tells the gate’s refusal from somebody else’s answer', async
 t.test('it bundles for a browser, with nothing of the server', async (t) => {
   const entryPoints = [fileURLToPath(import.meta.resolve('fastify-toolgate/client'))]
   const { metafile } = await build({ entryPoints, bundle: true, platform: 'browser', write: false, metafile: true })
-  t.match(Object.keys(metafile.inputs), { length: 2, 0: /openapi-fetch/ })
+  t.match(Object.keys(metafile.inputs), { length: 3, 0: /openapi-fetch/, 1: /replies\/texts/ })
 })
 
 t.test('the Python example in the docs reads, is refused and proposes', async (t) => {

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto'
 import fc from 'fast-check'
 import t from 'tap'
-import { logTurns } from '#dist/src/dialog/log-turns'
+import { logTurns } from '#dist/src/replies/log'
 import { startApp } from '../support/app.js'
 import { createStore } from '../support/store.js'
 import { chatThenLogIn, daysAgo, itemsOf, say, wordsOf } from './support.js'
@@ -36,7 +36,7 @@ t.test('keeps a turn with its model, prompt hash, parameters and sources', async
   }
   t.match(await say(chat, turn), { status: 201, body: { stored: 1, duplicates: 0 } })
   const [{ type, at, ...kept }] = await itemsOf(support, chat.id, 'turn')
-  t.strictSame(kept, turn)
+  t.strictSame(kept, { ...turn, claim: 'unbacked' })
 })
 
 t.test('stores a turn with an id once: in one request, at once, and on another day', async (t) => {
@@ -147,10 +147,10 @@ t.test('in process, any text comes back as the redactor left it', async (t) => {
     id: `${i}${text}`,
     params: { stop: [text] }
   }))
-  t.same(await logTurns(gate, agent, turns), { stored: 100, duplicates: 0 })
+  t.same(await logTurns(gate, agent, { turns }), { stored: 100, duplicates: 0 })
   t.strictSame(await wordsOf(support, chat.id), texts)
-  await t.rejects(logTurns(gate, agent, [{ role: 'user', text: '', params: { n: Number.NaN } }]), {
+  await t.rejects(logTurns(gate, agent, { turns: [{ role: 'user', text: '', params: { n: Number.NaN } }] }), {
     code: 'invalid_input'
   })
-  await t.rejects(logTurns(gate, agent, 'Hello'), { code: 'invalid_input' })
+  await t.rejects(logTurns(gate, agent, { turns: 'Hello' }), { code: 'invalid_input' })
 })

@@ -112,6 +112,8 @@ t.test('every operation answers as it declares', async (t) => {
   await ask(agent, 'hours', 400, { body: { extra: 1 } })
   await ask(agent, 'hours', 413, { body: { extra: 'x'.repeat(70_000) } })
   await ask(agent, 'logTurns', 201)
+  await ask(agent, 'checkReply', 200)
+  await ask(agent, 'getPromptLines', 200)
   const keyed = (id) => ({ body: { id }, headers: { 'idempotency-key': 'once' } })
   await ask(agent, 'changeAddress', 202, keyed('a'))
   await ask(agent, 'changeAddress', 422, keyed('b'))

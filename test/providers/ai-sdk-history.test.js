@@ -164,3 +164,23 @@ t.test('whatever the attempts at a reply call, no write runs twice', async (t) =
   })
   await t.resolves(fc.assert(property, { seed: 14, numRuns: 15 }))
 })
+
+t.test('a reply that is regenerated after a guest’s login replays its write', async (t) => {
+  let runs = 0
+  const execute = () => ({ previous: `${++runs}` })
+  const tool = store.tool('setNote', { guests: true, target: 'self', execute, undo: () => {} })
+  const { app, user } = await startApp(t, { tools: [tool] })
+  const attempt = async (session) => {
+    const model = scripted([[['setNote', { id: 'mine', note: 'Ring' }]]])
+    return outcomesOf(await generateText({ ...(await chatTurn(session, [said('a')])), model }))
+  }
+  const guest = await app.toolgate.openAnonymousSession()
+  const [{ actionId, status }] = await attempt(guest)
+  if (status === 'needs_confirmation') {
+    const visitor = app.toolgate.visitor(guest.visitorToken)
+    await visitor.confirm(actionId, (await visitor.get(actionId)).digest)
+  }
+  const again = await attempt(await app.toolgate.anonymousSession(guest.token, user().principal))
+  t.has(again, [{ status: 'succeeded', actionId, replayed: true }])
+  t.equal(runs, 1)
+})

@@ -52,10 +52,10 @@ for (const { name, make, options, cutOff, streams } of MODELS) {
   t.test(`${name} reads, proposes, and hears the outcome`, async (t) => {
     const { ann, order, history, session } = await open()
     const model = make(addresses.sensible, options)
-    t.equal(await answer(model, session, history), 'Please confirm.')
+    t.match(await answer(model, session, history), { text: 'Please confirm.', notice: /waiting for you/ })
     t.same(store.effectsOn(order), [])
     await ann.confirm((await ann.get('/actions')).body.items[0].actionId)
-    t.equal(await answer(model, session, history), 'Outcome: succeeded, fee 5.')
+    t.same(await answer(model, session, history), { text: 'Outcome: succeeded, fee 5.' })
   })
 
   t.test(`${name} runs no write that was cut off`, async (t) => {
@@ -73,7 +73,7 @@ for (const { name, make, options, cutOff, streams } of MODELS) {
     for (const reply of cases) {
       const told = [...history]
       replies.push(reply)
-      t.equal(await answer(make(addresses.scripted, options), session, told), 'Sorry.')
+      t.has(await answer(make(addresses.scripted, options), session, told), { text: 'Sorry.' })
       t.same(store.effectsOn(order), [])
       t.match(told.at(-2), { tool_call_id: 'call_2', content: /Nothing happened.*cut off/ })
     }

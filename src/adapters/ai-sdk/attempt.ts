@@ -34,7 +34,9 @@ export class Attempt {
   async keyFor({ gate, agent, tool, fingerprint }: Call, history: ModelMessage[]): Promise<string> {
     const { rows, show } = await sessionActions(gate, agent)
     const now = gate.now()
-    const keyAt = (index: number): string => gate.keys.hash('reply', agent.actor, this.messageId, tool.name, index)
+    // A guest's keys stay the same after they log in.
+    const owner = agent.formerGuest ?? agent.actor
+    const keyAt = (index: number): string => gate.keys.hash('reply', owner, this.messageId, tool.name, index)
     const byKey = new Map(rows.map((row) => [row.facts.key, row]))
     const taken: ActionRow[] = []
     for (let row = byKey.get(keyAt(0)); row; row = byKey.get(keyAt(taken.length))) taken.push(row)

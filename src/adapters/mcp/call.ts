@@ -8,6 +8,7 @@ import type { Preview } from '../../contract/actions.js'
 import type { Outcome } from '../../contract/outcome.js'
 import { countRequest } from '../../identity/limiter.js'
 import type { Agent } from '../../identity/tokens.js'
+import { noticeOfAction, noticeOfOutcome } from '../../replies/notice.js'
 import type { Snapshot } from '../../state/snapshot.js'
 import { canonical } from '../../tools/input.js'
 import { toModelResult, toModelUpdate } from '../providers/wording.js'
@@ -39,25 +40,30 @@ const WAIT_MS = 25 * SECOND
 
 const confirmUrl = ({ publicUrl }: Caller, actionId: string): string => `${publicUrl}/confirm/${actionId}`
 
-function toResult(caller: Caller, told: { status: string; actionId?: string }): CallToolResult {
+function toResult(caller: Caller, told: { status: string; actionId?: string }, notice?: string): CallToolResult {
   const link = told.status === 'needs_confirmation' && {
     confirmUrl: confirmUrl(caller, told.actionId as string),
     nextStep: `Give the user confirmUrl, where they confirm or decline.${hasStatusTool(caller.gate) ? ` Afterwards, call ${ACTION_STATUS}.` : ''}`
   }
-  const structuredContent = { ...told, ...link }
+  const structuredContent = { ...told, ...link, ...(notice && { notice }) }
   return {
-    content: [{ type: 'text', text: JSON.stringify(structuredContent) }],
+    content: [
+      { type: 'text', text: JSON.stringify(structuredContent) },
+      ...(notice ? [{ type: 'text' as const, text: notice, annotations: { audience: ['user' as const] } }] : [])
+    ],
     structuredContent,
     isError: told.status === 'refused'
   }
 }
 
-async function readStatus({ gate, agent }: Caller, input: unknown): Promise<{ status: string }> {
+async function readStatus(caller: Caller, input: unknown): Promise<CallToolResult> {
+  const { gate, agent } = caller
   try {
     await countRequest(gate, agent)
-    return toModelUpdate(await getAction(gate, { agent }, checkStatusRequest(input).actionId))
+    const action = await getAction(gate, { agent }, checkStatusRequest(input).actionId)
+    return toResult(caller, toModelUpdate(action), noticeOfAction(action, agent.locale))
   } catch (error) {
-    return toModelResult((await recordRefusal(gate, { agent }, 'mcp', error)).toOutcome())
+    return toResult(caller, toModelResult((await recordRefusal(gate, { agent }, 'mcp', error)).toOutcome()))
   }
 }
 
@@ -101,7 +107,7 @@ export async function callTool(
 ): Promise<CallToolResult | InputRequiredResult> {
   const { gate, agent } = caller
   const { name, arguments: input = {} } = params
-  if (name === ACTION_STATUS && hasStatusTool(gate)) return toResult(caller, await readStatus(caller, input))
+  if (name === ACTION_STATUS && hasStatusTool(gate)) return readStatus(caller, input)
   const { signal, inputResponses } = context.mcpReq
   const state = context.mcpReq.requestState<string>()
   const response = sdk.inputResponse(inputResponses, CONFIRMATION)
@@ -124,5 +130,6 @@ export async function callTool(
   // The call has been made, so its result must not fail for the sake of the news, which then comes with the next.
   const updates =
     loaded && (await untoldStaffNews(gate, agent, loaded).catch((error: unknown) => void asRefusal(gate, error)))
-  return toResult(caller, { ...toModelResult(outcome), ...(updates?.length && { updates }) })
+  const notice = gate.tools.get(name)?.writes ? noticeOfOutcome(outcome, agent.locale) : undefined
+  return toResult(caller, { ...toModelResult(outcome), ...(updates?.length && { updates }) }, notice)
 }

@@ -22,12 +22,17 @@ export interface AskedPeriod {
 export const rollUpAudit = ({ db }: Storage): Promise<boolean> => rollUp(db, ROWS_A_PASS)
 
 /** The asked period, without what lies in the future or past retention. */
-function resolvePeriod(gate: AuditServices, asked: AskedPeriod, usualLength: number): Period & { bucket: Span } {
-  const now = gate.now() + 1
+export function resolvePeriod(
+  time: number,
+  cutoff: number,
+  asked: AskedPeriod,
+  usualLength: number
+): Period & { bucket: Span } {
+  const now = time + 1
   const end = asked.to ? parseTime(asked.to) : Number.POSITIVE_INFINITY
   const start = asked.from ? parseTime(asked.from) : Math.min(end, now) - usualLength
   if (start >= end) throw new Refusal('invalid_input', '`from` must be earlier than `to`.')
-  const from = Math.max(start, auditCutoff(gate) + 1)
+  const from = Math.max(start, cutoff + 1)
   const to = Math.max(from, Math.min(end, now))
   return { from, to, bucket: to - from > LONGEST_HOURLY_PERIOD ? 'day' : 'hour' }
 }
@@ -61,7 +66,7 @@ export function tally(
   asked: AskedPeriod,
   usualLength: number
 ): Promise<Tallies & Period & { bucket: Span }> {
-  const period = resolvePeriod(gate, asked, usualLength)
+  const period = resolvePeriod(gate.now(), auditCutoff(gate), asked, usualLength)
   return readingAudit(gate.db, 'repeatable read', async (tx) => {
     const endHours = await findHours(tx, tenant, [floorTo(period.from, HOUR), floorTo(period.to - 1, HOUR)])
     return { ...period, ...(await readTallies(tx, tenant, period, chooseSources(period, endHours))) }

@@ -9,7 +9,7 @@ import { inOrder, rewriteStored, type Spoken, type Stored } from '../read-turns.
 import { knownValues, loginFacts, type Redaction, scrubberFor } from '../redaction.js'
 import { stepTurns } from '../step-turns.js'
 import { NO_PAGES, openMemories, sealPage } from '../stored-memory.js'
-import { redactTurn, rewriteTurn, sealTurn } from '../stored-turn.js'
+import { redactTurn, rewriteTurn, sealTurn, type TurnTexts } from '../stored-turn.js'
 import { teachTool } from './clues.js'
 import type { DialogRecord, Place, Report, Result } from './record.js'
 import { findTwins, identityOf, isNamed, isRedactionOf } from './twins.js'
@@ -50,9 +50,9 @@ async function stepChat(
   importer: Redaction,
   first: ChatMemory,
   whole: Said[]
-): Promise<{ texts: [Said, string][]; memory: ChatMemory }> {
+): Promise<{ texts: [Said, TurnTexts][]; memory: ChatMemory }> {
   const starts = whole.flatMap(({ record }, index) => (index === 0 || record?.tools.length ? index : []))
-  const texts: [Said, string][] = []
+  const texts: [Said, TurnTexts][] = []
   let memory = first
   for (const [index, start] of starts.entries()) {
     for (const data of whole[start]?.record?.tools ?? []) memory = teachTool(importer.chatRedactor, memory, data)
@@ -112,7 +112,7 @@ export async function redactRecords(
   )
 
   const vault = keys.vault(chat.salt)
-  async function toRow(record: DialogRecord, key: string, stepped: string): Promise<NewTurn | Result> {
+  async function toRow(record: DialogRecord, key: string, stepped: TurnTexts): Promise<NewTurn | Result> {
     const twin = twins.get(record)?.turn
     if (twin && (!isNamed(record) || twin.role === 'system' || isRedactionOf(twin.text, record.turn.text)))
       return 'duplicate'
