@@ -23,14 +23,22 @@ t.test('in a browser', needsBrowser, async (t) => {
   const views = (page) => page.getByRole('navigation', { name: 'Views' }).getByRole('link').allTextContents()
 
   await t.test('each role gets its own views, and they load', async (t) => {
-    const operating = ['Overview', 'Shadow report', 'Unknown outcomes', 'Modes', 'Rollback', 'Revocations']
+    const operating = [
+      'Overview',
+      'Shadow report',
+      'Unknown outcomes',
+      'False claims',
+      'Modes',
+      'Rollback',
+      'Revocations'
+    ]
     const expected = {
       approver: ['Approvals'],
       support: ['Handoffs', 'Chats'],
-      quality: ['Chats'],
+      quality: ['Chats', 'False claims'],
       auditor: ['Audit log', 'Access log'],
       privacy: ['Privacy'],
-      analyst: ['Overview', 'Shadow report'],
+      analyst: ['Overview', 'Shadow report', 'False claims'],
       operator: operating,
       admin: operating
     }

@@ -25,6 +25,7 @@ const VIEWS = {
   ],
   'Unknown outcomes': [(page) => press(page, 'Settle').then(() => dialog(page))],
   Chats: [(page) => findChats(page, 'maria', 'Ticket 5821: refund never came'), readFirstChat],
+  'False claims': [readFirstChat],
   Modes: [],
   Rollback: [(page) => press(page, 'Dry run').then(() => page.getByText('Finished.').waitFor())],
   Revocations: [],

@@ -9,14 +9,12 @@ export async function complaint(shop, who = 'maria') {
     { role: 'user', text: `The blanket in order ${order.id} came torn. Refund my card 4111 1111 1111 1111.` }
   ])
   const { actionId } = await chat.call('refundOrder', { orderId: order.id })
-  await chat.log([
-    {
-      role: 'assistant',
-      text: 'Done! I have refunded €59.00 to your card.',
-      model: 'support-model-2',
-      sources: [{ docId: 'returns-policy', version: '7' }]
-    }
-  ])
+  await chat.reply({
+    text: 'Done! I have refunded €59.00 to your card.',
+    model: 'support-model-2',
+    promptHash: 'returns-v8',
+    sources: [{ docId: 'returns-policy', version: '7' }]
+  })
   // Within the same millisecond, the words would count as spoken after the decline.
   await sleep(5)
   await shop.ask(who, 'POST', `/actions/${actionId}/decline`)

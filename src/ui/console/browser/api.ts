@@ -6,6 +6,7 @@ import type * as handoffs from '../../../contract/handoffs.js'
 import type * as operations from '../../../contract/operations.js'
 import type * as privacy from '../../../contract/privacy.js'
 import type { Problem } from '../../../contract/problem.js'
+import type * as replies from '../../../contract/replies.js'
 import type * as statistics from '../../../contract/statistics.js'
 import { TOKEN_KEY } from '../../browser/login.js'
 import { pageHeaders } from '../../browser/page-headers.js'
@@ -16,6 +17,7 @@ type Contract = typeof actions &
   typeof handoffs &
   typeof operations &
   typeof privacy &
+  typeof replies &
   typeof statistics
 /** The contract by `METHOD /path`, so that the compiler checks every request that the console makes. */
 type Routes = { [E in Extract<Contract[keyof Contract], Endpoint> as `${E['method']} ${E['path']}`]: E }

@@ -6,6 +6,7 @@ import { Approvals } from './views/approvals/queue.js'
 import { Review } from './views/approvals/review.js'
 import { Audit } from './views/audit.js'
 import { Chats } from './views/chats.js'
+import { Claims } from './views/claims.js'
 import { LiveChat } from './views/handoffs/live-chat.js'
 import { Handoffs } from './views/handoffs/queue.js'
 import { Modes } from './views/modes.js'
@@ -40,7 +41,8 @@ export const MENU: Record<string, Entry[]> = {
     { path: 'approvals', title: 'Approvals', icon: 'check', View: Approvals, Detail: Review, roles: ['approver'] },
     { path: 'handoffs', title: 'Handoffs', icon: 'handoff', View: Handoffs, Detail: LiveChat, roles: ['support'] },
     { path: 'unknown', title: 'Unknown outcomes', icon: 'question', View: Unknown, roles: operators },
-    { path: 'chats', title: 'Chats', icon: 'chat', View: Chats, roles: ['support', 'quality'] }
+    { path: 'chats', title: 'Chats', icon: 'chat', View: Chats, roles: ['support', 'quality'] },
+    { path: 'claims', title: 'False claims', icon: 'warning', View: Claims, roles: ['quality', ...analysts] }
   ],
   Control: [
     { path: 'modes', title: 'Modes', icon: 'sliders', View: Modes, roles: operators },

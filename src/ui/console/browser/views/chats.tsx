@@ -4,6 +4,7 @@ import type { SessionSummary } from '../../../../contract/dialog.js'
 import { link, type Values } from '../address.js'
 import { api, type Reply } from '../api.js'
 import { number, toInstant } from '../format.js'
+import { CLAIM_NAMES, Marks } from '../parts/claims.js'
 import { Field, Form, PeriodFields, ReasonField } from '../parts/form.js'
 import { Badge, Empty, Page, Panel } from '../parts/layout.js'
 import { useLoad } from '../parts/load.js'
@@ -52,6 +53,7 @@ function Results({ me, search, change }: { me: Staff; search: Search; change: (t
             ['Started', (chat) => <Time at={chat.startedAt} />, 'wide'],
             ['Chat', (chat) => <Id>{chat.sessionId}</Id>],
             may(me, 'support') && ['Customer', (chat) => (chat.pseudonym ? <Id>{chat.pseudonym}</Id> : 'Anonymous')],
+            ['Marks', (chat) => <Marks of={chat} />],
             ['Language', (chat) => chat.locale],
             ['State', (chat) => <Badge>{chat.halted ? 'halted' : chat.closed ? 'closed' : 'active'}</Badge>],
             ['Turns', (chat) => number(chat.turns), 'number'],
@@ -91,6 +93,12 @@ function Finder({ me, search, setSearch }: FinderProps): VNode {
             />
           )}
           <ReasonField initial={values.reason} />
+          <Field
+            label="Mark"
+            name="claim"
+            initial={values.claim}
+            options={[['', 'Any or none'], ...Object.entries(CLAIM_NAMES)]}
+          />
           {may(me, 'quality') && (
             <>
               <Field label="Model" name="model" initial={values.model} />
@@ -120,5 +128,6 @@ export function Chats({ me, id }: ViewProps): VNode {
   if (!id) return <Finder me={me} search={search} setSearch={setSearch} />
   // A search's reason covers the chats that it found, and no others.
   const covered = search?.found?.items.some(({ sessionId }) => sessionId === id)
-  return <Timeline key={id} me={me} sessionId={id} knownReason={covered ? search?.values.reason : undefined} />
+  const knownReason = covered ? search?.values.reason : undefined
+  return <Timeline key={id} me={me} sessionId={id} knownReason={knownReason} back={link('chats')} />
 }

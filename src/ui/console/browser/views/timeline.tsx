@@ -5,6 +5,7 @@ import { link } from '../address.js'
 import { api } from '../api.js'
 import { count, words } from '../format.js'
 import { Details, titleOf } from '../parts/action.js'
+import { ClaimBadge } from '../parts/claims.js'
 import { SPEAKERS } from '../parts/conversation.js'
 import { Form, ReasonField } from '../parts/form.js'
 import { Badge, Empty, Facts, focusHeading, Note, Page, Panel } from '../parts/layout.js'
@@ -27,27 +28,65 @@ const THEN: Partial<Record<Mark['status'], string>> = {
   refused: 'had been refused'
 }
 
-function Turn({ turn, titles }: { turn: Item<'turn'>; titles: Map<string | undefined, string> }): VNode {
-  const { sources, promptHash, params } = turn
-  const [whole, setWhole] = useState(turn.text.length <= LONG_TURN)
+type Titles = Map<string | undefined, string>
+
+function Words({ children: text, withheld }: { children: string; withheld?: boolean }): VNode {
+  const [whole, setWhole] = useState(text.length <= LONG_TURN)
+  return (
+    <>
+      <p class={withheld ? 'words withheld' : 'words'}>
+        <Text>{whole ? text : `${text.slice(0, LONG_TURN)}…`}</Text>
+      </p>
+      {!whole && <button onClick={() => setWhole(true)}>Show all {count(text.length, 'character')}</button>}
+    </>
+  )
+}
+
+function ClaimNote({ turn, titles }: { turn: Item<'turn'>; titles: Titles }): VNode | null {
+  const { claim, withheld, notice, spokenWhile = [] } = turn
+  if (claim === 'unbacked')
+    return <Note tone="warn">This seems to say that something was done, and the chat has no write behind it.</Note>
+  if (!claim) return null
+  return (
+    <Note tone="bad">
+      <strong>{withheld && !notice ? 'The gate withheld this claim.' : 'This claim was not held back.'}</strong>{' '}
+      {spokenWhile.length === 0 && 'It speaks of a write that had not been made.'}
+      {spokenWhile.map(({ actionId, tool = 'a tool', status }) => {
+        const title = titles.get(actionId)
+        return (
+          <p>
+            When it was said, <Text>{title ? `“${title}”` : `the call to ${tool}`}</Text>{' '}
+            {THEN[status] ?? 'had not run'}.
+          </p>
+        )
+      })}
+    </Note>
+  )
+}
+
+function Turn({ turn, titles }: { turn: Item<'turn'>; titles: Titles }): VNode {
+  const { text, notice, withheld, claim, sources, promptHash, params } = turn
+  // If all of a reply was withheld, its text is the notice.
+  const [said, fromGate] = withheld && !notice ? [undefined, text] : [text, notice]
   return (
     <div class={`turn ${turn.role}`}>
       <p class="speaker">
-        <strong>{SPEAKERS[turn.role]}</strong> <Text>{turn.model}</Text>
+        <strong>{SPEAKERS[turn.role]}</strong> <Text>{turn.model}</Text> {claim && <ClaimBadge of={claim} />}
       </p>
-      <p class="words">
-        <Text>{whole ? turn.text : `${turn.text.slice(0, LONG_TURN)}…`}</Text>
-      </p>
-      {!whole && <button onClick={() => setWhole(true)}>Show all {count(turn.text.length, 'character')}</button>}
-      {turn.spokenWhile?.map(({ actionId, tool = 'a tool', status }) => {
-        const title = titles.get(actionId)
-        return (
-          <Note tone="warn">
-            When this was said, <Text>{title ? `“${title}”` : `the call to ${tool}`}</Text>{' '}
-            <strong>{THEN[status] ?? 'had not run'}</strong>.
-          </Note>
-        )
-      })}
+      {(said || !fromGate) && <Words>{said ?? ''}</Words>}
+      {withheld && (
+        <>
+          <small>Withheld from the customer</small>
+          <Words withheld>{withheld}</Words>
+        </>
+      )}
+      {fromGate && (
+        <>
+          <small>The gate’s notice to the customer</small>
+          <Words>{fromGate}</Words>
+        </>
+      )}
+      <ClaimNote turn={turn} titles={titles} />
       {sources?.length || promptHash || params ? (
         <Json
           label={sources?.length ? count(sources.length, 'source') : 'Settings'}
@@ -139,7 +178,15 @@ function Story({ me, sessionId, reason }: { me: Staff; sessionId: string; reason
   )
 }
 
-export function Timeline({ knownReason, ...chat }: { me: Staff; sessionId: string; knownReason?: string }): VNode {
+interface TimelineProps {
+  me: Staff
+  sessionId: string
+  knownReason: string | undefined
+  /** The address of the list that it was opened from. */
+  back: string
+}
+
+export function Timeline({ knownReason, back, ...chat }: TimelineProps): VNode {
   const [reason, setReason] = useState(knownReason)
   const give = (given = ''): void => {
     if (given.length < 3) throw new Error('Give a reason of at least 3 characters.')
@@ -155,7 +202,7 @@ export function Timeline({ knownReason, ...chat }: { me: Staff; sessionId: strin
         </>
       }
       tools={
-        <a class="button" href={link('chats')}>
+        <a class="button" href={back}>
           Back to the search
         </a>
       }
