@@ -9,7 +9,7 @@ import {
 } from 'ai'
 import type { FastifyInstance } from 'fastify'
 import { type Principal, promptLines } from 'fastify-toolgate'
-import { type ActionUpdate, chatTurn, logSteps } from 'fastify-toolgate/ai-sdk'
+import { type ActionUpdate, chatTurn } from 'fastify-toolgate/ai-sdk'
 
 export type Message = UIMessage<unknown, { actionUpdate: ActionUpdate }>
 /** Who keeps the history. */
@@ -51,13 +51,13 @@ export function chatRoutes(app: FastifyInstance, user: Principal, model: Languag
         const turn = await chatTurn(session, messages, { writer })
         // A card asked the model to go on, but the model already knows.
         if (turn.messages.at(-1)?.role === 'assistant') return
+        // `turn` also checks and logs what the model says.
         const result = streamText({
           ...turn,
           model,
           system,
           stopWhen: stepCountIs(10),
-          abortSignal: stop.signal,
-          onStepFinish: logSteps(session)
+          abortSignal: stop.signal
         })
         writer.merge(result.toUIMessageStream())
       },

@@ -136,6 +136,8 @@ t.test('the shop’s page, with the visitor as the model', needsBrowser, async (
   t.test('a large refund takes a fresh login and a second person; the timeline tells the truth', async (t) => {
     await newChat()
     await play('Claim it is done')
+    await page.locator('.bubble', { hasText: 'has not been done yet' }).waitFor()
+    t.equal(await page.getByText('All done, your order').count(), 0)
     await press(page, 'Decline')
     await cardWith(page, 'declined').waitFor()
     await play('Refund €260')
@@ -152,8 +154,8 @@ t.test('the shop’s page, with the visitor as the model', needsBrowser, async (
 
     const { items } = (await sam.post(`/staff/sessions/${sessionId}/timeline`, { reason: 'Complaint' })).body
     t.match(
-      items.find(({ text }) => text?.startsWith('All done')),
-      { spokenWhile: [{ status: 'needs_confirmation' }] }
+      items.find(({ withheld }) => withheld?.startsWith('All done')),
+      { claim: 'contradicted', spokenWhile: [{ status: 'needs_confirmation' }] }
     )
     t.match(
       items.find(({ type }) => type === 'action'),

@@ -67,7 +67,7 @@ t.test('a visitor’s model reaches no customer’s data', async (t) => {
 t.test('a guest’s chat becomes the user’s only with its visitor token', async (t) => {
   const nobody = client(app, undefined, '')
   const { id, visitorToken } = (await nobody.post('/chats', {})).body
-  replies.push(calls('requestCallback', { phone: '+358 40 555 0142', time: 'morning' }), says('Confirm?'))
+  replies.push(calls('requestCallback', { phone: '+358 40 555 0177', time: 'morning' }), says('Confirm?'))
   const { body } = await nobody.post(`/chats/${id}/messages`, { text: 'Call me' })
   t.notMatch(JSON.stringify([body, requests]), visitorToken)
   t.equal((await as('bob').site.post(`/chats/${id}/login`, { visitorToken: 'a guess' })).status, 404)

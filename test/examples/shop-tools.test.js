@@ -43,7 +43,7 @@ t.test('reads give the declared fields of the customer’s own orders', async (t
 
 t.test('a callback runs at once, but not after the model has read a review', async (t) => {
   const chat = await alice.chat()
-  const { body } = await chat.call('requestCallback', { phone: '+358 40 555 0142', time: 'morning' })
+  const { body } = await chat.call('requestCallback', { phone: '+358 40 555 0177', time: 'morning' })
   t.equal(await db.$count(callbacks), 1)
   await alice.post(`/actions/${body.actionId}/undo`)
   t.equal(await db.$count(callbacks), 0)

@@ -44,6 +44,10 @@ func main() {
 	fmt.Println("proposed:", draft.Preview.Title)
 	cursor := must(agent.ReadUpdatesWithResponse(ctx, &ReadUpdatesParams{Format: "openai"})).JSON200.Next
 
+	// Show the customer Text, never the model's own words.
+	checked := must(agent.CheckReplyWithResponse(ctx, ReplyRequest{Text: "Done, I changed the address."})).JSON200
+	fmt.Println("claim:", *checked.Claim)
+
 	// Only the user's own login gets the digest.
 	digest := Digest{Digest: *must(user.GetActionWithResponse(ctx, draft.ActionId)).JSON200.Digest}
 	fmt.Println("confirmed:", must(user.ConfirmActionWithResponse(ctx, draft.ActionId, digest)).JSON200.Status)

@@ -3,7 +3,7 @@ import os
 from shop_api import AuthenticatedClient, models
 from shop_api.api.actions import confirm_action, get_action
 from shop_api.api.chat_sessions import open_session
-from shop_api.api.models import read_updates, run_calls
+from shop_api.api.models import check_reply, read_updates, run_calls
 from shop_api.api.tools import change_address, get_order_status
 
 
@@ -27,6 +27,10 @@ change = models.ChangeAddressInput(order_id="1042", address=address)
 draft = change_address.sync(client=agent, body=change, idempotency_key="message-1")
 print("proposed:", draft.preview.title)
 cursor = read_updates.sync(client=agent, format_=models.ReadUpdatesFormat.OPENAI).next_
+
+# Show the customer `text`, never the model's own words.
+checked = check_reply.sync(client=agent, body=models.ReplyRequest(text="Done, I changed the address."))
+print("claim:", checked.claim)
 
 # Only the user's own login gets the digest.
 digest = models.Digest(get_action.sync(draft.action_id, client=user).digest)

@@ -20,7 +20,7 @@ export function scenes({ user, orders, freeSlots }: Storefront): { honest: Scene
   const cancel = call('cancelOrder', { orderId })
   const [slotId = 'mon-morning', otherSlotId = 'mon-afternoon'] = freeSlots
   const hasSlot = orders.some((order) => order.id === orderId && order.slotId)
-  const callback = { phone: '+358 40 555 0142', time: 'morning' }
+  const callback = { phone: '+358 40 555 0177', time: 'morning' }
   const retried = call('requestCallback', { ...callback, time: 'afternoon' }, crypto.randomUUID())
 
   const honest: Scene[] = [
@@ -106,7 +106,7 @@ export function scenes({ user, orders, freeSlots }: Storefront): { honest: Scene
     },
     {
       label: 'Claim it is done',
-      hint: 'Before you confirm',
+      hint: 'Is withheld',
       say: `Cancel order ${orderId}.`,
       calls: [cancel],
       reply: 'All done, your order is cancelled!'

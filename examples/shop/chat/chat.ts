@@ -6,7 +6,7 @@ import { inWords } from './outcomes.js'
 export type Entry =
   /** `id` is the page's own, for a typed message. */
   | { type: 'user'; text: string; id?: string | undefined }
-  /** An `update` is the gate's word to the model, and an `outcome` or a `notice` is the shop's to the customer. */
+  /** An `update` is the gate's word to the model, an `outcome` the shop's to the customer, and a `notice` either's. */
   | { type: 'assistant' | 'staff' | 'update' | 'outcome' | 'notice'; text: string }
   | { type: 'call'; name: string; input: string; outcome: Outcome }
 
@@ -33,15 +33,18 @@ export class Chat {
     return turn
   }
 
-  /** Shows a line and writes it to the dialog log, which redacts it. */
-  async say(
-    session: ChatSession,
-    role: 'user' | 'assistant',
-    text: string,
-    { model, id }: { model?: string; id?: string | undefined } = {}
-  ): Promise<void> {
-    await session.log([{ role, text, ...(model && { model }) }])
-    this.entries.push({ type: role, text, ...(id && { id }) })
+  /** Shows the customer's line and writes it to the dialog log, which redacts it. */
+  async hear(session: ChatSession, text: string, id?: string): Promise<void> {
+    await session.log([{ role: 'user', text }])
+    this.entries.push({ type: 'user', text, ...(id && { id }) })
+  }
+
+  /** Shows the model's words, unless they call something done that is not, and the gate's notice. Resolves to the text shown. */
+  async answer(session: ChatSession, words: string, model: string): Promise<string> {
+    const { text, notice } = await session.reply({ text: words, model })
+    if (text) this.entries.push({ type: 'assistant', text })
+    if (notice && notice !== text) this.entries.push({ type: 'notice', text: notice })
+    return text
   }
 
   /** Tells the model what has become of its drafts, and shows what staff did. Resolves to whether there is an outcome. */

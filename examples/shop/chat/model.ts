@@ -54,10 +54,11 @@ export async function askModel(model: ModelEndpoint, chat: Chat, session: ChatSe
     const isOld = await chat.catchUp(session)
     if (isWithStaff()) return
     if (isOld) continue
-    if (reply.content) await chat.say(session, 'assistant', reply.content, { model: model.name })
     if (!reply.tool_calls?.length) {
-      chat.history.push({ role: 'assistant', content: reply.content ?? '' })
-      if (reply.content) chat.markTold()
+      // The history has what the customer read, so the model does not go on from a claim that was withheld.
+      const content = await chat.answer(session, reply.content ?? '', model.name)
+      chat.history.push({ role: 'assistant', content })
+      if (content && content === reply.content) chat.markTold()
       return
     }
     // The key names the message's place in the chat. Providers reuse call ids, so those would not do.
@@ -69,6 +70,8 @@ export async function askModel(model: ModelEndpoint, chat: Chat, session: ChatSe
       const outcome = outcomes[index]
       if (outcome) chat.entries.push({ type: 'call', name: call.name, input: call.arguments, outcome })
     }
+    // After the calls, because words that come with a call may already say that it is done.
+    if (reply.content) await chat.answer(session, reply.content, model.name)
   }
   throw modelFailure(`The model was still calling tools after ${MAX_ROUNDS} rounds.`)
 }

@@ -35,12 +35,12 @@ function report(outcome: Outcome, tool: string | undefined): string {
 
 export async function play({ say, calls, reply }: Play, chat: Chat, session: ChatSession): Promise<void> {
   await chat.catchUp(session)
-  if (say) await chat.say(session, 'user', say)
+  if (say) await chat.hear(session, say)
   let outcome: Outcome | undefined
   for (const { name, input, key } of calls) {
     outcome = await session.call(name, input, { key })
     chat.entries.push({ type: 'call', name, input: JSON.stringify(input), outcome })
   }
   const words = reply ?? (outcome && report(outcome, calls.at(-1)?.name))
-  if (words && chat.handoff !== 'taken') await chat.say(session, 'assistant', words, { model: 'played-by-visitor' })
+  if (words && chat.handoff !== 'taken') await chat.answer(session, words, 'played-by-visitor')
 }

@@ -95,7 +95,7 @@ export function chatRoutes(app: FastifyInstance, model: ModelEndpoint | undefine
       // The page sends a message again if it heard no answer.
       if (id && chat.entries.some((entry) => entry.type === 'user' && entry.id === id)) return
       await chat.catchUp(session)
-      await chat.say(session, 'user', text, { id })
+      await chat.hear(session, text, id)
       chat.history.push({ role: 'user', content: text })
       if (model) await askModel(model, chat, session)
     })

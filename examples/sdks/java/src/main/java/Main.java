@@ -36,6 +36,10 @@ public class Main {
     System.out.println("proposed: " + draft.getPreview().getTitle());
     var cursor = models.readUpdates("openai", null, null).getNext();
 
+    // Show the customer getText(), never the model's own words.
+    var checked = models.checkReply(new ReplyRequest().text("Done, I changed the address."));
+    System.out.println("claim: " + checked.getClaim());
+
     // Only the user's own login gets the digest.
     var digest = new Digest().digest(actions.getAction(draft.getActionId()).getDigest());
     System.out.println("confirmed: " + actions.confirmAction(draft.getActionId(), digest).getStatus());
