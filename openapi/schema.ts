@@ -55,6 +55,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/prompt-lines": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get the lines to add to the model’s system prompt */
+        get: operations["getPromptLines"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/tools": {
         parameters: {
             query?: never;
@@ -126,6 +143,43 @@ export interface paths {
          * @description Each call gets one result, also when it is refused. Reads run together, and writes in order.
          */
         post: operations["runCalls"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/replies": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Check the model’s answer against the record before the customer reads it, and log it */
+        post: operations["checkReply"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/staff/statistics/replies": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Replies and their false claims, by model and prompt; by default over the last 24 hours
+         * @description Needs the role `toolgate:analyst` or `toolgate:quality` or `toolgate:operator` or `toolgate:admin`.
+         */
+        get: operations["getReplyStatistics"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -533,7 +587,7 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * Find chats, newest first: support by user id, quality by model, prompt hash or document
+         * Find chats, newest first: support by user id, quality by mark, model, prompt hash or document
          * @description Needs the role `toolgate:support` or `toolgate:quality`.
          */
         post: operations["searchSessions"];
@@ -1074,6 +1128,9 @@ export interface components {
             /** @description Only with the role toolgate:service: the user whose chat it is. */
             userId?: string;
         };
+        PromptLines: {
+            lines: string[];
+        };
         ToolList: {
             /** @description Send as the `tools` of a request to the model. */
             tools: {
@@ -1130,6 +1187,11 @@ export interface components {
              * @enum {string}
              */
             status: "shadowed";
+            /**
+             * @description What live mode would have done. A write that it would have refused is refused here too.
+             * @enum {string}
+             */
+            would: "run" | "need_confirmation" | "need_approval";
         };
         /**
          * @example {
@@ -1258,6 +1320,63 @@ export interface components {
             format: "openai" | "openai-responses" | "anthropic" | "gemini";
             /** @description The model’s reply, as the provider sent it. */
             message: unknown;
+        };
+        /**
+         * @description `contradicted`: the words say that something is done, and the record says that it is not. `unbacked`: they say that the assistant did something, and the chat has no write behind that; a hint, and often wrong.
+         * @enum {string}
+         */
+        Claim: "contradicted" | "unbacked";
+        CheckedReply: {
+            /** @description Show this. It is the model’s text, or the notice if the claim is `contradicted`. */
+            text: string;
+            /** @description What has not been done, from the record. Show it too, unless it is the text. */
+            notice?: string;
+            claim?: components["schemas"]["Claim"];
+        };
+        /**
+         * @example {
+         *       "text": "Done, your order is cancelled.",
+         *       "model": "gpt-4o",
+         *       "id": "m2"
+         *     }
+         */
+        ReplyRequest: {
+            /** @description What the model wrote, at most 256 KiB. It may be empty. */
+            text: string;
+            /** @description A turn with an id is stored once, however often sent. */
+            id?: string;
+            /** @description Its place in the chat. It outranks `ts`. */
+            turn?: number;
+            model?: string;
+            promptHash?: string;
+            /** @description Generation parameters. */
+            params?: {
+                [key: string]: unknown;
+            };
+            sources?: {
+                docId: string;
+                version?: string;
+                updatedAt?: string;
+            }[];
+        };
+        ReplyStatistics: {
+            /** Format: date-time */
+            from: string;
+            /** Format: date-time */
+            to: string;
+            totals: {
+                replies: number;
+                contradicted: number;
+                unbacked: number;
+            };
+            /** @description Up to 100 pairs of a model and a prompt, those with the most false claims first. */
+            items: {
+                model?: string;
+                promptHash?: string;
+                replies: number;
+                contradicted: number;
+                unbacked: number;
+            }[];
         };
         /**
          * @description A write. Staff also see its `requester`, `approver` and `tenantId`.
@@ -1716,6 +1835,8 @@ export interface components {
             locale: string;
             turns: number;
             actions: number;
+            /** @description The marks that its replies have. */
+            claims: components["schemas"]["Claim"][];
             halted: boolean;
             closed: boolean;
             /** @description For support only. */
@@ -1740,6 +1861,7 @@ export interface components {
             model?: string;
             promptHash?: string;
             docId?: string;
+            claim?: components["schemas"]["Claim"];
             /** @description For support: a `session_id` of an imported file. */
             importedId?: string;
             /**
@@ -1763,6 +1885,14 @@ export interface components {
         FindStaffRequest: {
             /** @description Their user id, or their pseudonym or its end. */
             staff: string;
+        };
+        AppliedRule: {
+            id: string;
+            /**
+             * @description A rule on trial `would_change` the answer, or makes `no_change` because the call got as much anyway. `failed` means that its code threw or took too long.
+             * @enum {string}
+             */
+            result: "enforced" | "would_change" | "no_change" | "failed";
         };
         /**
          * @example {
@@ -1819,6 +1949,14 @@ export interface components {
             /** @description The status that it led to; in shadow mode, the one that it would have. */
             outcome?: string;
             durationMs?: number;
+            /** @description Names the texts of the tool’s rules that were in force. */
+            ruleBook?: string;
+            /** @description The written rules that did not let it pass. */
+            rules?: components["schemas"]["AppliedRule"][];
+            /** @description The name that a model called, if no tool has it. Redacted, and gone once its person is erased. */
+            madeUpTool?: string;
+            /** @description Up to three paths, kept likewise. */
+            invalidFields?: string[];
         };
         AuditPage: {
             items: components["schemas"]["AuditEntry"][];
@@ -1920,6 +2058,21 @@ export interface components {
             /** @description How far the database’s clock is ahead, if it differs by over a day. */
             clockSkewSeconds?: number;
         };
+        WrittenRule: {
+            id: string;
+            /** @enum {string} */
+            kind: "deny" | "stepUp" | "approval" | "confirm";
+            /** @description In English or, without that, in the first of its languages. */
+            text: string;
+            /** @description By language, if it has several. */
+            texts?: {
+                [key: string]: string;
+            };
+            /** @description Neither the caller nor the model is told of it. */
+            internal?: boolean;
+            /** @description It is counted, and not enforced. */
+            trial?: boolean;
+        };
         CatalogueEntry: {
             name: string;
             version: string;
@@ -1935,6 +2088,9 @@ export interface components {
             stepUp: "always" | "sometimes" | "never";
             /** @enum {string} */
             approval: "always" | "sometimes" | "never";
+            rules: components["schemas"]["WrittenRule"][];
+            /** @description The callbacks that decide without a text, such as `authorize`. */
+            unwrittenRules: string[];
             roles: string[];
             /** @description A write that is open to chats without a login. */
             guests: boolean;
@@ -2321,6 +2477,11 @@ export interface components {
                 version?: string;
                 updatedAt?: string;
             }[];
+            claim?: components["schemas"]["Claim"];
+            /** @description The gate’s notice, given to be shown after `text`. */
+            notice?: string;
+            /** @description The model’s words that the customer was not shown. */
+            withheld?: string;
             /** @description On an assistant turn, up to 5: the actions that were open, and the calls and actions that had come to nothing since its last answer. */
             spokenWhile?: {
                 status: components["schemas"]["ActionStatus"] | ("refused" | "shadowed");
@@ -2600,6 +2761,36 @@ export interface operations {
             503: components["responses"]["ServiceUnavailable"];
         };
     };
+    getPromptLines: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PromptLines"];
+                };
+            };
+            /** @description `invalid_input` */
+            400: components["responses"]["BadRequest"];
+            /** @description `unauthenticated`, `token_expired` */
+            401: components["responses"]["Unauthorized"];
+            /** @description `forbidden` */
+            403: components["responses"]["Forbidden"];
+            /** @description `rate_limited` */
+            429: components["responses"]["TooManyRequests"];
+            /** @description `unavailable` */
+            503: components["responses"]["ServiceUnavailable"];
+        };
+    };
     listTools: {
         parameters: {
             query?: {
@@ -2767,6 +2958,79 @@ export interface operations {
             403: components["responses"]["Forbidden"];
             /** @description `too_large` */
             413: components["responses"]["ContentTooLarge"];
+            /** @description `rate_limited` */
+            429: components["responses"]["TooManyRequests"];
+            /** @description `unavailable` */
+            503: components["responses"]["ServiceUnavailable"];
+        };
+    };
+    checkReply: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ReplyRequest"];
+            };
+        };
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CheckedReply"];
+                };
+            };
+            /** @description `invalid_input` */
+            400: components["responses"]["BadRequest"];
+            /** @description `unauthenticated`, `token_expired` */
+            401: components["responses"]["Unauthorized"];
+            /** @description `forbidden` */
+            403: components["responses"]["Forbidden"];
+            /** @description `too_large` */
+            413: components["responses"]["ContentTooLarge"];
+            /** @description `rate_limited`, `budget_exceeded` */
+            429: components["responses"]["TooManyRequests"];
+            /** @description `unavailable` */
+            503: components["responses"]["ServiceUnavailable"];
+        };
+    };
+    getReplyStatistics: {
+        parameters: {
+            query?: {
+                /** @description Inclusive. */
+                from?: string;
+                /** @description Exclusive. */
+                to?: string;
+                /** @description Your own by default. Another needs `toolgate:admin`. */
+                tenantId?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyStatistics"];
+                };
+            };
+            /** @description `invalid_input` */
+            400: components["responses"]["BadRequest"];
+            /** @description `unauthenticated`, `token_expired` */
+            401: components["responses"]["Unauthorized"];
+            /** @description `forbidden` */
+            403: components["responses"]["Forbidden"];
             /** @description `rate_limited` */
             429: components["responses"]["TooManyRequests"];
             /** @description `unavailable` */
