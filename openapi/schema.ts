@@ -55,6 +55,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/prompt-lines": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get the lines to add to the model’s system prompt */
+        get: operations["getPromptLines"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/tools": {
         parameters: {
             query?: never;
@@ -126,6 +143,43 @@ export interface paths {
          * @description Each call gets one result, also when it is refused. Reads run together, and writes in order.
          */
         post: operations["runCalls"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/replies": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Check the model’s answer against the record before the customer reads it, and log it */
+        post: operations["checkReply"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/staff/statistics/replies": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Replies and their false claims, by model and prompt; by default over the last 24 hours
+         * @description Needs the role `toolgate:analyst` or `toolgate:quality` or `toolgate:operator` or `toolgate:admin`.
+         */
+        get: operations["getReplyStatistics"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -553,7 +607,7 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * Find chats, newest first: support by user id, quality by model, prompt hash or document
+         * Find chats, newest first: support by user id, quality by mark, model, prompt hash or document
          * @description Needs the role `toolgate:support` or `toolgate:quality`.
          */
         post: operations["searchSessions"];
@@ -1094,6 +1148,9 @@ export interface components {
             /** @description Only with the role toolgate:service: the user whose chat it is. */
             userId?: string;
         };
+        PromptLines: {
+            lines: string[];
+        };
         ToolList: {
             /** @description Send as the `tools` of a request to the model. */
             tools: {
@@ -1283,6 +1340,63 @@ export interface components {
             format: "openai" | "openai-responses" | "anthropic" | "gemini";
             /** @description The model’s reply, as the provider sent it. */
             message: unknown;
+        };
+        /**
+         * @description `contradicted`: the words say that something is done, and the record says that it is not. `unbacked`: they say that the assistant did something, and the chat has no write behind that; a hint, and often wrong.
+         * @enum {string}
+         */
+        Claim: "contradicted" | "unbacked";
+        CheckedReply: {
+            /** @description Show this. It is the model’s text, or the notice if the claim is `contradicted`. */
+            text: string;
+            /** @description What has not been done, from the record. Show it too, unless it is the text. */
+            notice?: string;
+            claim?: components["schemas"]["Claim"];
+        };
+        /**
+         * @example {
+         *       "text": "Done, your order is cancelled.",
+         *       "model": "gpt-4o",
+         *       "id": "m2"
+         *     }
+         */
+        ReplyRequest: {
+            /** @description What the model wrote, at most 256 KiB. It may be empty. */
+            text: string;
+            /** @description A turn with an id is stored once, however often sent. */
+            id?: string;
+            /** @description Its place in the chat. It outranks `ts`. */
+            turn?: number;
+            model?: string;
+            promptHash?: string;
+            /** @description Generation parameters. */
+            params?: {
+                [key: string]: unknown;
+            };
+            sources?: {
+                docId: string;
+                version?: string;
+                updatedAt?: string;
+            }[];
+        };
+        ReplyStatistics: {
+            /** Format: date-time */
+            from: string;
+            /** Format: date-time */
+            to: string;
+            totals: {
+                replies: number;
+                contradicted: number;
+                unbacked: number;
+            };
+            /** @description Up to 100 pairs of a model and a prompt, those with the most false claims first. */
+            items: {
+                model?: string;
+                promptHash?: string;
+                replies: number;
+                contradicted: number;
+                unbacked: number;
+            }[];
         };
         /**
          * @description It is `waiting` until one of the others is certain: for an approval, a step or an outcome.
@@ -1777,6 +1891,8 @@ export interface components {
             locale: string;
             turns: number;
             actions: number;
+            /** @description The marks that its replies have. */
+            claims: components["schemas"]["Claim"][];
             halted: boolean;
             closed: boolean;
             /** @description For support only. */
@@ -1801,6 +1917,7 @@ export interface components {
             model?: string;
             promptHash?: string;
             docId?: string;
+            claim?: components["schemas"]["Claim"];
             /** @description For support: a `session_id` of an imported file. */
             importedId?: string;
             /**
@@ -2416,6 +2533,11 @@ export interface components {
                 version?: string;
                 updatedAt?: string;
             }[];
+            claim?: components["schemas"]["Claim"];
+            /** @description The gate’s notice, given to be shown after `text`. */
+            notice?: string;
+            /** @description The model’s words that the customer was not shown. */
+            withheld?: string;
             /** @description On an assistant turn, up to 5: the actions that were open, and the calls and actions that had come to nothing since its last answer. */
             spokenWhile?: {
                 status: components["schemas"]["ActionStatus"] | ("refused" | "shadowed");
@@ -2695,6 +2817,36 @@ export interface operations {
             503: components["responses"]["ServiceUnavailable"];
         };
     };
+    getPromptLines: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PromptLines"];
+                };
+            };
+            /** @description `invalid_input` */
+            400: components["responses"]["BadRequest"];
+            /** @description `unauthenticated`, `token_expired` */
+            401: components["responses"]["Unauthorized"];
+            /** @description `forbidden` */
+            403: components["responses"]["Forbidden"];
+            /** @description `rate_limited` */
+            429: components["responses"]["TooManyRequests"];
+            /** @description `unavailable` */
+            503: components["responses"]["ServiceUnavailable"];
+        };
+    };
     listTools: {
         parameters: {
             query?: {
@@ -2862,6 +3014,79 @@ export interface operations {
             403: components["responses"]["Forbidden"];
             /** @description `too_large` */
             413: components["responses"]["ContentTooLarge"];
+            /** @description `rate_limited` */
+            429: components["responses"]["TooManyRequests"];
+            /** @description `unavailable` */
+            503: components["responses"]["ServiceUnavailable"];
+        };
+    };
+    checkReply: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ReplyRequest"];
+            };
+        };
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CheckedReply"];
+                };
+            };
+            /** @description `invalid_input` */
+            400: components["responses"]["BadRequest"];
+            /** @description `unauthenticated`, `token_expired` */
+            401: components["responses"]["Unauthorized"];
+            /** @description `forbidden` */
+            403: components["responses"]["Forbidden"];
+            /** @description `too_large` */
+            413: components["responses"]["ContentTooLarge"];
+            /** @description `rate_limited`, `budget_exceeded` */
+            429: components["responses"]["TooManyRequests"];
+            /** @description `unavailable` */
+            503: components["responses"]["ServiceUnavailable"];
+        };
+    };
+    getReplyStatistics: {
+        parameters: {
+            query?: {
+                /** @description Inclusive. */
+                from?: string;
+                /** @description Exclusive. */
+                to?: string;
+                /** @description Your own by default. Another needs `toolgate:admin`. */
+                tenantId?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplyStatistics"];
+                };
+            };
+            /** @description `invalid_input` */
+            400: components["responses"]["BadRequest"];
+            /** @description `unauthenticated`, `token_expired` */
+            401: components["responses"]["Unauthorized"];
+            /** @description `forbidden` */
+            403: components["responses"]["Forbidden"];
             /** @description `rate_limited` */
             429: components["responses"]["TooManyRequests"];
             /** @description `unavailable` */
