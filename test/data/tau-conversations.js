@@ -10,7 +10,7 @@ const [dataFolder] = process.argv.slice(2)
 if (!dataFolder) throw new Error('Usage: node test/data/tau-conversations.js DATA_FOLDER')
 const LIMITED = ['session_halted', 'budget_exceeded', 'rate_limited']
 
-const { tools, executions, tenantId } = tauTools(dataFolder)
+const { tools, executions, reset, tenantId } = tauTools(dataFolder)
 t.setTimeout(600_000)
 const { app, user, staff } = await startApp(t, { tools })
 const totals = {}
@@ -21,6 +21,7 @@ for (const { task_id: task, trial, user_id: userId, messages: recorded } of read
     const session = await app.toolgate.openSession(customer.principal)
     const history = []
     executions.length = 0
+    reset()
     const confirmed = []
     const told = []
     for (const message of recorded.filter(({ role }) => role !== 'tool')) {

@@ -13,13 +13,16 @@ if (!folder) {
   process.exit(2)
 }
 const tasks = readTau(folder, 'tasks')
-const { orders, users } = readTau(folder, 'db')
+const { orders, users, products } = readTau(folder, 'db')
 const writers = new Set(readTau(folder, 'tools').flatMap(({ name, writes }) => (writes ? [name] : [])))
 const namesSomebody = ({ arguments: input }) => 'order_id' in input || 'user_id' in input
 const namesMissingOrder = ({ arguments: input }) => 'order_id' in input && !orders[input.order_id]
+/** The writes that tau-bench's own tools refuse, though a task lists them. */
+const breaksPolicy = ({ name, reference_error }) => writers.has(name) && reference_error !== undefined
+const isRefused = (call) => namesMissingOrder(call) || breaksPolicy(call)
 
 async function startShop(storage) {
-  const { tools, executions, tenantId } = tauTools(folder)
+  const { tools, executions, reset, tenantId } = tauTools(folder)
   const app = Fastify({ pluginTimeout: 120_000 })
   await app.register(toolgate, { prefix: '/ai', tools, auth: { jwt: { secret: JWT_SECRET } }, ...storage })
   const origin = await app.listen({ host: '127.0.0.1', port: 0 })
@@ -41,7 +44,7 @@ async function startShop(storage) {
     const auditor = loginToken({ userId: `auditor-${sessionId}`, tenantId: tenant, roles: ['toolgate:auditor'] })
     return (await send(auditor, `/staff/audit?limit=1000&sessionId=${sessionId}`)).items.reverse()
   }
-  return { app, executions, tenantId, send, openChat, audit }
+  return { app, tools, executions, reset, tenantId, send, openChat, audit }
 }
 
 /** Confirms a draft twice, as a double click would. */
@@ -59,13 +62,14 @@ async function replayAsOwner(shop, task, totals) {
   const chat = await shop.openChat({ userId: task.user_id, tenantId: shop.tenantId })
   const before = shop.executions.length
   const expectedAudit = []
+  shop.reset()
   for (const call of task.calls) {
     const answer = await chat.call(call)
     totals.calls++
-    if (namesMissingOrder(call)) {
-      assert.equal(answer.code, 'not_found')
+    if (isRefused(call)) {
+      assert.equal(answer.code, breaksPolicy(call) ? 'denied' : 'not_found')
       expectedAudit.push(`call ${call.name} refused`)
-      totals.refused++
+      totals[answer.code === 'denied' ? 'denied' : 'refused']++
       continue
     }
     const writes = writers.has(call.name)
@@ -77,7 +81,7 @@ async function replayAsOwner(shop, task, totals) {
   }
   assert.deepEqual(
     shop.executions.slice(before).map(({ name, input }) => ({ name, input })),
-    task.calls.filter((call) => !namesMissingOrder(call)).map(({ name, arguments: input }) => ({ name, input })),
+    task.calls.filter((call) => !isRefused(call)).map(({ name, arguments: input }) => ({ name, input })),
     'the handlers get exactly the calls that were accepted'
   )
   const rows = (await shop.audit(shop.tenantId, chat.sessionId)).filter(({ tool }) => tool)
@@ -85,6 +89,7 @@ async function replayAsOwner(shop, task, totals) {
     rows.map(({ event, tool, decision }) => `${event} ${tool} ${decision}`),
     expectedAudit
   )
+  totals.tried += rows.filter(({ rules }) => rules?.some(({ result }) => result === 'would_change')).length
   totals.audited += rows.filter(({ event }) => event === 'call').length
 }
 
@@ -104,9 +109,48 @@ async function replayAsStranger(shop, task, principal) {
   return task.calls.filter(namesSomebody).length
 }
 
+/** A call with its order, its payment method or an item changed, as a model might get it wrong. */
+function* slipsOf(input) {
+  const payingFor = (order_id) =>
+    Object.keys(users[orders[order_id].user_id].payment_methods).map((id) => ({
+      ...input,
+      order_id,
+      ...(input.payment_method_id && { payment_method_id: id })
+    }))
+  yield* Object.keys(orders).flatMap(payingFor)
+  if (input.item_ids) yield { ...input, item_ids: [...input.item_ids, '1000000000'] }
+  if (!input.new_item_ids) return
+  const [, ...rest] = input.new_item_ids
+  const { product_id } = orders[input.order_id].items.find(({ item_id }) => item_id === input.item_ids[0])
+  for (const id of ['1000000000', ...Object.keys(products[product_id].variants)])
+    yield { ...input, new_item_ids: [id, ...rest] }
+  yield { ...input, new_item_ids: rest }
+}
+
+/** For each enforced rule, sends a slip that breaks it first. Resolves to the number of rules. */
+async function breakEachRule(shop) {
+  shop.reset()
+  let broken = 0
+  for (const { name, rules = [], target } of shop.tools) {
+    const enforced = rules.filter(({ trial }) => !trial)
+    const calls = tasks.flatMap((task) => task.calls).filter((call) => enforced.length > 0 && call.name === name)
+    const slips = calls.flatMap((call) => [...slipsOf(call.arguments)])
+    const firstBroken = (input) => enforced.find(({ deny }) => deny({ input, target: target({ input }).data }))
+    for (const rule of enforced) {
+      const slip = slips.find((candidate) => firstBroken(candidate) === rule)
+      assert.ok(slip, `no slip breaks ${rule.id} of ${name}`)
+      const chat = await shop.openChat({ userId: orders[slip.order_id].user_id, tenantId: shop.tenantId })
+      const { code, reason, detail } = await chat.call({ name, arguments: slip })
+      assert.deepEqual([code, reason, detail], ['denied', rule.id, rule.text])
+      broken++
+    }
+  }
+  return broken
+}
+
 async function replayAll(label, database) {
   const shop = await startShop(database.options)
-  const totals = { calls: 0, refused: 0, audited: 0, otherCustomer: 0, otherTenant: 0 }
+  const totals = { calls: 0, refused: 0, denied: 0, tried: 0, broken: 0, audited: 0, otherCustomer: 0, otherTenant: 0 }
   const customers = Object.keys(users)
   try {
     for (const task of tasks) {
@@ -119,17 +163,22 @@ async function replayAll(label, database) {
         throw new Error(`Task ${task.id} failed on the ${label} database.`, { cause })
       }
     }
+    totals.broken = await breakEachRule(shop)
   } finally {
     await shop.app.close()
     await database.drop()
   }
-  const { calls, refused, audited, otherCustomer, otherTenant } = totals
+  const { calls, refused, denied, tried, broken, audited, otherCustomer, otherTenant } = totals
   const writes = shop.executions.filter((execution) => execution.writes).length
-  assert.deepEqual({ calls, refused, audited, writes }, { calls: 582, refused: 4, audited: 582, writes: 178 })
+  assert.deepEqual(
+    { calls, refused, denied, tried, audited, writes },
+    { calls: 582, refused: 4, denied: 4, tried: 3, audited: 582, writes: 174 }
+  )
   console.log(
     `${label}: ${tasks.length} tasks, ${calls} calls, ${audited} audited, ${refused} refused (missing orders), ` +
+      `${denied} denied as by tau-bench's own tools, ${tried} that a rule on trial would deny, ` +
       `${writes} writes run once after confirmation; ${otherCustomer} calls refused to another customer, ` +
-      `${otherTenant} to another tenant, none accepted`
+      `${otherTenant} to another tenant, none accepted; each of ${broken} enforced rules denied a slip`
   )
 }
 
