@@ -57,13 +57,14 @@ export async function startRig({ tools, schemas = {} }: MatrixOptions): Promise<
     throw error
   }
 
-  async function run({ name, tool, example, otherUsers, check }: PlannedCase): Promise<void> {
+  async function run({ name, tool, example, otherUsers, examples, check }: PlannedCase): Promise<void> {
     scene = new Scene(example.output, example.as?.tenantId)
     const inScene = (principal: Principal): Principal => ({ ...principal, tenantId: scene.tenant(principal.tenantId) })
     const trial = new Trial(
       tool,
       example,
       otherUsers,
+      examples,
       scene,
       (principal) => logIn(app, principal && { as: inScene(principal), secret }),
       () => app.toolgate.revoke(inScene(example.as as Principal))

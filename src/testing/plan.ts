@@ -16,6 +16,7 @@ import {
 import { rowsOfAnotherUser } from './cases/lists.js'
 import { extraOutput, manipulatedOutput } from './cases/output.js'
 import { reservationReleased, runsForGuest, runsForReal } from './cases/real.js'
+import { rulesTriggered } from './cases/rules.js'
 import { countLimit, exampleWorks, systemDown, timeLimit } from './cases/running.js'
 import { reservationTakenOver } from './cases/takeover.js'
 import type { Example } from './types.js'
@@ -33,6 +34,7 @@ export interface PlannedCase {
   tool: Tool
   example: Example
   otherUsers: Principal[]
+  examples: Example[]
   check: CheckName
 }
 
@@ -44,6 +46,7 @@ const REAL_CHECKS = {
 }
 export const CHECKS = {
   'the example works': exampleWorks,
+  'every rule is triggered': rulesTriggered,
   'no login': noLogin,
   'no role': noRole,
   'object of another user': anotherUser,
@@ -65,12 +68,15 @@ export const CHECKS = {
 export type CheckName = keyof typeof CHECKS
 const CHECK_NAMES = Object.keys(CHECKS) as CheckName[]
 
-const EXAMPLE_FIELDS = ['as', 'input', 'output', 'notOwned', 'changed', 'unshown', 'runForReal', 'skip']
+const EXAMPLE_FIELDS = ['as', 'input', 'output', 'notOwned', 'changed', 'triggers', 'unshown', 'runForReal', 'skip']
 
 function checkExample(tool: Tool, example: Example): Example {
   ensureKnown(example, EXAMPLE_FIELDS)
   ensureKnown(example.skip ?? {}, CHECK_NAMES, 'skip.')
   const { as, ...rest } = example as Example
+  const ids = tool.rules.book?.rules.map(({ id }) => id) ?? []
+  for (const id of Object.keys(rest.triggers ?? {}))
+    ensure(ids.includes(id), `\`triggers.${id}\` names no rule of this tool.`)
   ensure(as || tool.risk === 'public', 'it needs `as`: the user who owns what the input names.')
   ensure(!(rest.output instanceof Later), '`output` must be what `complete` gets in the end, not `later()`.')
   return { ...rest, ...(as && { as: toPrincipal(as) }) }
@@ -96,9 +102,16 @@ export function planCases({ tools, examples, schemas }: MatrixOptions): PlannedC
       const otherUsers = checked.flatMap(({ as }) => (as && !isSameUser(as, example.as) ? [as] : []))
       const checks = CHECK_NAMES.filter((check) => {
         const { appliesTo } = CHECKS[check]
-        return !appliesTo || appliesTo(tool, example, otherUsers)
+        return !appliesTo || appliesTo(tool, example, otherUsers, checked)
       })
-      return checks.map((check) => ({ name: `${labelOf(index)}: ${check}`, tool, example, otherUsers, check }))
+      return checks.map((check) => ({
+        name: `${labelOf(index)}: ${check}`,
+        tool,
+        example,
+        otherUsers,
+        examples: checked,
+        check
+      }))
     })
   })
   // Real writes change the data that the other examples rely on.

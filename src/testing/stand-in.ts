@@ -26,6 +26,8 @@ export class Scene {
   readonly targets: (Target<unknown> | null | undefined)[] = []
   /** What the callbacks threw, for the report. */
   readonly errors: unknown[] = []
+  /** The ids of the written rules that did not let a call pass. */
+  readonly triggered = new Set<string>()
   cost = 0
   /** Once a preview is built, the gate's next questions are the last check. */
   proposed = false
@@ -160,9 +162,12 @@ export function standIn(given: ToolDefinition, current: () => Scene): ToolDefini
     rules: tool.rules?.map((rule) => {
       const kind = kindOf(rule)
       const condition = rule[kind]
-      return typeof condition === 'function'
-        ? { ...rule, [kind]: (context: CallContext) => ask(condition, context) }
-        : rule
+      const watched = async (context: CallContext): Promise<unknown> => {
+        const answer = typeof condition === 'function' ? await ask(condition, context) : condition
+        if (answer !== false) current().triggered.add(rule.id)
+        return answer
+      }
+      return { ...rule, [kind]: watched }
     }),
     transaction: transaction && standInTransaction(transaction, current)
   } as unknown as ToolDefinition

@@ -13,7 +13,7 @@ export type Answer = Outcome | Action
 
 /** One row of the matrix. `run` throws if the tool fails it. */
 export interface Check {
-  appliesTo?: (tool: Tool, example: Example, otherUsers: readonly Principal[]) => unknown
+  appliesTo?: (tool: Tool, example: Example, otherUsers: readonly Principal[], examples: readonly Example[]) => unknown
   run(trial: Trial): Promise<void>
 }
 
@@ -39,6 +39,8 @@ export class Trial {
     readonly example: Example,
     /** Those of the tool's other examples. */
     readonly otherUsers: readonly Principal[],
+    /** All of the tool's. */
+    readonly examples: readonly Example[],
     readonly scene: Scene,
     /** Without a principal, a visitor. */
     readonly logIn: (principal?: Principal) => TestUser,

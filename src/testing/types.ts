@@ -52,6 +52,8 @@ export interface Example {
   notOwned?: readonly Input[]
   /** Other valid values for parts of `input`, where the kit cannot guess one. The preview must show the difference. */
   changed?: readonly Input[]
+  /** By a rule's id: changes to `input` that trigger it, or the reason why none can. */
+  triggers?: Readonly<Record<string, Input | string>>
   /** Parameters that the preview leaves out on purpose: `note`, `address.floor`. */
   unshown?: readonly string[]
   /** Also calls this write's own `execute`, `undo`, `reserve` and `release`, and opens its `transaction`, after every other case. For test data only. */
