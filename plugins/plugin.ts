@@ -3,6 +3,7 @@ import fastifyPlugin from 'fastify-plugin'
 import { startBackground } from '../src/app/background.js'
 import { assembleGate, type Blueprint, drawBlueprint, type Gate } from '../src/app/gate.js'
 import { resolveSettings } from '../src/app/settings.js'
+import { keepRuleBooks } from '../src/audit/rule-books.js'
 import { ensure } from '../src/base/checks.js'
 import type { Report } from '../src/base/log.js'
 import type { Limiter } from '../src/identity/limiter.js'
@@ -13,7 +14,7 @@ import { Toolgate } from './decorator.js'
 import { finishWorkOnClose } from './hooks/finish-work.js'
 import { createLimiter } from './hooks/rate-limit.js'
 import type { ToolgateOptions } from './options.js'
-import { beforeRoutes, RouteTools } from './route-tools/index.js'
+import { beforeRoutes, isRouteTool, RouteTools } from './route-tools/index.js'
 import { mountRoutes } from './routes/index.js'
 
 type Options = ToolgateOptions & { logLevel?: string; logSerializers?: object }
@@ -64,6 +65,9 @@ export async function toolgate(
     })
 
     await gate.modes.refresh()
+    // A route tool's policy version covers its route's schema, which is known only once the app is ready.
+    if (options.tools.some(isRouteTool)) app.addHook('onReady', () => keepRuleBooks(gate))
+    else await keepRuleBooks(gate)
     // Not at `onReady`, which never comes in a program that uses the gate in process only.
     startBackground(gate)
     await app.register((scope) => mountRoutes({ scope, gate, auth: options.auth, logins }), {

@@ -26,7 +26,7 @@ import { isOneOf, matching, type Period, within } from './conditions.js'
 import { pageOf, rowsOf, valuesOf } from './select.js'
 
 /** The status as it reads at `now`: expiry needs no sweeper. */
-function hasStatus(db: Database, status: ActionStatus, now: number): SQL | undefined {
+export function hasStatus(db: Database, status: ActionStatus, now: number): SQL | undefined {
   const { due } = db.tables.actions
   const earlier = ACTION_STATUSES.filter((other) => ACTION_STATES[other].overdue === status)
   return or(

@@ -7,7 +7,10 @@ import { readingAudit, settledSeq } from './settled-audit.js'
 export type Span = 'hour' | 'day'
 export type HourRow = Tables['auditHours']['$inferSelect']
 
-/** What an audit row counts as. `timed` adds only a duration: a write's result, or in the roll-ups any row's. */
+/**
+ * What an audit row counts as. `timed` adds only a duration: a write's result, or in the roll-ups any row's.
+ * A row also counts as `rule` for each rule that applied to it, with the rule's id as its reason and the result as its code.
+ */
 export type Kind =
   | 'accepted'
   | 'refused'
@@ -16,6 +19,7 @@ export type Kind =
   | 'declined'
   | 'expired'
   | 'timed'
+  | 'rule'
   | `shadow_${'running' | 'needs_confirmation' | 'needs_approval' | 'refused'}`
 
 /** The `ms` of rows that have no duration. */
@@ -40,22 +44,40 @@ const stepOf = ({ duration, decision }: Tables['audit']): SQL => sql`case
   when ${duration} <= 16 then ${duration}
   else least(round(2 ^ (round(ln(${duration}::float8) / ln(2::float8) * 8) / 8)), 1e9)::int end`
 
+export const isCounted = ({ event }: Tables['audit']): SQL => inArray(event, COUNTED_EVENTS)
+
+/** What sets one roll-up apart from another, for an audit row. */
+export const sortOf = (audit: Tables['audit']): Record<'tool' | 'kind' | 'code' | 'reason', SQL> => ({
+  tool: sql`coalesce(${audit.tool}, '')`,
+  kind: kindOf(audit),
+  code: sql`coalesce(case when ${audit.decision} = 'refused' then ${audit.code} end, '')`,
+  reason: sql`coalesce(case when ${audit.decision} in ('refused', 'shadowed') then ${audit.reason} end, '')`
+})
+
+/** The counts of kind `rule`, from a relation named `counted` that `countRows` has filled. */
+export const RULE_COUNTS = sql`
+  select tenant, start, tool, 'rule' as kind, coalesce(nullif(split_part(word, ':', 2), ''), 'enforced') as code,
+    split_part(word, ':', 1) as reason, ${sql.raw(String(UNTIMED))} as ms, count
+  from counted, unnest(string_to_array(rules, ' ')) word where rules is not null`
+
 export const startOf = (span: Span, time: SQLWrapper): SQL =>
   sql`date_bin(${sql.raw(`'1 ${span}'`)}, ${time}, timestamptz 'epoch')`
 
 /** Counts the audit rows that match, by hour and by sort. */
 export function countRows(db: Database, where: SQL | undefined): SQLWrapper {
   const { audit } = db.tables
-  const { at, seq, decision } = audit
+  const { at, seq } = audit
+  const { tool, kind, code, reason } = sortOf(audit)
   return db.orm
     .select({
       tenant: audit.tenant,
       start: startOf('hour', at).as('start'),
-      tool: sql`coalesce(${audit.tool}, '')`.as('tool'),
-      kind: kindOf(audit).as('kind'),
-      code: sql`coalesce(case when ${decision} = 'refused' then ${audit.code} end, '')`.as('code'),
-      reason: sql`coalesce(case when ${decision} in ('refused', 'shadowed') then ${audit.reason} end, '')`.as('reason'),
+      tool: tool.as('tool'),
+      kind: kind.as('kind'),
+      code: code.as('code'),
+      reason: reason.as('reason'),
       ms: stepOf(audit).as('ms'),
+      rules: audit.rules,
       count: count().as('count'),
       oldest: min(at).as('oldest'),
       newest: max(at).as('newest'),
@@ -63,8 +85,8 @@ export function countRows(db: Database, where: SQL | undefined): SQLWrapper {
       lastSeq: max(seq).as('last_seq')
     })
     .from(audit)
-    .where(and(where, inArray(audit.event, COUNTED_EVENTS)))
-    .groupBy(sql`1, 2, 3, 4, 5, 6, 7`)
+    .where(and(where, isCounted(audit)))
+    .groupBy(sql`1, 2, 3, 4, 5, 6, 7, 8`)
 }
 
 /** Adds up to `size` more audit rows to the roll-ups, unless another instance is at it. True if more may be waiting. */
@@ -88,6 +110,7 @@ export function rollUp(db: Database, size: number): Promise<boolean> {
         select tenant, start, tool, kind, code, reason, ${UNTIMED}::int as ms, count from counted where kind <> 'timed'
         union all
         select tenant, start, tool, 'timed', '', '', ms, count from counted where ms <> ${UNTIMED}
+        union all ${RULE_COUNTS}
       )
       insert into ${auditRollups} as old
       select tenant, span, span_start, tool, kind, code, reason, ms, sum(count)

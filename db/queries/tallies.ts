@@ -1,7 +1,7 @@
 import { and, between, eq, gt, type SQL, sql } from 'drizzle-orm'
 import type { Database } from '../database.js'
 import { type Period, within } from './conditions.js'
-import { countRows, type Kind, type Span, startOf } from './rollups.js'
+import { countRows, type Kind, RULE_COUNTS, type Span, startOf } from './rollups.js'
 import { rowsOf } from './select.js'
 
 /** Where a period's rolled-up rows are counted from. The rows that are not rolled up yet are always added. */
@@ -34,18 +34,21 @@ export async function readTallies(
       eq(auditRollups.span, part.span),
       within(auditRollups.start, part)
     )
-  const parts = [
+  const fresh = [
     rows(period, gt(audit.seq, mark?.seq ?? 0)),
-    ...stretches.map((part) => rows(part, between(audit.seq, part.firstSeq, part.lastSeq))),
-    ...rollups.map(rolledUp)
-  ].map((part) => sql`select start, tool, kind, code, reason, ms, count from ${part} part`)
+    ...stretches.map((part) => rows(part, between(audit.seq, part.firstSeq, part.lastSeq)))
+  ].map((part) => sql`select * from ${part} part`)
+  const parts = [sql`counted`, sql`(${RULE_COUNTS})`, ...rollups.map(rolledUp)].map(
+    (part) => sql`select start, tool, kind, code, reason, ms, count from ${part} part`
+  )
   const [answer] = await db.orm.execute<{ json: string }>(sql`
-    with counted as (select * from (${sql.join(parts, sql` union all `)}) c where kind is not null)
+    with counted as (select * from (${sql.join(fresh, sql` union all `)}) c where kind is not null),
+    parts as (${sql.join(parts, sql` union all `)})
     select json_build_object(
       'byTime', (select coalesce(json_agg(json_build_array(date_part('epoch', start) * 1000, kind, ms, count)), '[]') from (
-        select ${startOf(period.bucket, sql`start`)} as start, kind, ms, sum(count) as count from counted group by 1, 2, 3) t),
+        select ${startOf(period.bucket, sql`start`)} as start, kind, ms, sum(count) as count from parts group by 1, 2, 3) t),
       'byTool', (select coalesce(json_agg(json_build_array(tool, kind, code, reason, ms, count)), '[]') from (
-        select tool, kind, code, reason, ms, sum(count) as count from counted group by 1, 2, 3, 4, 5) t)
+        select tool, kind, code, reason, ms, sum(count) as count from parts group by 1, 2, 3, 4, 5) t)
     )::text as json`)
   return JSON.parse(answer?.json as string) as Tallies
 }

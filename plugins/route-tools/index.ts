@@ -14,7 +14,8 @@ import { type RouteCall, RouteRunner } from './run.js'
 
 type Listed = ToolDefinition | RouteTool
 
-const isRouteTool = (tool: Listed): tool is RouteTool => typeof tool === 'object' && tool !== null && 'route' in tool
+export const isRouteTool = (tool: Listed): tool is RouteTool =>
+  typeof tool === 'object' && tool !== null && 'route' in tool
 
 function parseRoute({ route }: RouteTool): { method: Method; url: string } {
   const [, name, url = ''] = /^(\w+) (\/\S*)$/.exec(route) ?? []

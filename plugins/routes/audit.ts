@@ -2,6 +2,8 @@ import { Readable } from 'node:stream'
 import { exportAsStaff, verifyAsStaff } from '../../src/audit/audit-as-staff.js'
 import { EXPORT_TYPES } from '../../src/audit/export-audit.js'
 import { readAudit } from '../../src/audit/read-audit.js'
+import { readRuleBooks } from '../../src/audit/rule-books.js'
+import { readCalls } from '../../src/audit/statistics/calls.js'
 import { readShadowReport, readStatistics } from '../../src/audit/statistics/reports.js'
 import * as contract from '../../src/contract/audit.js'
 import * as statistics from '../../src/contract/statistics.js'
@@ -14,10 +16,12 @@ export function auditRoutes(mount: Mount): void {
   const { gate } = mount
   serve(mount, statistics, {
     getStatistics: ({ staff, query }) => readStatistics(gate, tenantFor(staff, query.tenantId), query),
+    listCalls: ({ staff, query }) => readCalls(gate, tenantFor(staff, query.tenantId), query),
     getShadowReport: ({ staff, query }) => readShadowReport(gate, tenantFor(staff, query.tenantId), query)
   })
   serve(mount, contract, {
     listAudit: ({ staff, query }) => readAudit(gate, staff.tenant, query),
+    listRuleBooks: async ({ query }) => ({ items: await readRuleBooks(gate, query) }),
     findStaff: async ({ staff, body }) => ({ staff: await findInLogs(gate, staff.tenant, body.staff) }),
     verifyAudit: ({ staff, query }) => verifyAsStaff(gate, staff, query.head),
     exportAudit: async ({ staff, query: { format = 'jsonl', ...filter }, reply }) => {

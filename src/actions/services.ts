@@ -14,6 +14,8 @@ export interface Listener {
     principal: Principal | undefined,
     note: string
   ): Promise<{ redacted: string; copy: string }>
+  /** For text that nobody in the chat wrote. It changes nothing. */
+  redactorOf(session: string, principal: Principal | undefined): Promise<(text: string) => Promise<string>>
 }
 
 export interface ActionServices extends AuditServices {

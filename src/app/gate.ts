@@ -1,5 +1,6 @@
 import { EventEmitter } from 'node:events'
 import { driverError } from '../../db/errors.js'
+import { type Backlog, countBacklog } from '../../db/queries/backlog.js'
 import { addJob } from '../../db/queries/jobs.js'
 import type { JobRow } from '../../db/rows.js'
 import { TeamDatabase } from '../actions/team-database.js'
@@ -11,7 +12,7 @@ import type { SharedSchemas } from '../base/schema.js'
 import { Tasks } from '../base/tasks.js'
 import { RunningReads } from '../calls/running-reads.js'
 import { ChatMemories, chatRedactorFor } from '../dialog/chat-memories.js'
-import { learnFields, redactNote } from '../dialog/learn.js'
+import { learnFields, redactNote, redactorOf } from '../dialog/learn.js'
 import type { Limiter } from '../identity/limiter.js'
 import { People } from '../identity/people.js'
 import { AgentTokens, type Jwt } from '../identity/tokens.js'
@@ -108,7 +109,8 @@ export function assembleGate(blueprint: Blueprint, storage: Storage, { limiter, 
     startedAt: storage.now(),
     listener: {
       sawFields: (...seen) => learnFields(gate, ...seen),
-      redactNote: (...note) => redactNote(gate, ...note)
+      redactNote: (...note) => redactNote(gate, ...note),
+      redactorOf: (...chat) => redactorOf(gate, ...chat)
     },
     log,
     report,
@@ -134,5 +136,8 @@ export function assembleGate(blueprint: Blueprint, storage: Storage, { limiter, 
     actionChanges,
     watches: new Set()
   }
+  const readBacklog = (): Promise<Backlog | undefined> =>
+    tasks.track(countBacklog(storage.db, storage.now())).catch((error: unknown) => void report(error, 'telemetry'))
+  telemetry.watchBacklog(async () => (storage.store.down ? undefined : readBacklog()), tasks.signal)
   return gate
 }

@@ -1,4 +1,5 @@
 import {
+  type BatchObservableCallback,
   context,
   createNoopMeter,
   isSpanContextValid,
@@ -7,6 +8,7 @@ import {
   SpanStatusCode,
   trace
 } from '@opentelemetry/api'
+import type { Backlog } from '../../db/queries/backlog.js'
 import type { NewAuditRow } from '../../db/rows.js'
 import { present } from '../base/refusal.js'
 import type { Outcome } from '../contract/outcome.js'
@@ -16,6 +18,12 @@ import { TimedOut } from '../tools/invoke.js'
 import type { Tool } from '../tools/tool.js'
 
 const SCOPE = 'fastify-toolgate'
+
+const GAUGES: Record<keyof Backlog, [name: string, description: string]> = {
+  approvals: ['toolgate.approvals.waiting', 'Confirmed actions that wait for a second person'],
+  handoffs: ['toolgate.handoffs.open', 'Handoffs that nobody has taken'],
+  unknown: ['toolgate.outcomes.unknown', 'Writes whose outcome is unknown']
+}
 
 /** Only a fixed word for the kind of failure: an error's message, and even its name, can quote data. */
 function markFailed(span: Span, type: string): void {
@@ -47,6 +55,22 @@ export class Telemetry {
     })
     this.#decisions.add(1, attributes)
     if (duration != null) this.#duration.record(duration / 1000, attributes)
+  }
+
+  /** The database is asked only when an SDK collects, and no longer once `signal` has aborted. */
+  watchBacklog(read: () => Promise<Backlog | undefined>, signal: AbortSignal): void {
+    const gauges = Object.entries(GAUGES).map(([part, [name, description]]) => ({
+      part: part as keyof Backlog,
+      gauge: this.#meter.createObservableGauge(name, { description })
+    }))
+    const observe: BatchObservableCallback = async (result) => {
+      const backlog = await read()
+      if (backlog)
+        for (const { part, gauge } of gauges) result.observe(gauge, backlog[part], { 'toolgate.name': this.name })
+    }
+    const all = gauges.map(({ gauge }) => gauge)
+    this.#meter.addBatchObservableCallback(observe, all)
+    signal.addEventListener('abort', () => this.#meter.removeBatchObservableCallback(observe, all))
   }
 
   startCall(tool: Tool | undefined): Span {

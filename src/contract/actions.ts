@@ -103,6 +103,9 @@ const Approval = Type.Object(
     userId: Type.Optional(UserId),
     customer: Type.Optional(Customer),
     preview: Type.Optional(Preview),
+    rules: Type.Array(Type.Object({ id: Type.String(), text: Type.String() }), {
+      description: 'The written rules for which it needs a second person.'
+    }),
     earlier: Type.Array(
       Type.Object({
         actionId: Id,

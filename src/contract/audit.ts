@@ -7,6 +7,7 @@ import {
   Pseudonym,
   page,
   period,
+  ROLES,
   ShortId,
   serialPaging,
   TenantId,
@@ -15,7 +16,7 @@ import {
   UserId
 } from './common.js'
 import { endpoint } from './endpoint.js'
-import { AppliedRule } from './rules.js'
+import { AppliedRule, RuleBookFilter, StoredRuleBook } from './rules.js'
 
 const text = (description: string) => Type.Optional(Type.String({ description }))
 const Code = Type.Optional(Type.String({ maxLength: 64, pattern: PLAIN_TEXT }))
@@ -103,6 +104,15 @@ export const listAudit = endpoint({
   summary: 'Read the audit log, newest first',
   query: AuditFilter,
   responses: { 200: page('AuditPage', AuditEntry) }
+})
+
+export const listRuleBooks = endpoint({
+  ...byAuditor,
+  who: ROLES,
+  path: '/staff/rule-books',
+  summary: 'The texts of a tool’s rules under each policy version that it has had, newest first',
+  query: RuleBookFilter,
+  responses: { 200: Type.Object({ items: Type.Array(StoredRuleBook) }, { $id: 'RuleBooks' }) }
 })
 
 export const findStaff = endpoint({

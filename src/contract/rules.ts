@@ -1,5 +1,5 @@
 import { type Static, Type } from '@sinclair/typebox'
-import { oneOf } from './common.js'
+import { oneOf, PLAIN_TEXT, Time, ToolName } from './common.js'
 
 /** What a rule can ask of a call besides refusing it. */
 export const SAFEGUARDS = ['stepUp', 'approval', 'confirm'] as const
@@ -34,3 +34,20 @@ export const AppliedRule = Type.Object(
   { $id: 'AppliedRule' }
 )
 export type AppliedRule = Static<typeof AppliedRule>
+
+export const StoredRuleBook = Type.Object(
+  {
+    tool: Type.String(),
+    policyVersion: Type.String(),
+    ruleBook: Type.String({ description: 'A hash of `rules`. Audit rows name it.' }),
+    since: Type.String({ ...Time, description: 'When an instance first started with it.' }),
+    rules: Type.Array(WrittenRule),
+    intact: Type.Boolean({ description: 'False if the stored texts were altered, and no longer have that hash.' })
+  },
+  { $id: 'RuleBook' }
+)
+export type StoredRuleBook = Static<typeof StoredRuleBook>
+
+const Label = Type.Optional(Type.String({ maxLength: 64, pattern: PLAIN_TEXT }))
+export const RuleBookFilter = Type.Object({ tool: ToolName, policyVersion: Label, ruleBook: Label })
+export type RuleBookFilter = Static<typeof RuleBookFilter>

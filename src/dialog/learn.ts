@@ -86,3 +86,16 @@ export async function redactNote(
     copy: withContacts(gate, memory, { role: 'user', text: note })
   }
 }
+
+/** Redacts a model's own words with all that the chat has shown. They teach it nothing: a false name would stay for good. */
+export async function redactorOf(
+  gate: DialogServices,
+  session: string,
+  principal: Principal | undefined
+): Promise<(text: string) => Promise<string>> {
+  const known = await knownValues(gate, principal)
+  const recalled = await recall(gate, await gate.chats.load(session))
+  const memory = valuesOnly(gate.chatRedactor.teach(recalled.memory, loginFacts(principal, known)))
+  const scrubber = scrubberFor(gate, known)
+  return async (text) => gate.chatRedactor.rewrite(memory, await scrubber.text(text, 'user'))
+}

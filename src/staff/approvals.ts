@@ -8,6 +8,7 @@ import { concerning, loadActionAsStaff } from '../actions/load.js'
 import { toAction } from '../actions/present.js'
 import { assertAsShown } from '../actions/recheck.js'
 import { endingSpoiled } from '../actions/spoiled.js'
+import { whyApproval } from '../audit/rule-books.js'
 import { canonicalLocale } from '../base/principal.js'
 import { present, Refusal } from '../base/refusal.js'
 import { iso } from '../base/time.js'
@@ -72,6 +73,7 @@ export async function readApproval(
     action: toAction(gate, snapshot.vault, action, 'staff'),
     ...(await customerOf(gate, tenant, actor)),
     ...present({ preview: await previewIn(gate, action, snapshot.bodyOf(action), locale) }),
+    rules: await whyApproval(gate, action, locale),
     earlier: earlier.map(({ row, preview }) => ({
       actionId: row.id,
       tool: row.tool,

@@ -46,6 +46,16 @@ const tools = [
   }),
   routeTool('POST /lines', { ...common, name: 'route' }),
   defineTool({ ...plain, name: 'transactional', transaction: drizzleTransaction(db) }),
+  defineTool({ ...plain, name: 'authorized', authorize: ({ input }) => input.n > 0 }),
+  defineTool({
+    ...plain,
+    name: 'ruled',
+    rules: Array.from({ length: 10 }, (_, n) => ({
+      id: `rule-${n}`,
+      text: `Rule ${n}.`,
+      deny: ({ input }) => input.n < -n
+    }))
+  }),
   defineTool({ ...plain, name: 'confirmed', risk: 'critical' }),
   defineTool({ ...plain, name: 'reserved', risk: 'critical', reserve() {}, release() {} })
 ]
@@ -92,6 +102,8 @@ const CASES = {
   'Write, Zod': write('zod'),
   'Write, route tool': write('route'),
   'Write, transactional': write('transactional'),
+  'Write, rules: one authorize': write('authorized'),
+  'Write, rules: ten': write('ruled'),
   'Confirmed write': write('confirmed'),
   'Confirmed write, reserved': write('reserved'),
   'Chat, redacted (4 turns)': converse,

@@ -43,7 +43,9 @@ const tools = [
     name: 'cancel',
     risk: 'critical',
     target: ({ input, principal }) => ({ ref: input.note, ...principal, ownerId: principal.userId, data: input }),
-    preview: ({ input }) => ({ title: input.note })
+    preview: ({ input }) => ({ title: input.note }),
+    approval: ({ input }) => input.note === 'large',
+    execute: ({ input }) => (input.note === 'lost' ? FAILURES.exception() : {})
   })
 ]
 const host = await startApp(t, { tools })
@@ -128,6 +130,22 @@ t.test('the metrics agree with the audit log', async (t) => {
     Math.round(sum(ofTools(duration).map(({ value }) => value.sum)) * 1000),
     sum(rows.map(({ durationMs = 0 }) => durationMs))
   )
+})
+
+t.test('gauges say what waits for staff', async (t) => {
+  const NAMES = ['toolgate.approvals.waiting', 'toolgate.handoffs.open', 'toolgate.outcomes.unknown']
+  const gauges = async () => {
+    const all = await collect()
+    return NAMES.map((name) => all.find(({ descriptor }) => descriptor.name === name).dataPoints[0].value)
+  }
+  t.same(await gauges(), [0, 0, 0])
+  const confirmed = async (note) => (await alice.confirm((await chat.call('cancel', { note })).body.actionId)).body
+  const { actionId } = await confirmed('large')
+  await chat.call('request_human')
+  await confirmed('lost')
+  t.same(await gauges(), [1, 2, 1], 'an unknown outcome opens a handoff too')
+  await alice.post(`/actions/${actionId}/decline`)
+  t.same(await gauges(), [0, 2, 1])
 })
 
 t.test('nothing that is exported names a person, a tenant, an id or any text', async (t) => {

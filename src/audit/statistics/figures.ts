@@ -1,11 +1,30 @@
 import { type Kind, UNTIMED } from '../../../db/queries/rollups.js'
-import type { Statistics } from '../../contract/statistics.js'
+import { groupBy } from '../../base/groups.js'
+import type { RuleResult } from '../../contract/rules.js'
+import type { Figure, Statistics } from '../../contract/statistics.js'
 
 type Totals = Statistics['totals']
 type Calls = Pick<Totals, 'calls' | 'refused' | 'p50Ms' | 'p95Ms'>
 
 const REFUSED: readonly Kind[] = ['refused', 'shadow_refused']
-const NOT_CALLS: readonly Kind[] = ['confirmed', 'declined', 'expired', 'timed']
+const WOULD_ASK: readonly Kind[] = ['shadow_needs_confirmation', 'shadow_needs_approval']
+const ACCEPTED: readonly Kind[] = ['accepted', 'proposed', 'shadow_running', ...WOULD_ASK]
+
+/** Which rows each figure counts. The list of calls reads this too. */
+export const FIGURE_KINDS: Record<Figure, readonly Kind[]> = {
+  calls: [...ACCEPTED, ...REFUSED],
+  accepted: ACCEPTED,
+  refused: REFUSED,
+  proposed: ['proposed'],
+  confirmed: ['confirmed'],
+  declined: ['declined'],
+  expired: ['expired'],
+  would_run: ['shadow_running'],
+  would_ask: WOULD_ASK,
+  would_need_confirmation: ['shadow_needs_confirmation'],
+  would_need_approval: ['shadow_needs_approval'],
+  would_refuse: ['shadow_refused']
+}
 
 function increase<K>(counts: Map<K, number>, key: K, count: number): void {
   counts.set(key, (counts.get(key) ?? 0) + count)
@@ -28,18 +47,33 @@ export class Figures {
     for (const list of lists) increase(this.#causes, JSON.stringify([list, code, reason]), count)
   }
 
-  count(...kinds: readonly Kind[]): number {
-    return kinds.reduce((sum, kind) => sum + (this.#kinds.get(kind) ?? 0), 0)
+  count(figure: Figure): number {
+    return FIGURE_KINDS[figure].reduce((sum, kind) => sum + (this.#kinds.get(kind) ?? 0), 0)
   }
 
   /** The commonest first. `asked` is why a shadowed write would have needed confirmation. */
-  causes(list: 'refused' | 'shadow_refused' | 'asked'): Statistics['refusals'] {
+  causes(list: 'refused' | 'shadow_refused' | 'asked' | 'rule'): Statistics['refusals'] {
     return [...this.#causes]
       .sort(([a, first], [b, second]) => second - first || a.localeCompare(b))
       .flatMap(([key, count]) => {
         const [of, code, reason] = JSON.parse(key) as [string, string, string]
         return of === list ? [{ code, ...(reason && { reason }), count }] : []
       })
+  }
+
+  /** By id, the commonest first. */
+  rules(): Omit<Statistics['rules'][number], 'tool'>[] {
+    const byId = groupBy(this.causes('rule'), ({ reason }) => reason as string)
+    return [...byId].map(([id, results]) => {
+      const times = (result: RuleResult): number => results.find(({ code }) => code === result)?.count ?? 0
+      return {
+        id,
+        enforced: times('enforced'),
+        wouldChange: times('would_change'),
+        noChange: times('no_change'),
+        failed: times('failed')
+      }
+    })
   }
 
   calls(): Calls {
@@ -50,8 +84,8 @@ export class Figures {
       return durations.find(([, count]) => (seen += count) * 100 >= timed * percent)?.[0] as number
     }
     return {
-      calls: this.count(...this.#kinds.keys()) - this.count(...NOT_CALLS),
-      refused: this.count(...REFUSED),
+      calls: this.count('calls'),
+      refused: this.count('refused'),
       ...(timed > 0 && { p50Ms: percentile(50), p95Ms: percentile(95) })
     }
   }
