@@ -20,8 +20,8 @@ export interface LoadRequest {
   readonly guestKey?: string | undefined
   /** Whichever actions hold these targets, whoever's they are. */
   readonly targets?: readonly string[] | undefined
-  /** The actor's drafts, in any chat. */
-  readonly drafts?: boolean | undefined
+  /** Up to this many of the actor's drafts: the session's first, and then the newest of their other chats. */
+  readonly drafts?: number | undefined
   /** What counts against the actor's limits, in any chat: their queued, running, unknown and reserved actions. */
   readonly limited?: boolean | undefined
   /** All of the actor's unfinished actions, in any chat. */

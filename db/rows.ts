@@ -38,6 +38,8 @@ export interface SessionState {
   closed?: boolean
   /** It has read untrusted output. */
   tainted?: boolean
+  /** Unfinished actions of the user's other chats that it has asked for again. It hears their outcomes too. */
+  repeated?: readonly string[]
   /** Its handoffs that are not closed, if it has any. */
   handoffs?: readonly string[]
   /** One of them is taken. */
@@ -123,6 +125,8 @@ export interface ActionFacts {
   undoneBy?: string
   /** While it awaits approval: the latest write on its targets that it was found to have survived. */
   survived?: string
+  /** The keyed hash of what its tool's `replaces` function answered. Drafts with the same one compete. */
+  contest?: string
   plan?: PlanFacts
   /** The drafts whose changes its preview took for granted. It can run only after them. */
   buildsOn?: readonly string[]

@@ -10,7 +10,7 @@ DECLARE
 BEGIN
   SELECT coalesce(json_agg(item), '[]') INTO items
   FROM json_to_recordset(requests) AS r(actor uuid, session uuid, action uuid, related uuid[], original uuid, fingerprint uuid,
-    since float8, key uuid, "guestKey" uuid, targets uuid[], drafts boolean, limited boolean, unfinished boolean,
+    since float8, key uuid, "guestKey" uuid, targets uuid[], drafts integer, limited boolean, unfinished boolean,
     "all" boolean, handoffs boolean)
   LEFT JOIN actions named ON named.id = r.action AND (named.actor = r.actor) IS TRUE
   CROSS JOIN LATERAL (SELECT
@@ -23,7 +23,8 @@ BEGIN
     CASE WHEN r.handoffs OR named.status = 'unknown' THEN (
       SELECT json_agg(h) FROM handoffs h WHERE session = coalesce(r.session, named.session) AND actor = r.actor
     ) END AS handoffs,
-    CASE WHEN r.drafts OR r.unfinished OR r.all OR r.related IS NOT NULL OR coalesce(named.id, r.fingerprint) IS NOT NULL THEN (
+    CASE WHEN r.drafts > 0 OR r.unfinished OR r.all OR r.related IS NOT NULL
+      OR coalesce(named.id, r.fingerprint) IS NOT NULL THEN (
       SELECT json_agg(a) FROM actions a WHERE id = ANY (ARRAY(
         SELECT unnest(ARRAY[named.id, coalesce(r.original, named.undoes)] || r.related)
         UNION ALL
@@ -34,10 +35,13 @@ BEGIN
         SELECT id FROM actions WHERE actor = r.actor AND fingerprint = coalesce(r.fingerprint, named.fingerprint)
           AND (status = ANY (load_rows.unfinished) OR status IN ('succeeded', 'declined') AND changed > from_ms(r.since))
         UNION ALL
-        SELECT id FROM actions WHERE (r.drafts OR r.limited OR r.unfinished)
+        SELECT id FROM actions WHERE (r.limited OR r.unfinished)
           AND actor = r.actor AND (due IS NOT NULL OR status = 'unknown')
-          AND (r.unfinished OR r.drafts AND status = 'needs_confirmation'
-            OR r.limited AND (status IN ('queued', 'running', 'unknown') OR facts -> 'reserved' IS NOT NULL)) IS TRUE
+          AND (r.unfinished OR status IN ('queued', 'running', 'unknown') OR facts -> 'reserved' IS NOT NULL) IS TRUE
+        UNION ALL
+        (SELECT id FROM actions WHERE r.drafts > 0
+          AND actor = r.actor AND (due IS NOT NULL OR status = 'unknown') AND (status = 'needs_confirmation') IS TRUE
+          ORDER BY session = coalesce(r.session, named.session) DESC, id DESC LIMIT r.drafts)
         UNION ALL
         SELECT id FROM actions WHERE r.all AND session = r.session
         UNION ALL

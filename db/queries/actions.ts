@@ -38,6 +38,20 @@ function hasStatus(db: Database, status: ActionStatus, now: number): SQL | undef
 /** A step of a plan may only be waiting for the approval of another. */
 const lacksApproval = sql`facts -> 'approval' is not null and facts -> 'approver' is null`
 
+/** The ids of the actions that a session has repeated, one in each row. */
+export const repeatedIn = ({ tables: { sessions } }: Database): SQL =>
+  sql`json_array_elements_text(${sessions.state} -> 'repeated')::uuid`
+
+/** The actions that a session has proposed or repeated. */
+export function isKnownTo(db: Database, session: string): SQL | undefined {
+  const { actions, sessions } = db.tables
+  const repeated = db.orm
+    .select({ id: repeatedIn(db) })
+    .from(sessions)
+    .where(eq(sessions.id, session))
+  return or(eq(actions.session, session), sql`${actions.id} = any(array${repeated})`)
+}
+
 interface ActionQuery {
   /** Absent: every tenant. */
   tenant?: string | undefined
@@ -53,7 +67,7 @@ export function listActionRows(db: Database, query: ActionQuery, request: PageRe
   const where = and(
     matching(actions.tenant, query.tenant),
     matching(actions.actor, query.actor),
-    matching(actions.session, query.session),
+    query.session ? isKnownTo(db, query.session) : undefined,
     query.status && hasStatus(db, query.status, query.now),
     !query.actor && query.status === 'needs_approval' ? lacksApproval : undefined
   )

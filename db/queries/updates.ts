@@ -1,6 +1,8 @@
 import { and, eq, gt, max, ne, type SQL, sql } from 'drizzle-orm'
+import { unionAll } from 'drizzle-orm/pg-core'
 import type { Database } from '../database.js'
 import type { ActionRow } from '../rows.js'
+import { isKnownTo, repeatedIn } from './actions.js'
 import { isOneOf } from './conditions.js'
 
 export interface ChangedAction {
@@ -9,7 +11,7 @@ export interface ChangedAction {
   doubted: boolean
 }
 
-/** A session's actions whose status changed after a revision, in the order of their changes. */
+/** The actions that a session knows, and whose status changed after a revision, in the order of their changes. */
 export function listChanged(db: Database, session: string, after: number): Promise<ChangedAction[]> {
   const { actions, handoffs } = db.tables
   const doubts = db.orm
@@ -19,7 +21,7 @@ export function listChanged(db: Database, session: string, after: number): Promi
   return db.orm
     .select({ action: actions, doubted: sql<boolean>`(${actions.id} in ${doubts}) is true` })
     .from(actions)
-    .where(and(eq(actions.session, session), gt(actions.revision, after)))
+    .where(and(isKnownTo(db, session), gt(actions.revision, after)))
     .orderBy(actions.revision, actions.id)
 }
 
@@ -28,12 +30,18 @@ export function listRevisions(
   db: Database,
   sessions: readonly string[]
 ): Promise<{ session: string; revision: number | null }[]> {
-  const { actions, handoffEntries: entries } = db.tables
+  const { actions, sessions: chats, handoffEntries: entries } = db.tables
   const latest = (table: typeof actions | typeof entries, only?: SQL) =>
     db.orm
       .select({ session: table.session, revision: max(table.revision) })
       .from(table)
       .where(and(isOneOf(table.session, sessions), only))
       .groupBy(table.session)
-  return latest(actions).unionAll(latest(entries, ne(entries.kind, 'turn')))
+  const repeated = db.orm
+    .select({ session: chats.id, revision: max(actions.revision) })
+    .from(chats)
+    .innerJoin(actions, sql`${actions.id} = any(array(select ${repeatedIn(db)}))`)
+    .where(isOneOf(chats.id, sessions))
+    .groupBy(chats.id)
+  return unionAll(latest(actions), latest(entries, ne(entries.kind, 'turn')), repeated)
 }

@@ -67,6 +67,8 @@ export function logIn(app: FastifyInstance, options: LogInOptions = {}): TestUse
   const step = (verb: string, of: ActionRef, body?: object): Promise<Action | Refused> =>
     send('POST', `/actions/${idOf(of)}/${verb}`, body)
 
+  const digestOf = async (of: ActionRef): Promise<string> => ((await action(of)) as Action).digest ?? 'unknown'
+
   /** An approver reads an action in their queue. One that has left it is tried all the same, for the gate's own answer. */
   async function digestInQueue(id: string, cursor = ''): Promise<string> {
     const page = await send<ActionPage>('GET', `/staff/approvals?limit=1000${cursor && `&cursor=${cursor}`}`)
@@ -90,8 +92,11 @@ export function logIn(app: FastifyInstance, options: LogInOptions = {}): TestUse
           sender({ ...bearer(token), ...(key && { 'idempotency-key': key }) })<Outcome>('POST', `/tools/${name}`, input)
       }
     },
-    confirm: async (of, digest) =>
-      step('confirm', of, { digest: digest ?? ((await action(of)) as Action).digest ?? 'unknown' }),
+    confirm: async (of, digest) => step('confirm', of, { digest: digest ?? (await digestOf(of)) }),
+    async confirmAll(drafts) {
+      const actions = await Promise.all(drafts.map(async (of) => ({ actionId: idOf(of), digest: await digestOf(of) })))
+      return send('POST', '/actions/confirm', { actions })
+    },
     decline: async (of) => step('decline', of),
     undo: async (of) => step('undo', of),
     approve: async (of) => step('approve', of, { digest: (of as Action).digest ?? (await digestInQueue(idOf(of))) }),

@@ -8,6 +8,7 @@ import type { Staff } from '../identity/access.js'
 import { type Agreement, approve, confirm, turnDown } from '../rules/agree.js'
 import { type Evidence, NO_LOGIN_TIME } from '../rules/evidence.js'
 import { refusalFor } from '../rules/explain.js'
+import { draftsInView } from '../rules/repeats.js'
 import type { Answer, Here, Step } from '../rules/steps.js'
 import { stepsOf } from '../rules/transition.js'
 import type { ActionBody } from '../state/action-body.js'
@@ -73,7 +74,7 @@ async function agree(
 
 export async function declineAction(gate: ActionServices, owner: Owner, id: string): Promise<Action> {
   // With the drafts that may build on it.
-  const loaded = await loadOwnAction(gate, owner, id, { drafts: true })
+  const loaded = await loadOwnAction(gate, owner, id, { drafts: draftsInView(gate.settings) })
   const declining = gate.state.commit(loaded, (edit) => turnDown(edit, id))
   return show(gate, await concerning(loaded.action(id), {}, declining), 'user')
 }

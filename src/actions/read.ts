@@ -4,23 +4,41 @@ import { listActionRows } from '../../db/queries/actions.js'
 import type { ActionRow } from '../../db/rows.js'
 import { notFound } from '../base/refusal.js'
 import type { Action, ActionFilter, ActionPage } from '../contract/actions.js'
+import type { Vault } from '../crypto/vault.js'
 import { loadAsAgent } from '../identity/sessions.js'
 import { assertNotRevoked } from '../identity/standing.js'
 import type { Agent } from '../identity/tokens.js'
+import { isKnownToChat } from '../rules/repeats.js'
+import { openResult } from '../state/action-body.js'
 import { openEach } from '../state/vaults.js'
 import { loadOwnAction, loadOwner, type Owner } from './load.js'
 import { toAction } from './present.js'
 import type { ActionServices } from './services.js'
 import { endingSpoiled } from './spoiled.js'
 
-/** A user sees all of their actions; an agent or a guest, those of its own chat session. */
+/** A user sees all of their actions; an agent or a guest, those that its chat session has proposed or repeated. */
 export type Reader = { agent: Agent; owner?: undefined } | { agent?: undefined; owner: Owner }
+
+/** Comes before a model is shown actions. Its chat's log learns the personal fields of those that ran in another chat. */
+export async function shareOutputs(
+  gate: ActionServices,
+  { sessionId }: Agent,
+  vault: Vault,
+  actions: readonly ActionRow[]
+): Promise<void> {
+  for (const action of actions) {
+    const tool = gate.tools.get(action.tool)
+    if (tool && action.session !== sessionId)
+      await gate.listener.sawFields(sessionId, tool, 'output', openResult(vault, action).output)
+  }
+}
 
 export async function getAction(gate: ActionServices, { agent, owner }: Reader, id: string): Promise<Action> {
   const snapshot = agent ? await loadAsAgent(gate, agent, { action: id }) : await loadOwnAction(gate, owner, id)
   const action = snapshot.action(id)
-  if (agent && action.session !== agent.sessionId) throw notFound('action')
+  if (agent && !isKnownToChat(snapshot, action)) throw notFound('action')
   const [current = action] = await endingSpoiled(gate, [action])
+  if (agent) await shareOutputs(gate, agent, snapshot.vault, [current])
   return toAction(gate, snapshot.vault, current, agent ? 'agent' : 'user')
 }
 
@@ -44,11 +62,11 @@ export async function listActions(
   assertNotRevoked(snapshot)
   const query = { actor: snapshot.actor.id, session, status: filter.status, now: gate.now() }
   const page = await listActionRows(gate.db, query, filter)
+  const actions = await upToDate(gate, page.items, query)
+  if (agent) await shareOutputs(gate, agent, snapshot.vault, actions)
   return {
     ...page,
-    items: (await upToDate(gate, page.items, query)).map((action) =>
-      toAction(gate, snapshot.vault, action, agent ? 'agent' : 'user')
-    )
+    items: actions.map((action) => toAction(gate, snapshot.vault, action, agent ? 'agent' : 'user'))
   }
 }
 

@@ -6,9 +6,10 @@ import { countRequest } from '../identity/limiter.js'
 import { assertSessionOpen } from '../identity/standing.js'
 import type { Agent } from '../identity/tokens.js'
 import { assertToolRole, hasToolRole } from '../rules/admission.js'
-import { fingerprintOf } from '../rules/repeats.js'
+import { draftsInView, fingerprintOf } from '../rules/repeats.js'
 import { nearNames } from '../tools/near-names.js'
 import type { Tool } from '../tools/tool.js'
+import { WITHDRAW_DRAFT } from '../tools/withdraw-draft.js'
 import type { Call } from './call.js'
 import type { CallServices } from './services.js'
 
@@ -20,14 +21,17 @@ const isOpenTo = ({ principal }: Agent, { risk, guests }: Tool): boolean =>
   principal !== undefined || risk === 'public' || guests === true
 
 /** The tools to offer a chat session's model. */
-export const offeredTools = (gate: CallServices, agent: Agent): Tool[] =>
-  [...gate.tools.values()].filter(
+export function offeredTools(gate: CallServices, agent: Agent): Tool[] {
+  const tools = [...gate.tools.values()].filter(
     (tool) =>
       isListed(agent, tool) &&
       isOpenTo(agent, tool) &&
       hasToolRole(tool, agent.principal) &&
       gate.modes.of(agent.tenant, tool.name) !== 'off'
   )
+  const mayDraft = tools.some(({ writes }) => writes)
+  return mayDraft ? tools : tools.filter(({ builtIn, name }) => !(builtIn && name === WITHDRAW_DRAFT))
+}
 
 export async function rateLimit(call: Call): Promise<void> {
   call.allowance = await countRequest(call.gate, call.agent)
@@ -76,7 +80,7 @@ export async function load(call: Call): Promise<void> {
   const since = gate.now() - gate.settings.repeatWindowSeconds * SECOND
   const { actor, sessionId: session } = agent
   const wanted = tool.writes
-    ? { actor, session, fingerprint, key, guestKey, since, drafts: true, limited: true }
+    ? { actor, session, fingerprint, key, guestKey, since, drafts: draftsInView(gate.settings), limited: true }
     : { actor, session }
   try {
     call.snapshot = await gate.state.load(wanted)

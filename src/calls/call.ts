@@ -47,6 +47,9 @@ export class Call {
   snapshot: Snapshot | undefined
   subject: Subject | undefined
   hearing = newHearing(true)
+  /** See `ActionFacts` for these two. */
+  contest: string | undefined
+  buildsOn: string[] | undefined
   proposal: Proposal | undefined
   cost = 0
   /** The day on which a read was charged before it ran. */

@@ -34,6 +34,8 @@ export async function proposeWrite(call: Call): Promise<void> {
     message: call.request.message?.id,
     target: targetOf(call, ref),
     locks: locks?.map((lock) => targetOf(call, lock)) ?? null,
+    contest: call.contest,
+    buildsOn: call.buildsOn,
     role: subject.role,
     running: gate.reading.uncounted(agent),
     duration: Math.round(performance.now() - startedAt)

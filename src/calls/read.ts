@@ -11,10 +11,9 @@ import { noteRole } from '../rules/ownership.js'
 import type { Decide } from '../state/state.js'
 import { TimedOut } from '../tools/invoke.js'
 import type { Filtered } from '../tools/output.js'
-import type { HandoffOpener } from '../tools/request-human.js'
 import { tellListener, worksOffline } from './admit.js'
+import { builtInContext } from './built-in.js'
 import type { Call } from './call.js'
-import { requestHandoff } from './handoff.js'
 
 /** Room for the calls that were counted after this one's rows were loaded. */
 const SPARE_CALLS = 32
@@ -55,12 +54,10 @@ async function prepay(call: Call): Promise<undefined> {
 }
 
 async function executeRead(call: Call): Promise<Filtered> {
-  const { gate, agent, tool, use, span } = call
+  const { gate, tool, use, span } = call
   const { refusal } = gate.breaker.admit(use)
   if (refusal) throw refusal
-  const openHandoff: HandoffOpener['openHandoff'] = (note) =>
-    requestHandoff(gate, { agent }, { reason: note }).catch((error: unknown) => Promise.reject(asRefusal(gate, error)))
-  const context = (): object => Object.assign(contextOf(call.subject as Subject), tool.builtIn && { openHandoff })
+  const context = (): object => Object.assign(contextOf(call.subject as Subject), tool.builtIn && builtInContext(call))
   let source = 'execute'
   try {
     // A user is waiting, so a read that has used up its time is not tried again.

@@ -1,11 +1,12 @@
 import type { ActionRow } from '../../db/rows.js'
 import { awaitResult } from '../actions/load.js'
 import { toAnswer } from '../actions/present.js'
+import { shareOutputs } from '../actions/read.js'
 import type { Answered } from '../contract/outcome.js'
 import { assertModelInCharge } from '../rules/admission.js'
 import { assertCallAllowed, chargeCall } from '../rules/budgets.js'
 import { watchForRunaway } from '../rules/halting.js'
-import { findKnown } from '../rules/repeats.js'
+import { findKnown, noteRepeat } from '../rules/repeats.js'
 import { aboutAction } from '../state/audit-row.js'
 import type { Rows, Snapshot } from '../state/snapshot.js'
 import type { Call } from './call.js'
@@ -32,9 +33,10 @@ export async function answerAgain(call: Call, snapshot: Snapshot, known: ActionR
     }
     edit.audit({ ...aboutAction(action), ...about, decision: 'replayed', outcome: edit.statusOf(action) })
     if (!replayed) watchForRunaway(edit, limits.haltAfter, call.attempt())
-    if (tool.taints && action.status === 'succeeded') edit.updateSession({ tainted: true })
+    noteRepeat(edit, action, tool)
     return action
   })
+  await shareOutputs(gate, call.agent, settled.vault, [result])
   return toAnswer(settled.vault, result, gate.now(), replayed)
 }
 

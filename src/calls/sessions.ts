@@ -6,8 +6,8 @@ import { assertAnonymousAllowed, loadAsAgent, requireSession, toAgent } from '..
 import { assertNotRevoked } from '../identity/standing.js'
 import type { Agent } from '../identity/tokens.js'
 import { adoptChat } from '../rules/adopt.js'
-import { openDrafts } from '../rules/repeats.js'
-import { lapse } from '../rules/status.js'
+import { draftsInView, openDrafts } from '../rules/repeats.js'
+import { lapseAll } from '../rules/status.js'
 
 /** Renews an anonymous session or, given a login, binds it to that user. Its token is the proof that it is theirs. */
 export async function continueAnonymous(
@@ -37,11 +37,11 @@ export async function continueAnonymous(
 }
 
 export async function closeSession(gate: IdentityServices, principal: Principal, id: string): Promise<void> {
-  const snapshot = await gate.people.loadIfKnown(principal, { session: id, drafts: true })
+  const snapshot = await gate.people.loadIfKnown(principal, { session: id, drafts: draftsInView(gate.settings) })
   if (!snapshot?.session) throw notFound('chat session')
   await gate.state.commit(snapshot, (edit) => {
     if (edit.session?.state.closed) return
-    for (const draft of openDrafts(edit)) lapse(edit, draft, 'expired', 'session_closed')
+    lapseAll(edit, openDrafts(edit), 'expired', 'session_closed')
     edit.updateSession({ closed: true })
     edit.audit({ event: 'session_close', decision: 'allowed' })
   })

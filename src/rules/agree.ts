@@ -3,7 +3,7 @@
 import { timingSafeEqual } from 'node:crypto'
 import { ACTION_STATES } from '../../db/action-states.js'
 import { type ActionRow, withFacts } from '../../db/rows.js'
-import { forbidden, Refusal } from '../base/refusal.js'
+import { forbidden, notFound, Refusal } from '../base/refusal.js'
 import { iso, SECOND } from '../base/time.js'
 import { assertNotRevoked } from '../identity/standing.js'
 import { type ActionBody, sealResult } from '../state/action-body.js'
@@ -16,7 +16,7 @@ import { assertFreshLogin, type Evidence } from './evidence.js'
 import { refusalFor } from './explain.js'
 import { targetBusy } from './holds.js'
 import { startPlan } from './plan-run.js'
-import { isConfirmedAndUnfinished } from './repeats.js'
+import { isConfirmedAndUnfinished, isKnownToChat } from './repeats.js'
 import { hasLostBase, lapse, move } from './status.js'
 import { type Answer, answer, answerAsBefore, type Here, type Step } from './steps.js'
 import { stepsOf } from './transition.js'
@@ -176,4 +176,17 @@ export function turnDown(edit: Edit, actionId: string, approver?: string, reject
   const update = rejection ? { result: sealResult(edit.vault, action, { rejection }) } : {}
   move(edit, action, to, { ...note, decision: 'allowed' }, update)
   return answer(actionId)
+}
+
+/** The model takes back a draft that its chat knows, and that the user has not confirmed. */
+export function withdraw(edit: Edit, actionId: string): void {
+  const draft = edit.action(actionId)
+  if (!isKnownToChat(edit, draft)) throw notFound('action')
+  const actionStatus = edit.statusOf(draft)
+  if (actionStatus === 'withdrawn') return
+  if (actionStatus !== 'needs_confirmation') {
+    const detail = `Only a draft that awaits confirmation can be withdrawn, and this action is ${actionStatus}.`
+    throw new Refusal('not_pending', detail, { actionId, actionStatus })
+  }
+  move(edit, draft, 'withdrawn', { event: 'withdraw', decision: 'allowed' })
 }

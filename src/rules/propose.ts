@@ -19,7 +19,7 @@ import { noteRole } from './ownership.js'
 import { findKnown, findPredecessor, findRecent, findWaiting, openDrafts, supersededBy } from './repeats.js'
 import { assertReservationAllowed, attemptedAs, attemptIsOver, beginAttempt, endAttempt } from './reservations.js'
 import { predictWrite } from './shadow.js'
-import { lapse, move } from './status.js'
+import { lapseAll, move } from './status.js'
 import { type Answer, answer, answerAsBefore, type Decision, type Here, type Step } from './steps.js'
 import { isFromNewerTool, isSameVersion } from './versions.js'
 
@@ -40,6 +40,9 @@ export interface Proposed {
   message: string | undefined
   target: string
   locks: string[] | null
+  contest: string | undefined
+  /** The drafts whose changes it was checked and previewed with. */
+  buildsOn: readonly string[] | undefined
   /** The role by which the user may touch the target, if they do not own it. */
   role: string | undefined
   running: Uncounted
@@ -93,10 +96,11 @@ function confirmationFor(edit: Edit, { settings }: Here, write: Proposed): Confi
   return reason ? { reason, duplicateOf, declinedBefore } : undefined
 }
 
-function whyConfirm(edit: Edit, { tool, needs, body }: Proposed): string | undefined {
+function whyConfirm(edit: Edit, { tool, needs, body, buildsOn }: Proposed): string | undefined {
   if (needs.approval) return 'approval'
   if (needs.stepUp) return 'step_up'
   if (needs.confirm) return tool.risk === 'critical' ? 'critical' : 'confirm'
+  if (buildsOn) return 'builds_on'
   if (edit.session?.state.tainted) return 'untrusted'
   return tool.copiesExample?.(body.input) ? 'example' : undefined
 }
@@ -126,9 +130,9 @@ function predict(edit: Edit, here: Here, write: Proposed, confirmation: Confirma
 }
 
 /** The waiting actions that this write puts an end to: an identical one that is out of date, and those that it corrects. */
-function replacedBy(edit: Edit, { tool, target, message, fingerprint }: Proposed): ActionRow[] {
-  const outdated = findWaiting(edit, fingerprint)
-  const corrected = supersededBy(edit, tool, target, message)
+function replacedBy(edit: Edit, write: Proposed): ActionRow[] {
+  const outdated = findWaiting(edit, write.fingerprint)
+  const corrected = supersededBy(edit, write)
   return outdated && !corrected.includes(outdated) ? [outdated, ...corrected] : corrected
 }
 
@@ -136,8 +140,8 @@ function replacedBy(edit: Edit, { tool, target, message, fingerprint }: Proposed
 function newAction(edit: Edit, write: Proposed, body: ActionBody, facts: ActionFacts): ActionRow {
   const { id, session, tool, fingerprint, target, locks } = write
   for (const earlier of replacedBy(edit, write)) {
-    if (earlier.fingerprint === fingerprint) lapse(edit, earlier, 'stale', 'preview_changed')
-    else lapse(edit, earlier, 'superseded', 'newer_draft')
+    if (earlier.fingerprint === fingerprint) lapseAll(edit, [earlier], 'stale', 'preview_changed')
+    else lapseAll(edit, [earlier], 'superseded', 'newer_draft')
   }
   chargeCall(edit, tool, 1)
   return edit.newAction({ id, session, tool: tool.name, fingerprint, target, locks, undoes: null, facts }, body)
@@ -189,6 +193,8 @@ function draft(edit: Edit, here: Here, write: Proposed, confirmation: Confirmati
     approval: needs.approval || undefined,
     reserved: tool.reserve && true,
     message: write.message,
+    contest: write.contest,
+    buildsOn: write.buildsOn,
     duplicateOf: confirmation.duplicateOf,
     declinedBefore: confirmation.declinedBefore,
     namesPolicy: tool.namesPolicy || undefined,

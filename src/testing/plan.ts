@@ -65,7 +65,7 @@ export const CHECKS = {
 export type CheckName = keyof typeof CHECKS
 const CHECK_NAMES = Object.keys(CHECKS) as CheckName[]
 
-const EXAMPLE_FIELDS = ['as', 'input', 'output', 'notOwned', 'changed', 'unshown', 'runForReal', 'skip']
+const EXAMPLE_FIELDS = ['as', 'input', 'output', 'notOwned', 'changed', 'unshown', 'unforeseen', 'runForReal', 'skip']
 
 function checkExample(tool: Tool, example: Example): Example {
   ensureKnown(example, EXAMPLE_FIELDS)

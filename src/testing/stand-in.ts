@@ -38,6 +38,8 @@ export class Scene {
   /** What `reserve` was last given, or would have been. */
   reserveContext: Record<string, unknown> | undefined
   undoResult: unknown
+  /** What `execute` was last given, as the team's code knows it. */
+  executeContext: Record<string, unknown> | undefined
   /** Answers for `execute`. `usual` gives what it would have returned. */
   instead: ((usual: () => unknown) => unknown) | undefined
 
@@ -100,7 +102,7 @@ export function standIn(given: ToolDefinition, current: () => Scene): ToolDefini
   const ask = (callback: Callback, context: CallContext): unknown =>
     callback(unmarked(reserve && !current().real ? { ...context, actionId: undefined } : context))
   const changes: Partial<Record<keyof Definition, (context: CallContext) => unknown>> = {}
-  for (const key of ['authorize', 'stepUp', 'approval'] as const) {
+  for (const key of ['authorize', 'stepUp', 'approval', 'changes', 'replaces'] as const) {
     const callback = tool[key]
     if (typeof callback === 'function') changes[key] = (context) => ask(callback, context)
   }
@@ -151,6 +153,7 @@ export function standIn(given: ToolDefinition, current: () => Scene): ToolDefini
   changes.execute = (context) => {
     const scene = current()
     scene.executions.push(context)
+    scene.executeContext = unmarked(context)
     const usual = (): unknown => (isWrite(tool) && !scene.real ? scene.output : ask(execute, context))
     return scene.instead ? scene.instead(usual) : usual()
   }

@@ -1,5 +1,5 @@
 import type { Principal } from '../base/principal.js'
-import type { Action } from '../contract/actions.js'
+import type { Action, PlanOutcome } from '../contract/actions.js'
 import type { Outcome } from '../contract/outcome.js'
 import type { Refused } from '../contract/problem.js'
 import type { SessionRequest } from '../contract/sessions.js'
@@ -25,6 +25,8 @@ export interface TestUser {
   action(action: ActionRef): Promise<Action | Refused>
   /** Reads the action and sends its digest, as the confirmation element does. */
   confirm(action: ActionRef, digest?: string): Promise<Action | Refused>
+  /** The same for several drafts, with one press. */
+  confirmAll(actions: readonly ActionRef[]): Promise<PlanOutcome | Refused>
   decline(action: ActionRef): Promise<Action | Refused>
   undo(action: ActionRef): Promise<Action | Refused>
   /** Needs the role `toolgate:approver`. */
@@ -54,6 +56,8 @@ export interface Example {
   changed?: readonly Input[]
   /** Parameters that the preview leaves out on purpose: `note`, `address.floor`. */
   unshown?: readonly string[]
+  /** Fields of the target that `execute` sets and `changes` leaves out on purpose: `updatedAt`. */
+  unforeseen?: readonly string[]
   /** Also calls this write's own `execute`, `undo`, `reserve` and `release`, and opens its `transaction`, after every other case. For test data only. */
   runForReal?: boolean
   /** Checks to leave out, each with the reason. */

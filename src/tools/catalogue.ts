@@ -7,10 +7,11 @@ import type { ToolDefinition } from './define.js'
 import { requestHuman } from './request-human.js'
 import { enforcing, type Rule } from './rules.js'
 import { compileTool, type Tool } from './tool.js'
+import { WITHDRAW_DRAFT, withdrawDraft } from './withdraw-draft.js'
 
 export type Catalogue = ReadonlyMap<string, Tool>
 
-/** A team's tools and the built-in one, by name. Throws a TypeError for the first that is not valid. */
+/** A team's tools and the built-in ones, by name. Throws a TypeError for the first that is not valid. */
 export function buildCatalogue(definitions: readonly ToolDefinition[], shared?: SharedSchemas): Catalogue {
   ensure(Array.isArray(definitions), '`tools` must be a list of tools made with defineTool.')
   const catalogue = new Map<string, Tool>()
@@ -23,6 +24,9 @@ export function buildCatalogue(definitions: readonly ToolDefinition[], shared?: 
     ensure(!catalogue.has(tool.name), `tool "${tool.name}" ${clash}. Give yours another name.`)
     catalogue.set(tool.name, tool)
   }
+  // A team's own tool of that name takes its place.
+  if (tools.some(({ writes }) => writes) && !catalogue.has(WITHDRAW_DRAFT))
+    catalogue.set(WITHDRAW_DRAFT, compileTool(withdrawDraft, {}, true))
   return catalogue
 }
 

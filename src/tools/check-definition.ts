@@ -35,6 +35,7 @@ const WRITE = [
   'reserve',
   'release',
   'replaces',
+  'changes',
   'guests',
   'receipt'
 ]
@@ -79,6 +80,7 @@ function checkWrite({
   reserve,
   release,
   replaces = 'target',
+  changes,
   guests = false,
   target,
   roles,
@@ -93,7 +95,11 @@ function checkWrite({
     'a failure in a `transaction` is certain, and is not retried. Remove `idempotent`.'
   )
   ensure(!reserve === !release, '`reserve` and `release` go together. Add the other.')
-  ensure(['target', 'tool'].includes(replaces), "`replaces` must be 'target' or 'tool'.")
+  ensure(
+    typeof replaces === 'function' || ['target', 'tool', false].includes(replaces),
+    "`replaces` must be 'target', 'tool', false or a function of the input."
+  )
+  ensure(!changes || target !== 'self', "`target: 'self'` has no data for `changes` to describe. Remove it.")
   ensure(typeof guests === 'boolean', '`guests` must be true or false.')
   ensure(!guests || target === 'self', "a guest owns nothing, so `guests` needs `target: 'self'`.")
   ensure(!(guests && (roles || stepUp)), 'a guest has no login, so `guests` cannot go with `roles` or `stepUp`.')
@@ -126,6 +132,7 @@ export function checkDefinition(tool: Definition): void {
     'authorize',
     'cost',
     'preview',
+    'changes',
     'undo',
     'reconcile',
     'reconcileUndo',

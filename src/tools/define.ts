@@ -195,8 +195,13 @@ interface WriteFields<Input, Out, Data, Quote, Found, Who, Tx, Guests> {
   ) => unknown
   /** Called at least once when a reserved action ends without success, also if nothing is reserved. */
   release?: (context: LoaderContext<Input, Who> & { actionId: string }) => unknown
-  /** A new draft supersedes the chat's earlier ones of this tool on the same `target`, or on any. */
-  replaces?: 'target' | 'tool'
+  /**
+   * Which of the user's earlier drafts of this tool a new one supersedes: those on the same target, all of them, those
+   * for which this function gave the same answer, or none.
+   */
+  replaces?: 'target' | 'tool' | false | ((context: { input: Input }) => Id | null | undefined)
+  /** The fields of the target's `data` that `execute` will set. A later draft on that target is previewed with them. */
+  changes?: (context: Context<Input, Data, Who> & { quote: Stored<Quote> }) => Awaitable<Partial<NoInfer<Data>>>
   /** What the card shows after a success. */
   receipt?: (context: {
     output: Stored<Infer<Out>>

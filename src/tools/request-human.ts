@@ -4,7 +4,7 @@ import { defineTool } from './define.js'
 
 export const REQUEST_HUMAN = 'request_human'
 
-/** The built-in tool. Unlike a team's tools, it gets a way to open a handoff for its chat session in its context. */
+/** A built-in tool. Unlike a team's tools, it gets a way to open a handoff for its chat session in its context. */
 export const requestHuman = defineTool({
   name: REQUEST_HUMAN,
   version: '1',

@@ -10,7 +10,7 @@ const [actor, session, action] = [randomUUID(), randomUUID(), randomUUID()]
 const others = { fingerprint: randomUUID(), key: randomUUID(), guestKey: randomUUID(), targets: [randomUUID()] }
 const REQUESTS = {
   'a named action': { actor, action, limited: true },
-  'a write': { actor, session, since: 0, drafts: true, limited: true, ...others },
+  'a write': { actor, session, since: 0, drafts: 30, limited: true, ...others },
   'a revocation': { actor, unfinished: true }
 }
 

@@ -12,7 +12,7 @@ import { resultsIn, sessionActions } from './history.js'
 /** Well within the lifetime of a key. Once that is purged, the same call would run again. */
 const REPLAY_MS = DAY
 /** Nobody decided these, so the same call may be proposed afresh. */
-const LAPSED: ActionStatus[] = ['expired', 'superseded', 'stale']
+const LAPSED: ActionStatus[] = ['expired', 'superseded', 'withdrawn', 'stale', 'skipped']
 
 /**
  * One attempt at the reply to a user's message. A regenerated reply seldom makes the same calls in the same order, so

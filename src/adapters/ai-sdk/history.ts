@@ -5,6 +5,7 @@ import { listStaffNews } from '../../../db/queries/handoffs.js'
 import { listChanged } from '../../../db/queries/updates.js'
 import type { ActionRow } from '../../../db/rows.js'
 import { toAction } from '../../actions/present.js'
+import { shareOutputs } from '../../actions/read.js'
 import { isRecord } from '../../base/checks.js'
 import type { CallServices } from '../../calls/services.js'
 import type { Action } from '../../contract/actions.js'
@@ -82,10 +83,11 @@ export async function sessionActions(
   agent: Agent
 ): Promise<{ rows: ActionRow[]; show: (row: ActionRow) => Action; staffNews: number | undefined }> {
   const snapshot = await loadAsAgent(gate, agent)
-  const changed = await listChanged(gate.db, agent.sessionId, 0)
+  const rows = (await listChanged(gate.db, agent.sessionId, 0)).map(({ action }) => action)
+  await shareOutputs(gate, agent, snapshot.vault, rows)
   return {
     staffNews: snapshot.session?.state.staffNews,
-    rows: changed.map(({ action }) => action),
+    rows,
     show: (row) => toAction(gate, snapshot.vault, row, 'agent')
   }
 }

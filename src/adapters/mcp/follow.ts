@@ -1,5 +1,6 @@
 import { statusAt } from '../../../db/action-states.js'
 import { toAnswer } from '../../actions/present.js'
+import { shareOutputs } from '../../actions/read.js'
 import { recordRefusal } from '../../audit/refusals.js'
 import { Refusal } from '../../base/refusal.js'
 import type { Outcome } from '../../contract/outcome.js'
@@ -13,7 +14,11 @@ import type { AdapterServices } from '../services.js'
 async function readDraft(gate: AdapterServices, agent: Agent, id: string): Promise<Reading & { snapshot: Snapshot }> {
   const snapshot = await loadAsAgent(gate, agent, { action: id })
   const status = statusAt(snapshot.action(id), gate.now())
-  return { snapshot, seen: snapshot.actor.version, isEnough: status !== 'needs_confirmation' && status !== 'running' }
+  return {
+    snapshot,
+    seen: snapshot.actor.version,
+    isEnough: !['needs_confirmation', 'queued', 'running'].includes(status)
+  }
 }
 
 /** The answer to the call that made a draft, once its user has decided or the wait is over. Never rejects. */
@@ -22,6 +27,7 @@ export async function followDraft(gate: AdapterServices, agent: Agent, id: strin
     await countRequest(gate, agent)
     const decided = readUntil(gate, agent.sessionId, wait, () => readDraft(gate, agent, id))
     const { snapshot } = await gate.tasks.track(decided)
+    await shareOutputs(gate, agent, snapshot.vault, [snapshot.action(id)])
     return toAnswer(snapshot.vault, snapshot.action(id), gate.now())
   } catch (error) {
     const refusal = await recordRefusal(gate, { agent }, 'mcp', error)

@@ -19,9 +19,9 @@ export async function availableTools(gate: AdapterServices, agent: Agent): Promi
   }
 }
 
-/** The built-in tool must not be the one that makes a provider refuse the request. A team's own tools are never left out. */
+/** Built-in tools, which come last, must not be what makes a provider refuse the request. A team's own are never left out. */
 export const withinLimit = (tools: Tool[], max = Number.POSITIVE_INFINITY): Tool[] =>
-  tools.length === max + 1 ? tools.filter(({ builtIn }) => !builtIn) : tools
+  tools[max]?.builtIn ? tools.slice(0, max) : tools
 
 function describe({ name, version, description, risk, input, output }: Tool): ToolDescription {
   return { name, version, description, risk, input: input as ObjectSchema, output }

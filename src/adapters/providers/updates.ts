@@ -1,6 +1,7 @@
 import { listStaffNews } from '../../../db/queries/handoffs.js'
 import { type ChangedAction, listChanged } from '../../../db/queries/updates.js'
 import { toAction } from '../../actions/present.js'
+import { shareOutputs } from '../../actions/read.js'
 import { SECOND } from '../../base/time.js'
 import type { Format } from '../../contract/common.js'
 import type { ChatEvent } from '../../contract/handoffs.js'
@@ -31,7 +32,8 @@ interface News extends Reading {
 
 /** Whether a status says more than the result of the call that made the action did. */
 function isNews({ action: { status, undoes, facts }, doubted }: ChangedAction): boolean {
-  if (status === 'running' || status === 'needs_confirmation') return false
+  if (status === 'running' || status === 'queued') return false
+  if (status === 'needs_confirmation') return facts.reopened === true
   // An undo that worked shows on its original.
   if (undoes) return status !== 'succeeded'
   if (facts.confirm || facts.delayed || status === 'undone') return true
@@ -68,7 +70,9 @@ async function readNews(gate: AdapterServices, agent: Agent, { after, signal }: 
   const next = Math.max(from, staffNews, changed.at(-1)?.action.revision ?? 0)
   const mayHaveEntries = next > from && (staffNews > from || next > snapshot.actor.version)
   const entries = mayHaveEntries ? await listStaffNews(gate.db, agent.sessionId, from, next) : []
-  const actions = changed.filter(isNews).map(({ action }) => toAction(gate, snapshot.vault, action, 'agent'))
+  const rows = changed.filter(isNews).map(({ action }) => action)
+  await shareOutputs(gate, agent, snapshot.vault, rows)
+  const actions = rows.map((action) => toAction(gate, snapshot.vault, action, 'agent'))
   const records = [...actions.map(toModelUpdate), ...(await toTakeoverUpdates(gate, agent, entries))]
   const events = await toEvents(gate, agent, entries)
   // Somebody who has left would never pass the news on.

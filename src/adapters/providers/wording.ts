@@ -2,7 +2,7 @@
 
 import { present } from '../../base/refusal.js'
 import type { ActionStatus } from '../../contract/action-status.js'
-import type { Action } from '../../contract/actions.js'
+import type { Action, Plan } from '../../contract/actions.js'
 import type { Outcome } from '../../contract/outcome.js'
 
 export const UPDATE_MARK = '[Action update]'
@@ -94,6 +94,12 @@ const BECAME: Record<ActionStatus, string> = {
     'This action was confirmed together with others, and was not carried out because they did not all go through.'
 }
 
+/** For a step of a plan. The status of each step says the rest. */
+const PLANS: Partial<Record<Plan['status'], string>> = {
+  nothing_done: 'The user confirmed this together with other actions. None of them took effect.',
+  partly_done: 'The user confirmed this together with other actions. Only some took effect, and staff have been told.'
+}
+
 function summarizeAction({ status, undoes, outputWithheld }: Action): string {
   if (!undoes) return outputWithheld && status === 'succeeded' ? WITHHELD : BECAME[status]
   if (status === 'accepted') return 'Undoing this action is under way, and is not done yet.'
@@ -107,14 +113,14 @@ export const earlierAttemptText = ({ preview, status }: Action): string =>
 
 /** What became of an action, as a model reads it. */
 export function toModelUpdate(action: Action): { status: string; actionId: string; [field: string]: unknown } {
-  const { status, tool, undoes, actionId, preview, output, error, rejection } = action
+  const { status, tool, undoes, actionId, preview, output, error, rejection, plan } = action
   return {
     status: undoes ? `undo_${status}` : status,
     summary: summarizeAction(action),
     tool,
     actionId: undoes ?? actionId,
     title: preview.title,
-    ...present({ detail: error?.detail, reason: error?.reason, rejection }),
+    ...present({ detail: error?.detail, reason: error?.reason, rejection, plan: plan && PLANS[plan.status] }),
     ...(status === 'succeeded' && output !== undefined && { output })
   }
 }

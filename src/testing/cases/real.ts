@@ -1,7 +1,8 @@
 // The only checks that change a team's data. Each needs `runForReal`.
 import { isDeepStrictEqual } from 'node:util'
 import { Later } from '../../tools/later.js'
-import { type Check, codeOf, describe, expect, type Trial } from '../trial.js'
+import { type Answer, type Check, codeOf, describe, expect, type Trial } from '../trial.js'
+import { foreseeChanges } from './changes.js'
 import { expectValidOutput } from './running.js'
 
 async function declineAndRelease(trial: Trial): Promise<() => Promise<unknown>> {
@@ -32,10 +33,13 @@ async function runAndUndo(trial: Trial): Promise<void> {
   const { tool, scene } = trial
   let repeats = true
   let isDeferred = false
+  let checkChanges: (() => Promise<void>) | undefined
   const kept = (output: unknown): unknown => (output instanceof Later ? output : tool.filter.declared(output))
   scene.real = true
   scene.alwaysConfirm = Boolean(tool.reserve)
   scene.instead = async (usual) => {
+    // If `changes` throws, that is told afterwards, and not taken for a failure of `execute`.
+    if (tool.changes) checkChanges = await foreseeChanges(trial).catch((error: Error) => () => Promise.reject(error))
     const output = await usual()
     isDeferred = output instanceof Later
     if (!tool.idempotent) return output
@@ -57,10 +61,17 @@ async function runAndUndo(trial: Trial): Promise<void> {
   expect(repeats, 'The tool says `idempotent`, but a second call with the same key gave another result.')
   // Its webhook goes to the team's own gate, so here it never ends.
   if (isDeferred) return expect(answer.status === 'accepted', `\`later()\` got ${describe(answer)}.`)
-  if (!tool.undo) return
+  try {
+    await checkChanges?.()
+  } finally {
+    if (tool.undo) await undo(trial, answer)
+  }
+}
+
+async function undo(trial: Trial, answer: Answer): Promise<void> {
   const undone = await trial.owner.undo(answer)
   expect(
-    undone.status === 'undone' || (scene.undoResult instanceof Later && codeOf(undone) === 'in_progress'),
+    undone.status === 'undone' || (trial.scene.undoResult instanceof Later && codeOf(undone) === 'in_progress'),
     `Undoing it got ${describe(undone)}.`
   )
 }
