@@ -677,6 +677,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/staff/rule-books": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * The texts of a tool’s rules under each policy version that it has had, newest first
+         * @description Needs the role `toolgate:approver` or `toolgate:support` or `toolgate:quality` or `toolgate:auditor` or `toolgate:privacy` or `toolgate:operator` or `toolgate:admin` or `toolgate:analyst`.
+         */
+        get: operations["listRuleBooks"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/staff/audit/verify": {
         parameters: {
             query?: never;
@@ -729,6 +749,26 @@ export interface paths {
          * @description Needs the role `toolgate:analyst` or `toolgate:operator` or `toolgate:admin`.
          */
         get: operations["getStatistics"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/staff/calls": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * The calls behind a figure, newest first; the list names no person
+         * @description Needs the role `toolgate:analyst` or `toolgate:operator` or `toolgate:admin`.
+         */
+        get: operations["listCalls"];
         put?: never;
         post?: never;
         delete?: never;
@@ -1572,6 +1612,11 @@ export interface components {
             userId?: string;
             customer?: components["schemas"]["Customer"];
             preview?: components["schemas"]["Preview"];
+            /** @description The written rules for which it needs a second person. */
+            rules: {
+                id: string;
+                text: string;
+            }[];
             /** @description Up to 20 other actions on the same target, newest first, with their titles redacted. */
             earlier: {
                 /** @example 01943a6c-52d0-7c1e-9b5a-3f6e8d2c4a10 */
@@ -2019,6 +2064,38 @@ export interface components {
             /** @description Send as `cursor` for the next page. Absent on the last. */
             next?: string;
         };
+        WrittenRule: {
+            id: string;
+            /** @enum {string} */
+            kind: "deny" | "stepUp" | "approval" | "confirm";
+            /** @description In English or, without that, in the first of its languages. */
+            text: string;
+            /** @description By language, if it has several. */
+            texts?: {
+                [key: string]: string;
+            };
+            /** @description Neither the caller nor the model is told of it. */
+            internal?: boolean;
+            /** @description It is counted, and not enforced. */
+            trial?: boolean;
+        };
+        RuleBook: {
+            tool: string;
+            policyVersion: string;
+            /** @description A hash of `rules`. Audit rows name it. */
+            ruleBook: string;
+            /**
+             * Format: date-time
+             * @description When an instance first started with it.
+             */
+            since: string;
+            rules: components["schemas"]["WrittenRule"][];
+            /** @description False if the stored texts were altered, and no longer have that hash. */
+            intact: boolean;
+        };
+        RuleBooks: {
+            items: components["schemas"]["RuleBook"][];
+        };
         Verification: {
             ok: boolean;
             rows: number;
@@ -2053,14 +2130,30 @@ export interface components {
                 }[];
             }[];
         };
+        /** @description Each `previous` is for the equally long period that ends at `from`, unless that is past retention. */
         Statistics: {
             /** Format: date-time */
             from: string;
-            /** Format: date-time */
+            /**
+             * Format: date-time
+             * @description Never later than now, so it also tells how old the figures are.
+             */
             to: string;
             /** @enum {string} */
             bucket: "hour" | "day";
             totals: {
+                calls: number;
+                refused: number;
+                /** @description Time to answer, refusals aside; right to about 5%. */
+                p50Ms?: number;
+                /** @description Time to answer, refusals aside; right to about 5%. */
+                p95Ms?: number;
+                proposed: number;
+                confirmed: number;
+                declined: number;
+                expired: number;
+            };
+            previous?: {
                 calls: number;
                 refused: number;
                 /** @description Time to answer, refusals aside; right to about 5%. */
@@ -2095,12 +2188,80 @@ export interface components {
                 p50Ms?: number;
                 /** @description Time to answer, refusals aside; right to about 5%. */
                 p95Ms?: number;
+                previous?: {
+                    calls: number;
+                    refused: number;
+                    /** @description Time to answer, refusals aside; right to about 5%. */
+                    p50Ms?: number;
+                    /** @description Time to answer, refusals aside; right to about 5%. */
+                    p95Ms?: number;
+                };
             }[];
+            /** @description The calls that are in no tool’s row, such as to a made-up name. */
+            withoutTool: {
+                calls: number;
+                refused: number;
+                /** @description Time to answer, refusals aside; right to about 5%. */
+                p50Ms?: number;
+                /** @description Time to answer, refusals aside; right to about 5%. */
+                p95Ms?: number;
+                previous?: {
+                    calls: number;
+                    refused: number;
+                    /** @description Time to answer, refusals aside; right to about 5%. */
+                    p50Ms?: number;
+                    /** @description Time to answer, refusals aside; right to about 5%. */
+                    p95Ms?: number;
+                };
+            };
             refusals: {
                 code: string;
                 reason?: string;
                 count: number;
+                previous?: number;
             }[];
+            /** @description How often each written rule applied, by its result. */
+            rules: {
+                tool: string;
+                id: string;
+                enforced: number;
+                wouldChange: number;
+                noChange: number;
+                failed: number;
+            }[];
+        };
+        /** @description An audit row, without anything that leads to a person, a chat or a target. */
+        CallEntry: {
+            seq: number;
+            /** Format: date-time */
+            at: string;
+            /** @description What was asked or happened: `call`, `confirm`, `result`, `mode`, … */
+            event: string;
+            decision: components["schemas"]["Decision"];
+            tool?: string;
+            policyVersion?: string;
+            /** @description Present unless `live`. */
+            mode?: string;
+            /** @description The refusal’s code. */
+            code?: string;
+            /** @description A finer code: the tool’s own, or the name of a limit or rule. */
+            reason?: string;
+            /** @description The status that it led to; in shadow mode, the one that it would have. */
+            outcome?: string;
+            durationMs?: number;
+            /** @description Names the texts of the tool’s rules that were in force. */
+            ruleBook?: string;
+            /** @description The written rules that did not let it pass. */
+            rules?: components["schemas"]["AppliedRule"][];
+            /** @description The name that a model called, if no tool has it. Redacted, and gone once its person is erased. */
+            madeUpTool?: string;
+            /** @description Up to three paths, kept likewise. */
+            invalidFields?: string[];
+        };
+        CallPage: {
+            items: components["schemas"]["CallEntry"][];
+            /** @description Send as `cursor` for the next page. Absent on the last. */
+            next?: string;
         };
         Alerts: {
             /** @description The `claim_lost` alerts of the last 7 days, newest first, up to 50. */
@@ -2113,21 +2274,6 @@ export interface components {
             }[];
             /** @description How far the database’s clock is ahead, if it differs by over a day. */
             clockSkewSeconds?: number;
-        };
-        WrittenRule: {
-            id: string;
-            /** @enum {string} */
-            kind: "deny" | "stepUp" | "approval" | "confirm";
-            /** @description In English or, without that, in the first of its languages. */
-            text: string;
-            /** @description By language, if it has several. */
-            texts?: {
-                [key: string]: string;
-            };
-            /** @description Neither the caller nor the model is told of it. */
-            internal?: boolean;
-            /** @description It is counted, and not enforced. */
-            trial?: boolean;
         };
         CatalogueEntry: {
             name: string;
@@ -4153,6 +4299,40 @@ export interface operations {
             503: components["responses"]["ServiceUnavailable"];
         };
     };
+    listRuleBooks: {
+        parameters: {
+            query: {
+                tool: string;
+                policyVersion?: string;
+                ruleBook?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RuleBooks"];
+                };
+            };
+            /** @description `invalid_input` */
+            400: components["responses"]["BadRequest"];
+            /** @description `unauthenticated`, `token_expired` */
+            401: components["responses"]["Unauthorized"];
+            /** @description `forbidden` */
+            403: components["responses"]["Forbidden"];
+            /** @description `rate_limited` */
+            429: components["responses"]["TooManyRequests"];
+            /** @description `unavailable` */
+            503: components["responses"]["ServiceUnavailable"];
+        };
+    };
     verifyAudit: {
         parameters: {
             query?: {
@@ -4250,6 +4430,59 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Statistics"];
+                };
+            };
+            /** @description `invalid_input` */
+            400: components["responses"]["BadRequest"];
+            /** @description `unauthenticated`, `token_expired` */
+            401: components["responses"]["Unauthorized"];
+            /** @description `forbidden` */
+            403: components["responses"]["Forbidden"];
+            /** @description `rate_limited` */
+            429: components["responses"]["TooManyRequests"];
+            /** @description `unavailable` */
+            503: components["responses"]["ServiceUnavailable"];
+        };
+    };
+    listCalls: {
+        parameters: {
+            query?: {
+                /** @description Inclusive. */
+                from?: string;
+                /** @description Exclusive. */
+                to?: string;
+                /** @description Your own by default. Another needs `toolgate:admin`. */
+                tenantId?: string;
+                /** @description What the rows count toward; `calls` by default. */
+                figure?: "calls" | "accepted" | "refused" | "proposed" | "confirmed" | "declined" | "expired" | "would_run" | "would_ask" | "would_need_confirmation" | "would_need_approval" | "would_refuse";
+                /** @description A tool’s name, or `-` for the calls that have none. */
+                tool?: string;
+                /** @description A refusal’s code. */
+                code?: string;
+                /** @description The reason of a refused or shadowed call, or `-` for those that have none. */
+                reason?: string;
+                /** @description A rule’s id. Without `figure`, the last checks at which it applied are listed too. */
+                rule?: string;
+                ruleResult?: "enforced" | "would_change" | "no_change" | "failed";
+                /** @description What took at least this long, and was not refused. */
+                minMs?: number;
+                /** @description Items a page; 50 by default. */
+                limit?: number;
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CallPage"];
                 };
             };
             /** @description `invalid_input` */
