@@ -22,6 +22,10 @@ export interface ReservingAttempt {
   id: string
   fingerprint: string
   until: number
+  /** The requests that are still at it. The first one's id is the attempt's. */
+  members: readonly string[]
+  /** More than one request has taken part, so no one of them knows what the tool has done. */
+  shared?: boolean
 }
 
 export interface SessionState {
@@ -94,6 +98,8 @@ export interface ActionFacts {
   declinedBefore?: string
   /** Its tool's `reserve` was called for it. */
   reserved?: boolean
+  /** The corrections that may have taken its reservation over, and have neither become drafts nor handed it back. */
+  lentTo?: readonly string[]
   /** It runs in the team's transaction, so the team's database can tell how that ended. */
   transactional?: boolean
   /** Its target system took it on, and tells the outcome later. */

@@ -37,7 +37,7 @@ BEGIN
         UNION ALL
         SELECT id FROM actions WHERE (r.limited OR r.unfinished)
           AND actor = r.actor AND (due IS NOT NULL OR status = 'unknown')
-          AND (r.unfinished OR status IN ('queued', 'running', 'unknown') OR facts -> 'reserved' IS NOT NULL) IS TRUE
+          AND (r.unfinished OR status IN ('queued', 'running', 'accepted', 'unknown') OR facts -> 'reserved' IS NOT NULL) IS TRUE
         UNION ALL
         (SELECT id FROM actions WHERE r.drafts > 0
           AND actor = r.actor AND (due IS NOT NULL OR status = 'unknown') AND (status = 'needs_confirmation') IS TRUE

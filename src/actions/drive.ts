@@ -126,7 +126,7 @@ async function reserveAndGoOn(
   // If this commit fails, the job comes due by itself.
   const abandon = (wasRefused = false): Promise<unknown> =>
     gate.state
-      .commit(rows, (edit) => abandonReservation(edit, reserving, reservation, wasRefused))
+      .commit(rows, (edit) => abandonReservation(edit, reserving, reservation, { request: write.actionId, wasRefused }))
       .catch((error: unknown) => asRefusal(gate, error))
   try {
     await callReserve(gate, reserved, rows, reservation, abandon)

@@ -13,6 +13,7 @@ import { cannotUndo, canOverwrite } from '../rules/undo.js'
 import { type ActionBody, openResult } from '../state/action-body.js'
 import type { Rows } from '../state/snapshot.js'
 import { canonical, copy } from '../tools/input.js'
+import { readsAlike } from '../tools/reads-alike.js'
 import type { Tool } from '../tools/tool.js'
 import { authorize, buildProposal, newHearing } from './ask-rules.js'
 import { contextOf, costOf, loadOwnTarget, type Subject, scopeOf, toToolRefusal } from './consult.js'
@@ -59,16 +60,15 @@ export async function assertAsShown(
 }
 
 /** A deploy may have changed the tool's schema while the draft waited. */
-async function assertInputFits({ gate, tool, body, action }: Run): Promise<void> {
-  const readsAsStored = async (given: unknown): Promise<boolean> => {
-    const input = await tool.readInput(given, { fromModel: true }).catch((error: unknown) => {
-      throw error instanceof Refusal ? stale('input_refused') : toToolRefusal(gate, tool, 'input', error)
-    })
-    // Under the draft's own policy, only a default or a transform that draws its value can give another result.
-    return !action.facts.draftPolicy || canonical(input) === canonical(body.input)
-  }
-  if (body.sent !== undefined && (await readsAsStored(body.sent))) return
-  if (!(await readsAsStored(body.input))) throw stale('input_changed')
+async function assertInputFits({ gate, tool, body, action: { facts } }: Run): Promise<void> {
+  const isSamePolicy = facts.draftPolicy === undefined
+  // A draft from 0.2.0 does not say how its input was sent, so its own policy must vouch for it.
+  if (isSamePolicy && facts.instanceStart === undefined) return
+  const { input: stored, sent = stored } = body
+  const today = await tool.readInput(sent, { fromModel: true }).catch((error: unknown) => {
+    throw error instanceof Refusal ? stale('input_refused') : toToolRefusal(gate, tool, 'input', error)
+  })
+  if (!readsAlike({ sent, stored, today }, isSamePolicy)) throw stale('input_changed')
 }
 
 /** The budget must have room for what the write costs now. */

@@ -3,7 +3,7 @@ import { hasSucceeded, isFinal, isWaiting } from '../../db/action-states.js'
 import { hasJob } from '../../db/queries/jobs.js'
 import type { JobRow } from '../../db/rows.js'
 import { SECOND } from '../base/time.js'
-import { endAttempt, openRelease } from '../rules/reservations.js'
+import { endAttempt, openRelease, setLent } from '../rules/reservations.js'
 import { answer, type Decision } from '../rules/steps.js'
 import { type JobHandler, toolJob } from '../state/jobs.js'
 import { invoke } from '../tools/invoke.js'
@@ -17,23 +17,21 @@ async function callRelease(scope: Scope): Promise<void> {
   await invoke(scope.tool.release as Callback, contextOf(scope), scope.tool.timeoutMs)
 }
 
-/** Only a decision that commits is sure to have seen the latest rows, and the draft may have ended meanwhile. */
-const lookAgain: Decision = (edit) => {
-  edit.updateActor({})
-  return answer()
-}
-
 /** A correction that never became a draft may have taken this draft's reservation over. If it is lost, the draft ends. */
 async function handBack(gate: ActionServices, tool: Tool, actionId: string, correctionId: string): Promise<void> {
   const found = await findAnyAction(gate, actionId)
   if (!found) return
   const { snapshot, action } = found
   const body = snapshot.bodyOf(action)
+  const takeBack: Decision = (edit) => {
+    setLent(edit, actionId, correctionId, false)
+    return answer()
+  }
   const decision: Decision = (edit) => {
     const draft = edit.action(actionId)
-    if (!isWaiting(edit.statusOf(draft))) return answer()
+    if (!isWaiting(edit.statusOf(draft)) || !draft.facts.lentTo?.includes(correctionId)) return answer()
     const reservation = { actionId, expiresAt: draft.due as number, previousActionId: correctionId }
-    return { next: 'reserve', reservation, onceReserved: lookAgain }
+    return { next: 'reserve', reservation, onceReserved: takeBack }
   }
   await drive(
     gate,

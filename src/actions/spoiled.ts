@@ -16,7 +16,7 @@ async function couldStillRun(
   action: ActionRow
 ): Promise<boolean | undefined> {
   const tool = gate.tools.get(action.tool)
-  if (!tool || isFromNewerTool(tool, action, gate.startedAt)) return undefined
+  if (!tool || isFromNewerTool(tool, action, gate.startedAt, gate.now())) return undefined
   // Its target is not yet as its preview took it to be.
   if (action.facts.plan && action.facts.buildsOn) return undefined
   const body = snapshot.bodyOf(action)

@@ -4,7 +4,11 @@ import { PROBLEMS, type Problem, type ProblemCode, type Refused } from '../contr
 type Extras = { [K in Exclude<keyof Refused, 'status' | 'code' | 'detail' | 'effect'>]?: Refused[K] | undefined }
 
 const FREE_CODES: readonly ProblemCode[] = ['in_progress', 'with_staff']
-const FREE_REASONS: readonly unknown[] = ['held_by_another', 'authorize_failed']
+/** By code, because a tool may give its own errors the same reasons. */
+const FREE_REASONS: Partial<Record<ProblemCode, string>> = {
+  target_busy: 'held_by_another',
+  denied: 'authorize_failed'
+}
 
 /** The gate's "no". Its message is shown to the caller, and is never stored in the clear or logged. */
 export class Refusal extends Error {
@@ -26,7 +30,9 @@ export class Refusal extends Error {
 
   /** What is not the caller's doing costs no budget and never leads to a halt: waiting, 429s and faults on our side. */
   get isFree(): boolean {
-    return this.statusCode >= 429 || FREE_CODES.includes(this.code) || FREE_REASONS.includes(this.extras.reason)
+    const { code, extras } = this
+    const hasFreeReason = extras.reason !== undefined && extras.reason === FREE_REASONS[code]
+    return this.statusCode >= 429 || FREE_CODES.includes(code) || hasFreeReason
   }
 
   /** @internal */

@@ -13,7 +13,7 @@ export const DEFAULT_LIMITS = {
   openDrafts: 10,
   userCallsPerDay: 2000,
   userWritesPerDay: 200,
-  /** A user's writes that are running or unknown, and so keep their targets from others. */
+  /** A user's writes that are running, accepted or unknown, and so keep their targets from others. */
   unsettledWrites: 10,
   /** A user's unfinished actions for which a tool has reserved something. */
   userReservations: 10,

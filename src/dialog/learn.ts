@@ -1,6 +1,6 @@
 import { findOwner } from '../../db/queries/actors.js'
 import type { Principal } from '../base/principal.js'
-import { unavailable } from '../base/refusal.js'
+import { Refusal, unavailable } from '../base/refusal.js'
 import { listsOf, remember, unknownTo, valuesOnly } from '../redact/chat/memory.js'
 import type { ChatFacts, ChatMemory } from '../redact/index.js'
 import type { Tool } from '../tools/tool.js'
@@ -54,9 +54,13 @@ export function learnFields(
   value: unknown
 ): Promise<void> | undefined {
   if (value === undefined || !canBePersonal(tool, part)) return undefined
-  // A write that has happened must be recorded, however full the memory is.
-  const hasHappened = part === 'output' && tool.writes
-  return learnFacts(gate, session, fieldFacts(tool, part, value), hasHappened ? 'learn' : 'refuse')
+  const facts = fieldFacts(tool, part, value)
+  if (part === 'input' || !tool.writes) return learnFacts(gate, session, facts, 'refuse')
+  // A write that has happened must be recorded, however full the memory is. With a damaged one, no turn is logged anyway.
+  return learnFacts(gate, session, facts, 'learn').catch((error: unknown) => {
+    if (!(error instanceof Refusal && error.extras.reason === 'redaction_failed')) throw error
+    gate.report(error, 'dialog')
+  })
 }
 
 /** Remembers who a chat's user is, so that what was said before their login is redacted with that too. */

@@ -62,6 +62,14 @@ export function sealPage(keys: Keyring, session: string, remembered: Remembered)
   }
 }
 
+function openPart<T>(keys: Keyring, session: string, sealed: string, place: string): T {
+  try {
+    return chatVault(keys, session).open<T>(sealed, place)
+  } catch {
+    throw unreadableMemory()
+  }
+}
+
 /** The memory of each row's chat. `opened` may have pages from an earlier reading, which are then not read again. */
 export async function openMemories(
   { db, keys, chatRedactor }: MemoryServices,
@@ -69,7 +77,7 @@ export async function openMemories(
   opened?: Pages
 ): Promise<Remembered[]> {
   const chats = rows.map(({ session, body: sealed }) => {
-    const body = sealed === null ? undefined : chatVault(keys, session).open<Body>(sealed, ROW)
+    const body = sealed === null ? undefined : openPart<Body>(keys, session, sealed, ROW)
     // A database that was restored from a backup may no longer have them.
     const named = new Set(body?.pages)
     const kept = opened?.ids.every((id) => named.has(id)) ? opened : NO_PAGES
@@ -80,7 +88,7 @@ export async function openMemories(
   const found = groupBy(lacking.length > 0 ? await listPages(db, sessions, except) : [], ({ session }) => session)
   return mapPaced(chats, ({ session, body, kept }) => {
     const read = found.get(session) ?? []
-    const values = read.flatMap(({ id, body }) => chatVault(keys, session).open<Value[]>(body, placeOf(id)))
+    const values = read.flatMap(({ id, body }) => openPart<Value[]>(keys, session, body, placeOf(id)))
     const pages =
       read.length === 0 ? kept : { ids: [...kept.ids, ...read.map(({ id }) => id)], values: kept.values.concat(values) }
     if (pages.ids.length < (body?.pages?.length ?? 0)) throw unreadableMemory()

@@ -17,6 +17,7 @@ import { refusalFor } from './explain.js'
 import { targetBusy } from './holds.js'
 import { startPlan } from './plan-run.js'
 import { isConfirmedAndUnfinished, isKnownToChat } from './repeats.js'
+import { assertNotLent } from './reservations.js'
 import { hasLostBase, lapse, move } from './status.js'
 import { type Answer, answer, answerAsBefore, type Here, type Step } from './steps.js'
 import { stepsOf } from './transition.js'
@@ -115,8 +116,9 @@ function checkAgreement(
 ): Answer | undefined {
   const action = edit.action(actionId)
   if (edit.statusOf(action) !== needed) throw refusalFor(edit.vault, action, edit.now)
-  if (!toolFor(here, action)) return answer(lapse(edit, action, 'stale', 'tool_changed').id)
+  if (!toolFor(here, action, edit.now)) return answer(lapse(edit, action, 'stale', 'tool_changed').id)
   assertModeAllows(here.modes.of(action.tenant, action.tool), true)
+  assertNotLent(action)
   return undefined
 }
 

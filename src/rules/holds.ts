@@ -35,14 +35,13 @@ export function assertFree(edit: Edit, targets: readonly string[]): void {
   edit.requireFree(targets)
 }
 
-/** A queued or running write can turn unknown and then keep its targets from everybody else, so all three count. */
+/** Every write that keeps its targets from everybody else counts, since even a running one can turn unknown. */
 export function assertFewUnsettled(rows: Rows, { unsettledWrites: max }: Limits, added = 1): void {
   if (rows.actions.length + added <= max) return
-  const statuses = rows.actions.filter(({ actor }) => actor === rows.actor.id).map((action) => rows.statusOf(action))
-  const unknown = statuses.filter((status) => status === 'unknown').length
-  const running = statuses.filter(endsSoon).length
-  if (unknown + running + added <= max) return
+  const holding = rows.actions.filter(({ actor, status }) => actor === rows.actor.id && holdsTargets(status))
+  if (holding.length + added <= max) return
+  const lasting = holding.filter((action) => !endsSoon(rows.statusOf(action)))
   const detail = `This would pass the limit unsettledWrites (${max}): the outcomes of earlier changes are not known yet.`
-  if (unknown + added > max) throw new Refusal('budget_exceeded', detail, { reason: 'unsettledWrites' })
+  if (lasting.length + added > max) throw new Refusal('budget_exceeded', detail, { reason: 'unsettledWrites' })
   throw new Busy('rate_limited', detail, { reason: 'unsettledWrites', retryAfterSeconds: 1 })
 }

@@ -28,8 +28,8 @@ export function shareOneClient(tools: readonly (Tool | undefined)[]): boolean {
 }
 
 /** A step that a deploy has made impossible: its tool has changed, or no longer shares the plan's transaction. */
-function findOutdated(here: Here, steps: readonly ActionRow[], plan: PlanFacts): ActionRow | undefined {
-  const tools = steps.map((step) => toolFor(here, step))
+function findOutdated({ now }: Rows, here: Here, steps: readonly ActionRow[], plan: PlanFacts): ActionRow | undefined {
+  const tools = steps.map((step) => toolFor(here, step, now))
   return steps.find((_, index) => !tools[index] || (plan.allOrNothing && !shareOneClient([tools[0], tools[index]])))
 }
 
@@ -41,7 +41,7 @@ const withTool = (here: Here, action: ActionRow): { action: ActionRow; tool: Too
 /** Takes the targets and the budgets of all the steps together, or refuses. `steps` carry their plan. */
 export function startPlan(edit: Edit, here: Here, steps: readonly ActionRow[], note: AuditNote): Step {
   const plan = steps[0]?.facts.plan as PlanFacts
-  const outdated = findOutdated(here, steps, plan)
+  const outdated = findOutdated(edit, here, steps, plan)
   if (outdated) return answer(lapse(edit, outdated, 'stale', 'tool_changed').id)
   for (const { tenant, tool } of steps) assertModeAllows(here.modes.of(tenant, tool), true)
   const writes = steps.map((step) => ({ ...withTool(here, step), cost: edit.bodyOf(step).cost }))
@@ -72,9 +72,9 @@ export const goOn =
 /** `checked` is what this instance's opening check found, if it has made one. */
 function takeTurn(edit: Edit, here: Here, plan: PlanFacts, checked: { unfit?: Unfit } | undefined): Step {
   const left = stepsInTurn(edit, plan)
-  const isForNewer = left.some((step) => isFromNewerTool(here.tools.get(step.tool), step, here.startedAt))
+  const isForNewer = left.some((step) => isFromNewerTool(here.tools.get(step.tool), step, here.startedAt, edit.now))
   if (left.length === 0 || isForNewer) return answer()
-  const outdated = findOutdated(here, left, plan)
+  const outdated = findOutdated(edit, here, left, plan)
   if (outdated) return answer(lapse(edit, outdated, 'stale', 'tool_changed').id)
   // Once a step has begun, a check that was made meanwhile may have seen its effects, and says nothing.
   if (isUnbegun(left, plan)) {

@@ -17,7 +17,7 @@ import { watchForRunaway } from './halting.js'
 import { assertFree } from './holds.js'
 import { noteRole } from './ownership.js'
 import { findKnown, findPredecessor, findRecent, findWaiting, openDrafts, supersededBy } from './repeats.js'
-import { assertReservationAllowed, attemptedAs, attemptIsOver, beginAttempt, endAttempt } from './reservations.js'
+import { assertReservationAllowed, attemptedAs, attemptIsOver, endAttempt, joinAttempt } from './reservations.js'
 import { predictWrite } from './shadow.js'
 import { lapseAll, move } from './status.js'
 import { type Answer, answer, answerAsBefore, type Decision, type Here, type Step } from './steps.js'
@@ -81,7 +81,7 @@ const boundByDigest = ({ input, ref, locks, preview, quote }: ActionBody): strin
 
 /** Whether an identical action that waits could still run. One in another language cannot be compared, and stands. */
 function stillStands(edit: Edit, here: Here, { tool, needs, body }: Proposed, waiting: ActionRow): boolean {
-  if (isFromNewerTool(tool, waiting, here.startedAt)) return true
+  if (isFromNewerTool(tool, waiting, here.startedAt, edit.now)) return true
   if (!isSameVersion(tool, waiting)) return false
   if ((needs.stepUp && !waiting.facts.stepUp) || (needs.approval && !waiting.facts.approval)) return false
   const earlier = edit.bodyOf(waiting)
@@ -222,7 +222,7 @@ function reserveAndDraft(edit: Edit, here: Here, given: Proposed, confirmation: 
   const write = { ...given, id: attemptedAs(edit, given.fingerprint) ?? given.id }
   assertMayDraft(edit, here, write)
   const reservation = { actionId: write.id, expiresAt, previousActionId: findPredecessor(edit, write)?.id }
-  beginAttempt(edit, write, reservation, write.fingerprint)
+  joinAttempt(edit, write, reservation, write.fingerprint, given.id)
   const onceReserved: Decision = (later) => {
     const repeat = answerRepeat(later, here, write)
     if (repeat) return repeat

@@ -97,7 +97,9 @@ export function supersededBy(rows: Rows, call: Newcomer): ActionRow[] {
 
 /** The waiting action that a call repeats or corrects, and whose reservation it may therefore take over. */
 export const findPredecessor = (rows: Rows, call: Newcomer): ActionRow | undefined =>
-  findWaiting(rows, call.fingerprint) ?? supersededBy(rows, call).find((draft) => draft.target === call.target)
+  findWaiting(rows, call.fingerprint) ??
+  // The hash of 'self' changes when a guest logs in.
+  supersededBy(rows, call).find((draft) => draft.target === call.target || call.tool.target === 'self')
 
 /**
  * The drafts whose changes a call takes for granted, in the order in which they would run: this chat's on the same

@@ -1,7 +1,7 @@
 // A reservation is what a tool keeps for a user while their draft waits. Before `reserve` is called, the attempt and
 // the job that releases it are committed, so no crash can leave a reservation that nobody knows of.
 import { isFinal, isWaiting } from '../../db/action-states.js'
-import type { ActionRow, ReservingAttempt } from '../../db/rows.js'
+import { type ActionRow, type ReservingAttempt, withFacts } from '../../db/rows.js'
 import type { Principal } from '../base/principal.js'
 import { Refusal } from '../base/refusal.js'
 import type { Limits } from '../base/settings.js'
@@ -13,6 +13,7 @@ import { toolJob } from '../state/jobs.js'
 import type { Rows } from '../state/snapshot.js'
 import type { Tool } from '../tools/tool.js'
 import { assertWithin } from './budgets.js'
+import { Busy } from './holds.js'
 import { lapse } from './status.js'
 import type { Reservation } from './steps.js'
 
@@ -26,7 +27,7 @@ export interface Release {
   tenant: string
   locale: string
   sessionId: string | undefined
-  /** The draft that gets its reservation back first. */
+  /** The draft that gets its reservation back first, if it is still lent. */
   previousActionId?: string | undefined
 }
 
@@ -89,23 +90,67 @@ export function assertReservationAllowed(rows: Rows, limits: Limits, id: string,
   assertWithin('userReservations', limits.userReservations, kept.length + attempted.length, 1)
 }
 
-export function beginAttempt(edit: Edit, write: Reserving, reservation: Reservation, fingerprint: string): void {
-  const { actionId: id } = reservation
+/** Notes on a waiting draft whether a correction may have its reservation. */
+export function setLent(edit: Edit, draftId: string | undefined, correctionId: string, isLent: boolean): void {
+  const draft = edit.find(draftId ?? null)
+  if (!draft || !isWaiting(draft.status)) return
+  const others = draft.facts.lentTo?.filter((id) => id !== correctionId) ?? []
+  const lentTo = isLent ? [...others, correctionId] : others
+  edit.putAction(withFacts(draft, { lentTo: lentTo.length > 0 ? lentTo : undefined }))
+}
+
+/** Its last check would take the correction for a rival, and end it for good. */
+export function assertNotLent({ facts }: ActionRow): void {
+  if (!facts.lentTo) return
+  const detail = 'A correction of this draft is being prepared, so it cannot be agreed to now. Try again shortly.'
+  throw new Busy('target_busy', detail, { retryAfterSeconds: 1 })
+}
+
+/** `request` begins the attempt, or joins its twin's. */
+export function joinAttempt(
+  edit: Edit,
+  write: Reserving,
+  reservation: Reservation,
+  fingerprint: string,
+  request: string
+): void {
+  const { actionId: id, previousActionId } = reservation
+  const attempts = liveAttempts(edit)
+  const joined = attempts.find((attempt) => attempt.id === id)
   const until = edit.now + write.tool.timeoutMs + DRAFTING_MS
-  setAttempts(edit, [...liveAttempts(edit).filter((attempt) => attempt.id !== id), { id, fingerprint, until }])
+  const attempt = { id, fingerprint, until, members: [...(joined?.members ?? []), request], shared: joined && true }
+  setAttempts(edit, [...attempts.filter((other) => other !== joined), attempt])
+  setLent(edit, previousActionId, id, true)
   planRelease(edit, write, reservation, until)
 }
 
 export const attemptIsOver = (): Refusal =>
   new Refusal('tool_error', 'The reservation ended before its draft was made. Try again.', { reason: 'timeout' })
 
-/**
- * For a call of `reserve` that no waiting action came of. The job looks at it now, and releases what is not needed.
- * After the tool's own "no" nothing was taken over, so there is nothing to hand back.
- */
-export function abandonReservation(edit: Edit, write: Reserving, reservation: Reservation, wasRefused: boolean): void {
-  endAttempt(edit, reservation.actionId)
-  planRelease(edit, write, wasRefused ? { ...reservation, previousActionId: undefined } : reservation, edit.now)
+/** How one request's call of `reserve` came to nothing. */
+export interface Abandoned {
+  request: string
+  /** The tool itself said no, so this call changed nothing. */
+  wasRefused: boolean
+}
+
+/** Once no twin is still at it either, the job looks at the reservation now, and releases what is not needed. */
+export function abandonReservation(
+  edit: Edit,
+  write: Reserving,
+  reservation: Reservation,
+  { request, wasRefused }: Abandoned
+): void {
+  const { actionId: id, previousActionId } = reservation
+  const attempts = liveAttempts(edit)
+  const own = attempts.find((attempt) => attempt.id === id)
+  const members = own?.members.filter((member) => member !== request) ?? []
+  const others = attempts.filter((attempt) => attempt !== own)
+  if (own && members.length > 0) return setAttempts(edit, [...others, { ...own, members }])
+  setAttempts(edit, others)
+  const tookNothing = wasRefused && own !== undefined && !own.shared
+  setLent(edit, previousActionId, id, !tookNothing)
+  planRelease(edit, write, reservation, edit.now)
 }
 
 /** The tool can no longer keep what it had reserved for this action. */

@@ -9,7 +9,7 @@ import type { Definition } from './tool.js'
 const MAX_RULES = 64
 const MAX_TEXT_LENGTH = 500
 /** Reasons with which the gate itself refuses a call. */
-const RESERVED_IDS = ['not_allowed', 'authorize_failed', 'held_by_another']
+const RESERVED_IDS = ['not_allowed', 'authorize_failed']
 
 function checkText(text: unknown): void {
   const texts = isRecord(text) ? Object.values(text) : [text]

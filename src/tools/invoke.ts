@@ -10,25 +10,20 @@ export class TimedOut extends Error {
   }
 }
 
-/** What a callback is given. Its `signal` is made on first use, since most callbacks never look at it. */
-class Context {
-  #controller: AbortController | undefined
+const ABORTING = Symbol('aborting')
 
-  /** An own field and not a class's getter, so that a callback can pass its context on with a spread. */
-  static readonly #SIGNAL: PropertyDescriptor = {
-    enumerable: true,
-    get(this: Context): AbortSignal {
-      return Context.controllerOf(this).signal
-    }
-  }
+/** Holds a callback's controller, which is made on first use, since most callbacks never look at their `signal`. */
+interface Aborting {
+  controller?: AbortController
+}
 
-  constructor(fields: object) {
-    Object.defineProperty(Object.assign(this, fields), 'signal', Context.#SIGNAL)
-  }
+const controllerOf = (aborting: Aborting): AbortController => (aborting.controller ??= new AbortController())
 
-  static controllerOf(context: Context): AbortController {
-    context.#controller ??= new AbortController()
-    return context.#controller
+/** An own field, so that a callback can pass its context on with a spread. One getter for all keeps contexts quick to build. */
+const SIGNAL: PropertyDescriptor = {
+  enumerable: true,
+  get(this: { [ABORTING]: Aborting }): AbortSignal {
+    return controllerOf(this[ABORTING]).signal
   }
 }
 
@@ -37,13 +32,15 @@ const isPending = (answer: unknown): boolean => typeof (answer as PromiseLike<un
 /** Calls a team's callback with `fields` and a `signal`, and gives up on it after `timeoutMs`. */
 export function invoke(callback: Callback, fields: object, timeoutMs: number): Promise<unknown> {
   return new Promise((resolve, reject) => {
-    const context = new Context(fields)
+    const aborting: Aborting = {}
+    const context = Object.defineProperty(Object.assign({}, fields), ABORTING, { value: aborting })
+    Object.defineProperty(context, 'signal', SIGNAL)
     const answer = callback(context as never)
     if (!isPending(answer)) return resolve(answer)
     const pending = Promise.resolve(answer)
     const timer = setTimeout(() => {
       reject(new TimedOut(pending))
-      Context.controllerOf(context).abort(new DOMException('The callback took too long.', 'TimeoutError'))
+      controllerOf(aborting).abort(new DOMException('The callback took too long.', 'TimeoutError'))
     }, timeoutMs)
     const settling = (settle: (result: unknown) => void) => (result: unknown) => {
       clearTimeout(timer)

@@ -2,6 +2,7 @@
 import { Type } from '@sinclair/typebox'
 import t from 'tap'
 import { z } from 'zod'
+import { openBody, sealBody } from '#dist/src/state/action-body'
 import { compileTool } from '#dist/src/tools/tool'
 import { startApp } from '../support/app.js'
 import { createStore } from '../support/store.js'
@@ -81,22 +82,43 @@ t.test('the last check holds the input to today’s schema', async (t) => {
 
 t.test('an input that was transformed, or given a drawn default, is judged as it was sent', async (t) => {
   let drawn = 0
-  const schemas = [
-    (max) => z.object({ id: z.string(), cents: z.string().max(max).transform(Number) }),
-    (max) => z.object({ id: z.string(), cents: z.string().max(max), why: z.string().default(() => `case ${drawn++}`) })
+  const asText = (cents, more) => ({ input: z.object({ id: z.string(), cents, ...more }), output: Type.Object({}) })
+  const drawing = { why: z.string().default(() => `case ${drawn++}`) }
+  const cases = [
+    [asText(z.string().transform(Number)), { authorize: allow }, 'succeeded'],
+    [asText(z.string(), drawing), { authorize: allow }, 'succeeded'],
+    [asText(z.string().transform(() => drawn++)), {}, 'succeeded'],
+    [asText(z.string().transform(Number)), asText(z.string().max(2).transform(Number)), 'input_refused'],
+    [asText(z.string()), asText(z.string().transform((text) => `${text}00`)), 'input_changed'],
+    [{ ...asText(z.string()), policyVersion: 'kept' }, asText(z.number()), 'input_changed']
   ]
-  const output = Type.Object({})
-  for (const schema of schemas) {
-    for (const [max, status] of [
-      [5, 200],
-      [2, 409]
-    ]) {
-      serveFrom(1, { input: schema(9), output })
-      const { who, id } = await draft({ cents: '100' })
-      serveFrom(2, { input: schema(max), output, authorize: allow })
-      t.match(await who.confirm(id), { status })
-    }
+  for (const [before, changes, expected] of cases) {
+    serveFrom(1, before)
+    const { who, id } = await draft({ cents: '100' })
+    serveFrom(2, { ...before, ...changes })
+    const { body } = await who.confirm(id)
+    t.equal(body.reason ?? body.status, expected)
   }
+})
+
+t.test('a draft of 0.2.0, which kept only its transformed input, runs under the same policy', async (t) => {
+  serveFrom(1, {
+    input: z.object({
+      id: z.string(),
+      cents: z
+        .number()
+        .max(5)
+        .transform((euros) => euros * 100)
+    })
+  })
+  const { who, id } = await draft({ cents: 2 })
+  const [row] = await site.query(`select id, actor, body from toolgate.actions where id = '${id}'`)
+  const { vault } = await gate.state.load({ actor: row.actor })
+  const { body } = sealBody(vault, id, { ...openBody(vault, row), sent: undefined })
+  await site.alter(
+    `update toolgate.actions set body = '${body}', facts = (facts::jsonb - 'instanceStart')::json where id = '${id}'`
+  )
+  t.match(await who.confirm(id), { status: 200, body: { output: { cents: 200 } } })
 })
 
 t.test('the last check charges today’s cost', async (t) => {
@@ -124,4 +146,12 @@ t.test('in a rolling deploy, an old instance leaves a new one’s draft confirma
     serveFrom(2, newer)
     t.match(await who.confirm(id), { status: 200 })
   }
+})
+
+t.test('an edit that never reaches this instance holds its drafts up only for a while', async (t) => {
+  serveFrom(2, { authorize: allow })
+  const { who, id } = await draft()
+  serveFrom(1)
+  await site.alter(`update toolgate.actions set created = now() - interval '16 minutes' where id = '${id}'`)
+  t.match(await who.confirm(id), { status: 200 })
 })

@@ -1,6 +1,6 @@
 // What one caller does must not harm the others.
 import { setTimeout as sleep } from 'node:timers/promises'
-import { anyone } from 'fastify-toolgate'
+import { anyone, later, ToolError } from 'fastify-toolgate'
 import t from 'tap'
 import { startApp } from '../support/app.js'
 import { createStore } from '../support/store.js'
@@ -20,6 +20,17 @@ t.test('one user leaves at most ten targets unknown, even with all of their writ
     ...Array(10).fill('outcome_unknown'),
     ...Array(10).fill('unsettledWrites')
   ])
+})
+
+t.test('writes whose outcomes come later count too', async (t) => {
+  const chat = await site.user().chat()
+  const statuses = []
+  for (let count = 0; count < 11; count++) {
+    const { id } = shared({ execute: () => later({ withinSeconds: 600 }) })
+    const { body } = await chat.call('setNote', { id, note: 'a' })
+    statuses.push(body.reason ?? body.status)
+  }
+  t.same(statuses, [...Array(10).fill('accepted'), 'unsettledWrites'])
 })
 
 t.test('writes that end well only wait for their turn under that limit', async (t) => {
@@ -48,6 +59,14 @@ t.test('nor does an `authorize` that throws', async (t) => {
   for (let tries = 0; tries < 10; tries++)
     t.match((await chat.call('cancel', { id: order.id })).body, { code: 'denied', reason: 'authorize_failed' })
   t.notOk(await isHalted(chat))
+})
+
+t.test('a tool’s own refusals do, whatever it calls them', async (t) => {
+  const who = site.user()
+  const refuse = () => Promise.reject(new ToolError('held_by_another', 'Taken.'))
+  const [chat, order] = [await who.chat(), store.addOrder(who, { on: { execute: refuse } })]
+  for (let page = 0; page < 8; page++) await chat.call('order', { id: order.id, page })
+  t.ok(await isHalted(chat))
 })
 
 t.test('30 people who confirm places in one class at once take turns, and no draft is lost', async (t) => {

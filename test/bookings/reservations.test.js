@@ -152,6 +152,37 @@ t.test('a retry takes over from a request that never got from `reserve` to its d
   t.equal(slot.holder, retry.actionId)
 })
 
+t.test('a draft is not confirmed while a correction has its slot, and can be once that is lost', async (t) => {
+  const { who, slot, id, propose } = await draft()
+  let lose
+  slot.on.reserved = ({ note }) => note && new Promise((_, reject) => (lose = reject))
+  const correcting = propose({ note: 'Wheelchair' })
+  await eventually(() => lose)
+  t.match(await who.confirm(id), { status: 409, body: { code: 'target_busy', retryAfterSeconds: 1 } })
+  lose(new Error('the answer was lost'))
+  await correcting
+  await eventually(() => slot.log.length > 0)
+  t.match(await who.confirm(id), { status: 200 })
+})
+
+t.test('a twin that fails takes nothing from the one that has reserved', async (t) => {
+  for (const firstFails of [false, true]) {
+    const { who, slot, id, propose } = await draft()
+    let first
+    slot.on.reserved = ({ note }) => note && new Promise((resolve, reject) => (first = { resolve, reject }))
+    const correcting = propose({ note: 'Wheelchair' })
+    await eventually(() => first)
+    slot.on.reserve = ({ note }) => note && Promise.reject(new ToolError('closed', 'Not now.'))
+    t.match(await propose({ note: 'Wheelchair' }), { code: 'tool_failed', reason: 'closed' })
+    if (firstFails) first.reject(new Error('the answer was lost'))
+    else first.resolve()
+    const { actionId = id } = await correcting
+    await eventually(() => slot.log.length > 0)
+    t.same([slot.holder, actionId === id], [actionId, firstFails])
+    t.match(await who.confirm(actionId), { status: 200 })
+  }
+})
+
 t.test('a confirmation that is refused reserves nothing', async (t) => {
   const { who, slot, id } = await draft('bookApproved', newSlot(), user({ tenantId: 'closed' }))
   await app.toolgate.setMode({ mode: 'off', tenantId: 'closed' })
