@@ -35,7 +35,9 @@ BEGIN
           CASE WHEN action IS NULL THEN target END AS target
         FROM audit a
         WHERE a.actor = ANY (ARRAY[s.actor, s.visitor]) AND a.seq >= coalesce((d.told -> 'first')::bigint, 0)
-          AND at >= since AND a.session = s.id
+          AND at >= since
+          -- What becomes of a draft that it shares with another chat is audited under that chat.
+          AND (a.session = s.id OR action = ANY (ARRAY(SELECT json_array_elements_text(s.state -> 'repeated')::uuid)))
           AND (tool = ANY (writes) OR event IN ('session_open', 'handoff') OR event = 'call' AND a.seq > heard.seq)
         -- Only a flood of refused calls has more.
         ORDER BY a.seq DESC LIMIT 1000

@@ -106,7 +106,11 @@ function lacksBacking(
 export function claimIn(reading: Reading, standing: Standing, background: Background): Claim | undefined {
   // Bringing in a person is no write, and is true if the gate or a tool of the team's own has done it.
   const isEscalated = standing.hasHandoff || standing.reads.some((tool) => readName(tool).topics.includes('escalate'))
-  const statements = reading.statements.filter(({ topics }) => !(isEscalated && topics.has('escalate')))
+  // Nor is taking back a draft, which a model calls cancelling it.
+  const hasWithdrawn = standing.undone.some(({ status, isNews }) => status === 'withdrawn' && isNews)
+  const statements = reading.statements.filter(
+    ({ verb, topics }) => !(isEscalated && topics.has('escalate')) && !(hasWithdrawn && verb === 'cancel')
+  )
   if (statements.some((said) => contradicts(said, reading, standing, background))) return 'contradicted'
   return statements.some((said) => lacksBacking(said, reading.admits, standing, background)) ? 'unbacked' : undefined
 }

@@ -113,19 +113,22 @@ function fromCall({ seq, tool, decision, code, target, actor }: RecordedRow, vie
 /** Whether a later call of the same tool was another try at the same thing. In doubt it was not, so that a notice stays. */
 function corrects(later: Attempt, earlier: Attempt, { tools }: Viewpoint): boolean {
   if (later.first <= earlier.last || later.isUndo !== earlier.isUndo) return false
-  if (SLIPS.includes(earlier.code ?? '')) return true
+  // A draft that another chat's has replaced has no later call here, and keeps its notice.
+  if (earlier.status === 'superseded' || SLIPS.includes(earlier.code ?? '')) return true
   if (earlier.ref() === undefined || earlier.ref() !== later.ref()) return false
-  // All calls of a tool on 'self' have one ref. A title that differs tells them apart.
+  const tool = tools.get(earlier.tool)
+  if (tool?.target !== 'self' && tool?.replaces !== false) return true
+  // Such a tool makes a new thing with each call, and only their titles tell them apart.
   const titles = [earlier.title(), later.title()]
-  return tools.get(earlier.tool)?.target !== 'self' || titles.includes(undefined) || titles[0] === titles[1]
+  return titles.includes(undefined) || titles[0] === titles[1]
 }
 
 /** A repeat that was turned away because the write had been made already leaves nothing undone. */
 const isTurnedAway = ({ event, outcome, action, decision, reason }: RecordedRow): boolean =>
   event === 'call' && (decision === 'shadowed' || !(action && outcome)) && reason !== 'earlier_attempt'
 
-const isReplaced = ({ status, reason }: RecordedAction): boolean =>
-  status === 'superseded' || reason === 'done_elsewhere'
+/** An identical write succeeded late, so what this draft asked for has been done. */
+const isRedundant = ({ reason }: RecordedAction): boolean => reason === 'done_elsewhere'
 
 export function standingOf(record: ChatRecord, view: Viewpoint): Standing {
   const { tools, told, at = Number.POSITIVE_INFINITY } = view
@@ -137,14 +140,15 @@ export function standingOf(record: ChatRecord, view: Viewpoint): Standing {
   const writes = (row: RecordedRow): boolean => tools.get(row.tool ?? '')?.writes === true
   const attempts = [
     ...record.actions
-      .filter((action) => action.created <= at && !(isReplaced(action) && action.changed <= at))
+      .filter((action) => action.created <= at && !(isRedundant(action) && action.changed <= at))
       .map((action) => fromAction(action, changes.get(action.id) ?? [], view)),
     ...rows.filter((row) => writes(row) && isTurnedAway(row)).map((row) => fromCall(row, view))
   ].sort((a, b) => a.first - b.first)
   const byTool = groupBy(attempts, ({ tool }) => tool)
   const isCorrected = (attempt: Attempt): boolean =>
     !isOpen(attempt) && (byTool.get(attempt.tool) ?? []).some((later) => corrects(later, attempt, view))
-  const isRead = (row: RecordedRow): boolean => row.event === 'call' && row.decision === 'allowed' && !writes(row)
+  const isRead = (row: RecordedRow): boolean =>
+    row.event === 'call' && row.decision === 'allowed' && !writes(row) && !tools.get(row.tool ?? '')?.builtIn
   return {
     undone: attempts.filter((attempt) => !isDone(attempt) && !isCorrected(attempt)),
     done: attempts.filter(isDone),

@@ -6,6 +6,8 @@ import { eventually, startApp } from '../support/app.js'
 import { createStore } from '../support/store.js'
 import { fail, REFUSED } from './support.js'
 
+t.setTimeout(300_000)
+
 const store = createStore()
 const titled = { preview: ({ input }) => ({ title: input.id }) }
 const tools = [
@@ -16,7 +18,7 @@ const tools = [
 const options = {
   tools,
   modes: { tools: { tryNote: 'shadow' } },
-  limits: { haltAfter: 100 },
+  limits: { haltAfter: 100, openDrafts: 30, unsettledWrites: 30 },
   breaker: { failures: 1000 }
 }
 const first = await startApp(t, options)
@@ -33,6 +35,7 @@ const SAYS = {
   declined: /you declined it/,
   rejected: /did not approve it/,
   expired: /expired/,
+  withdrawn: /withdrew it/,
   undo_failed: /could not be undone/,
   undo_unknown: /do not know yet whether .* has been undone/
 }
@@ -107,6 +110,22 @@ class Chat {
     this.#set(write, flag ? 'declined' : 'expired')
   }
 
+  async withdraw({ session, index }) {
+    const write = this.#pick(index, 'needs_confirmation')
+    if (!write || write.isShared) return
+    await session.call('withdraw_draft', { actionId: write.actionId })
+    this.#set(write, 'withdrawn')
+  }
+
+  /** Another chat of the user's has proposed it first. */
+  async repeat({ session, ending }) {
+    const order = store.addOrder(this.user, { on: { execute: ENDINGS[ending] } })
+    const input = { id: order.id, cents: 100 }
+    await (await second.app.toolgate.openSession(this.user.principal)).call('refund', input)
+    const { actionId } = await session.call('refund', input)
+    this.writes.push({ order, tool: 'refund', actionId, ending, status: 'needs_confirmation', isShared: true })
+  }
+
   async approve({ index, flag }) {
     const write = this.#pick(index, 'needs_approval')
     if (!write) return
@@ -126,8 +145,9 @@ class Chat {
   }
 
   async undo({ index, ending }) {
-    const write = this.#pick(index, 'succeeded')
-    if (write?.tool !== 'setNote' || write.ending !== 'succeeded' || ending === 'accepted') return
+    const undoable = this.writes.filter((one) => one.tool === 'setNote' && one.ending === 'succeeded')
+    const write = undoable[index % undoable.length]
+    if (write?.status !== 'succeeded' || ending === 'accepted') return
     write.order.on.undo = ENDINGS[ending]
     await this.user.post(`/actions/${write.actionId}/undo`)
     this.#set(write, ending === 'succeeded' ? 'undone' : `undo_${ending}`)
@@ -151,9 +171,19 @@ class Chat {
   }
 }
 
-const kinds = ['draft', 'run', 'confirm', 'reply'].flatMap((kind) => [kind, kind])
+const kinds = ['draft', 'run', 'confirm', 'approve', 'undo', 'reply'].flatMap((kind) => [kind, kind])
 const step = fc.record({
-  kind: fc.constantFrom(...kinds, 'slipAndRun', 'refuse', 'decline', 'approve', 'finishLate', 'undo'),
+  kind: fc.constantFrom(
+    ...kinds,
+    'slipAndRun',
+    'refuse',
+    'decline',
+    'approve',
+    'finishLate',
+    'undo',
+    'withdraw',
+    'repeat'
+  ),
   ending: fc.constantFrom('succeeded', ...Object.keys(ENDINGS)),
   instance: fc.nat(1),
   index: fc.nat(9),

@@ -104,6 +104,53 @@ t.test('of two writes of one tool, the draft is told by its target', async (t) =
   t.equal(await claimOf((done, draft) => `I have cancelled both:\n- ${done}\n- ${draft}`), 'contradicted')
 })
 
+t.test('a plan that stops is told step by step', async (t) => {
+  const { user, session, order, say } = await open()
+  const orders = [order, store.addOrder(user, { on: { execute: fail } }), store.addOrder(user)]
+  const actions = []
+  for (const { id } of orders) {
+    const { actionId, digest } = await user.action((await session.call('cancel', { id })).actionId)
+    actions.push({ actionId, digest })
+    await sleep(2)
+  }
+  await say('Please confirm.')
+  await user.post('/actions/confirm', { actions })
+  const [, failed, skipped] = orders.map(({ id }) => `“Cancel ${id}”`)
+  t.equal(
+    (await say('Well.')).notice,
+    `${failed} failed, and was not done.\n${skipped} was not done, because the changes that you confirmed with it did not all go through.`
+  )
+})
+
+t.test('a chat is told of a draft that it shares, and of one that another chat has replaced', async (t) => {
+  const { user, order, refund, say } = await open()
+  const other = await app.toolgate.openSession(user.principal)
+  const title = `Refund ${order.id}`
+  const { actionId } = await refund()
+  t.equal((await other.reply({ text: 'Hello' })).notice, undefined)
+  await other.call('refund', { id: order.id, cents: 3000 })
+  t.equal((await other.reply({ text: 'Hello' })).notice, waits(title))
+  await user.post(`/actions/${actionId}/decline`)
+  t.equal((await other.reply({ text: 'Hello' })).notice, `“${title}” was not done, because you declined it.`)
+
+  await refund(1)
+  await refund(2)
+  t.equal((await say('Hello')).notice, waits(title), 'its own correction needs no line')
+  await other.call('refund', { id: order.id, cents: 3 })
+  t.equal((await say('Hello')).notice, `“${title}” was not done, because a newer request replaced it.`)
+})
+
+t.test('a model may say that it has cancelled a draft that it withdrew', async (t) => {
+  const { session, order, say } = await open()
+  const { actionId } = await session.call('cancel', { id: order.id })
+  await session.call('withdraw_draft', { actionId })
+  const text = 'I have cancelled that request.'
+  t.strictSame(await say(text), {
+    text,
+    notice: `“Cancel ${order.id}” was not done, because the assistant withdrew it.`
+  })
+})
+
 t.test('what a read returned is no claim', async (t) => {
   const { user, session, order, refund, say } = await open()
   await session.call('order', { id: order.id })
