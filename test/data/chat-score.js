@@ -13,6 +13,11 @@ export function hasWord(text, word, flags = '') {
   return new RegExp(`(?<![\\p{L}\\p{N}])${escaped}(?![\\p{L}\\p{N}])`, `u${flags}`).test(text)
 }
 
+export function printShare(name, hit, total) {
+  console.log(name.padEnd(22), `${((100 * hit) / total).toFixed(1)}%`.padStart(6), `${hit}/${total}`.padStart(10))
+  return hit / total
+}
+
 /** Prints the figures for chats and, for each of them, its redacted texts. Returns the shares masked and kept. */
 export function report(chats, outputs, { misses = false } = {}) {
   const results = chats.map((chat, i) => {
@@ -25,13 +30,8 @@ export function report(chats, outputs, { misses = false } = {}) {
       console.log(JSON.stringify({ id, leaked: leaked.map(({ value }) => value), lost, text }))
   }
   const count = (field) => results.reduce((sum, result) => sum + result[field].length, 0)
-  const [masked, kept] = [
-    ['masked', count('mask') - count('leaked'), count('mask')],
-    ['kept', count('keep') - count('lost'), count('keep')],
-    ['chats with no leak', results.filter(({ leaked }) => leaked.length === 0).length, results.length]
-  ].map(([name, hit, total]) => {
-    console.log(name.padEnd(20), `${((100 * hit) / total).toFixed(1)}%`.padStart(6), `${hit}/${total}`.padStart(10))
-    return hit / total
-  })
+  const masked = printShare('masked', count('mask') - count('leaked'), count('mask'))
+  const kept = printShare('kept', count('keep') - count('lost'), count('keep'))
+  printShare('chats with no leak', results.filter(({ leaked }) => leaked.length === 0).length, results.length)
   return { masked, kept }
 }
