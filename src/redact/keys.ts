@@ -3,53 +3,24 @@ import type { RedactionType } from './types.js'
 const ending = (words: string): RegExp => new RegExp(`(?:^|_)(?:${words.replace(/\s+/g, '|')})$`)
 
 /** Keys that say what their whole value is, in snake case. */
-const SENSITIVE_KEYS: [RegExp, RedactionType][] = [
-  [
-    ending(`password passwd pwd passphrase passcode secret token (?:api|private|access|secret)_?key authorization cookie credentials? pin puk
-      cv[vc]2? otp (?:security|verification|door|gate|pin)_?code security_answer пароль salasana passwort kennwort contraseña mot_de_passe lösenord portkod`),
-    'SECRET'
-  ],
-  [
-    ending(
-      '(?:phone|telephone|mobile|tel|msisdn|телефон|puhelin|telefon|tel[eé]fono|m[oó]vil|téléphone|mobil)(?:_?(?:number|numero|nummer|no))?s?'
-    ),
-    'PHONE'
-  ],
-  [
-    ending(
-      `ssn nino national_id tax_id (?:nhs|licen[cs]e|social_security)_(?:number|no) hetu henkilötunnus snils снилс инн steuer_id dni nie nir personnummer`
-    ),
-    'NATIONAL_ID'
-  ],
-  [ending('(?:passport|паспорт|passi|reisepass|pasaporte|passeport)(?:_?(?:number|no))?'), 'PASSPORT'],
-  [
-    ending(
-      `street address_?(?:line_?)?\\d (?:shipping|billing|home|delivery|street)_address адрес улица osoite katuosoite stra(?:ss|ß)e anschrift calle rue gata gatuadress`
-    ),
-    'ADDRESS'
-  ],
-  [ending('diagnosis diagnoses allergies medications? диагноз diagnoosi diagnose diagnóstico diagnos'), 'HEALTH'],
-  [
-    ending(`(?:first|last|full|middle|given|family|maiden|customer|holder|sur|fore|passenger|patient|guest|recipient)_?names? cardholder фио фамилия отчество etunimi sukunimi
-      vorname nachname apellidos? pr[eé]nom f[oö]rnamn efternamn`),
-    'PERSON'
-  ],
-  [
-    ending(
-      `dob born birth_?(?:date|day) date_?of_?birth рождения syntym[aä]aika syntym[aä]p[aä]iv[aä] geburtsdatum geburtstag geboren nacimiento naissance f[oö]delsedatum f[oö]dd`
-    ),
-    'BIRTH_DATE'
-  ],
-  [
-    ending('user_?name screen_?name nickname gamertag логин k[aä]ytt[aä]j[aä]tunnus benutzername användarnamn'),
-    'USERNAME'
-  ],
-  [
-    ending(`plate (?:licen[cs]e|number)_?plate plate_?(?:number|no) vrm госномер rekisteri rekisterinumero rekisteritunnus kennzeichen matr[ií]cula immatriculation regnr
-      registreringsnummer`),
-    'PLATE'
-  ]
-]
+const SENSITIVE_KEYS = {
+  SECRET: `password passwd pwd passphrase passcode secret token (?:api|private|access|secret)_?key authorization cookie credentials? pin puk
+    cv[vc]2? otp (?:security|verification|door|gate|pin)_?code security_answer пароль salasana passwort kennwort contraseña mot_de_passe lösenord portkod`,
+  PHONE: `(?:phone|telephone|mobile|tel|msisdn|телефон|puhelin|telefon|tel[eé]fono|m[oó]vil|téléphone|mobil)(?:_?(?:number|numero|nummer|no))?s?`,
+  NATIONAL_ID: `ssn nino national_id tax_id (?:nhs|licen[cs]e|social_security)_(?:number|no) hetu henkilötunnus snils снилс инн steuer_id dni nie nir personnummer`,
+  PASSPORT: `(?:passport|паспорт|passi|reisepass|pasaporte|passeport)(?:_?(?:number|no))?`,
+  ADDRESS: `street address_?(?:line_?)?\\d (?:shipping|billing|home|delivery|street)_address адрес улица osoite katuosoite stra(?:ss|ß)e anschrift calle rue gata gatuadress`,
+  HEALTH: `diagnosis diagnoses allergies medications? диагноз diagnoosi diagnose diagnóstico diagnos`,
+  PERSON: `(?:first|last|full|middle|given|family|maiden|customer|holder|sur|fore|passenger|patient|guest|recipient)_?names? cardholder фио фамилия отчество etunimi sukunimi
+    vorname nachname apellidos? pr[eé]nom f[oö]rnamn efternamn`,
+  BIRTH_DATE: `dob born birth_?(?:date|day) date_?of_?birth рождения syntym[aä]aika syntym[aä]p[aä]iv[aä] geburtsdatum geburtstag geboren nacimiento naissance f[oö]delsedatum f[oö]dd`,
+  USERNAME: `user_?name screen_?name nickname gamertag логин k[aä]ytt[aä]j[aä]tunnus benutzername användarnamn`,
+  PLATE: `plate (?:licen[cs]e|number)_?plate plate_?(?:number|no) vrm госномер rekisteri rekisterinumero rekisteritunnus kennzeichen matr[ií]cula immatriculation regnr
+    registreringsnummer`
+} satisfies Partial<Record<RedactionType, string>>
+const TYPES_BY_KEY = Object.entries(SENSITIVE_KEYS).map(
+  ([type, keys]) => [ending(keys), type as RedactionType] as const
+)
 
 /** Keys whose value is a person if it looks like a name, and under which a plain `name` is a person's. */
 export const PERSON_KEY =
@@ -85,5 +56,5 @@ export const snakeCase = (key: string): string =>
 
 export function typeOfKey(key: string): RedactionType | undefined {
   const snake = snakeCase(key)
-  return SENSITIVE_KEYS.find(([pattern]) => pattern.test(snake))?.[1]
+  return TYPES_BY_KEY.find(([pattern]) => pattern.test(snake))?.[1]
 }

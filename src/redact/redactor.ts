@@ -9,11 +9,12 @@ import { detectIps } from './detectors/ip.js'
 import { detectLinkTokens } from './detectors/link-tokens.js'
 import { detectNumbers } from './detectors/numbers.js'
 import { detectPasswords } from './detectors/password.js'
-import { detectPersons } from './detectors/person.js'
 import { detectPins } from './detectors/pin.js'
 import { detectPlates } from './detectors/plate.js'
 import { detectPostcodes } from './detectors/postcode.js'
 import { detectUsernames } from './detectors/username.js'
+import { detectCuedNames } from './names/cued.js'
+import { detectUncuedNames } from './names/uncued.js'
 import { compilePattern } from './patterns.js'
 import { outside, replaceSpans } from './spans.js'
 import { fold, unfold } from './text/fold.js'
@@ -39,7 +40,8 @@ const DETECTORS = [
   detectAddresses,
   detectPostcodes,
   detectHealth,
-  detectPersons
+  detectCuedNames,
+  detectUncuedNames
 ]
 
 const PLACEHOLDER = /\[REDACTED:(?:[A-Z][A-Z\d_]{0,39})\]/g
@@ -47,9 +49,7 @@ const TYPE = /^[A-Z][A-Z\d_]{0,39}$/
 
 /** Hides earlier placeholders, whose CARD or PHONE would otherwise act as a cue. */
 const hidePlaceholders = (text: string): string =>
-  text.includes('[REDACTED:')
-    ? text.replace(PLACEHOLDER, (found) => (/\d{4}/.test(found) ? found : `[${'~'.repeat(found.length - 2)}]`))
-    : text
+  text.replace(PLACEHOLDER, (found) => (/\d{4}/.test(found) ? found : `[${'~'.repeat(found.length - 2)}]`))
 
 /** A team's options, compiled. */
 export interface Rules {
@@ -93,13 +93,8 @@ export function redactWith(
   find: (scan: Scan) => Span[]
 ): string {
   const folded = fold(text)
-  const spans = find(new Scan(hidePlaceholders(folded.text), role, setting))
-  return spans.length === 0
-    ? text
-    : replaceSpans(
-        text,
-        spans.map((span) => unfold(folded, span))
-      )
+  const spans = find(new Scan(hidePlaceholders(folded.text), role, setting)).map((span) => unfold(folded, span))
+  return replaceSpans(text, spans)
 }
 
 export function createRedactor(options: RedactorOptions = {}): Redactor {

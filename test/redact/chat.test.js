@@ -78,7 +78,7 @@ t.test('no memory ever holds a card or a secret, or a part of one, in the clear'
     let memory = blind.empty
     const stored = turns.map((turn) => {
       memory = blind.step(memory, turn).memory
-      return JSON.stringify([memory.values, memory.tail, memory.things, memory.suspects])
+      return JSON.stringify([memory.values, memory.tail, memory.things])
     })
     const parts = secrets.flatMap(({ value }) => value.match(/\w{3,}/g) ?? [])
     t.same(

@@ -97,3 +97,26 @@ t.test('any mixture of fragments comes back as the same text with parts replaced
     3000
   )
 })
+
+t.test('a card or a phone number is redacted however it is dictated', async (t) => {
+  const WORDS = 'zero one two three four five six seven eight nine'.split(' ')
+  const pause = fc.constantFrom(' ', ', ', '. ', ', um, ', '... ', ' - ', '&nbsp;')
+  const manner = fc.array(fc.tuple(fc.boolean(), pause), { minLength: 16, maxLength: 16 })
+  const phone = digits(7).map((rest) => `415${rest.join('')}`)
+  check(
+    t,
+    fc.property(fc.oneof(card, phone), manner, (number, ways) => {
+      const parts = number.split('').flatMap((digit, i) => [ways[i][0] ? WORDS[digit] : digit, ways[i][1]])
+      return /^sure, \[REDACTED:\w+\]\. Thanks$/.test(redact(`sure, ${parts.slice(0, -1).join('')}. Thanks`))
+    })
+  )
+})
+
+t.test('a long decimal is no card', async (t) => {
+  check(
+    t,
+    fc.property(fc.double({ min: 0.001, max: 99999, noNaN: true }), card, (value, number) =>
+      [`score ${value}`, `0.${number}`, `${number[0]}.${number.slice(1)}`].every((text) => redact(text) === text)
+    )
+  )
+})

@@ -1,14 +1,13 @@
-import { isOrdinary } from '../detectors/name-parts.js'
-import { Cue } from '../languages/language.js'
+import { isOrdinary } from '../names/words.js'
 import { inOrder } from '../spans.js'
-import type { Scan } from '../text/scan.js'
-import type { Span } from '../types.js'
+import { indexes, type Scan } from '../text/scan.js'
+import { REDACTION_TYPES, type Span } from '../types.js'
 import { indexOf } from '../values/finder.js'
 import { toStored } from '../values/known.js'
 import { type Hash, isSecret, keysOf, type PlainValue, type Value } from '../values/value.js'
-import { Listed } from '../words/lists.js'
 import type { Question } from './question.js'
 import type { Tail } from './split.js'
+import { upgradeQuestion } from './stored-question.js'
 
 const VERSION = 2
 
@@ -26,8 +25,6 @@ export interface ChatMemory {
   readonly older?: readonly Value[]
   /** Given names that turned out to be things'. */
   readonly things?: readonly string[]
-  /** Words that stood where a name would, with too little else to show that they are one. */
-  readonly suspects?: readonly string[]
   readonly question?: Question
   readonly tail?: Tail
 }
@@ -40,12 +37,8 @@ export const MAX_LATEST = 128
 export const listsOf = ({ older, values }: ChatMemory): (readonly Value[])[] => (older ? [older, values] : [values])
 
 /** A memory without what it holds about the last turns. */
-export const valuesOnly = ({ version, revision, values, older }: ChatMemory): ChatMemory => ({
-  version,
-  revision,
-  values,
-  ...(older && { older })
-})
+export const valuesOnly = ({ version, revision, values, older }: ChatMemory): ChatMemory =>
+  older ? { version, revision, values, older } : { version, revision, values }
 
 /** A memory in today's format. The first one held most values in the clear. */
 export function upgraded(memory: ChatMemory, hash: Hash): ChatMemory {
@@ -53,18 +46,18 @@ export function upgraded(memory: ChatMemory, hash: Hash): ChatMemory {
   if (memory.version !== undefined)
     throw new TypeError(`This chat memory has version ${memory.version}, which a newer fastify-toolgate wrote.`)
   const values = memory.values.flatMap((value: Value | PlainValue) => ('key' in value ? toStored(value, hash) : value))
-  return { ...memory, version: VERSION, values }
+  return { ...memory, version: VERSION, values, ...(memory.question && { question: upgradeQuestion(memory.question) }) }
 }
 
 /** Those of some values that would add to a memory. */
 export function unknownTo(memory: ChatMemory, found: readonly Value[]): Value[] {
-  const indexes = listsOf(memory).map(indexOf)
+  const lists = listsOf(memory).map(indexOf)
   const fresh = new Map<string, Value[]>()
   for (const value of found) {
     const covers = ({ type, checksum, known }: Value): boolean =>
       type === value.type && checksum === value.checksum && (known === true || !value.known)
     const twins = fresh.get(value.hash) ?? []
-    if (!twins.some(covers) && !indexes.some(({ byHash }) => byHash.get(value.hash)?.some(covers)))
+    if (!twins.some(covers) && !lists.some(({ byHash }) => byHash.get(value.hash)?.some(covers)))
       fresh.set(value.hash, [...twins, value])
   }
   return [...fresh.values()].flat()
@@ -78,27 +71,16 @@ export function remember(memory: ChatMemory, fresh: readonly Value[]): ChatMemor
     : next
 }
 
-/** Which of the kinds of value that come in twos the memory holds, as bits of `Cue`. */
-export function kindsSeen(memory: ChatMemory): number {
-  const indexes = listsOf(memory).map(indexOf)
-  const has = (type: string): boolean => indexes.some(({ types }) => types.has(type))
-  const pin = indexes.some(({ hasPin }) => hasPin) ? Cue.pin : 0
-  return pin + (has('PLATE') ? Cue.plate : 0) + (has('PASSPORT') ? Cue.passport : 0)
-}
-
 /** Types that the detectors find wherever they stand, and a team's own, are not worth remembering. */
-const REMEMBERED = new Set(
-  'CARD IBAN EMAIL PHONE NATIONAL_ID PASSPORT ADDRESS SECRET HEALTH PERSON BIRTH_DATE USERNAME USER_ID PLATE'.split(' ')
-)
+const REMEMBERED = new Set<string>([...REDACTION_TYPES.filter((type) => type !== 'IP'), 'USER_ID'])
 
 /** "mia.garcia7@…" shows that Mia and Garcia are names here. */
 function namesInMailbox(scan: Scan, { start, end }: Span): PlainValue[] {
-  const names: PlainValue[] = []
-  for (let i = scan.indexAt(start); scan.at(i).end < end && scan.has(i) && !scan.gap(i).includes('@'); i++) {
-    if ((scan.listed(i) & ~Listed.opensPlace) === Listed.given && scan.length(i) > 3)
-      names.push({ type: 'PERSON', key: scan.word(i) })
-  }
-  return names
+  const first = scan.indexAt(start)
+  const last = scan.runEnd(first, Infinity, (i) => scan.at(i).end < end && !scan.gap(i).includes('@'))
+  const isOther = (i: number): boolean => scan.isListed(i, 'english', 'other', 'rareWord', 'family', 'place')
+  const names = indexes(first, last).filter((i) => scan.isListed(i, 'given') && !isOther(i) && scan.length(i) > 3)
+  return names.map((i) => ({ type: 'PERSON', key: scan.word(i) }))
 }
 
 function valuesOfSpan(scan: Scan, span: Span, secret: boolean): PlainValue[] {

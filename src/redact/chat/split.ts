@@ -1,7 +1,7 @@
 import { ibanLength } from '../detectors/iban.js'
-import { Cue } from '../languages/language.js'
 import { labelAt } from '../text/label.js'
 import type { Scan } from '../text/scan.js'
+import type { Span } from '../types.js'
 import { type Hash, type HashedValue, hashed, squeeze } from '../values/value.js'
 
 type Kind = 'CARD' | 'IBAN' | 'NATIONAL_ID' | 'PHONE' | 'EMAIL'
@@ -29,25 +29,23 @@ export const survivesQuestion = (tail: Tail | undefined): boolean => tail?.kinds
 
 const lengthOf = (parts: HashedValue[]): number => parts.reduce((sum, { length }) => sum + length, 0)
 
-function kindsOfNumber(scan: Scan, [text, country]: RegExpExecArray, start: number): Tail['kinds'] {
+function kindsOfNumber(scan: Scan, text: string, start: number): Tail['kinds'] {
   const { length } = squeeze(text)
-  if (country) {
-    const whole = ibanLength(country.trim().toLowerCase()) ?? 0
-    return length < whole ? [{ type: 'IBAN', min: whole, max: whole }] : []
-  }
   const { direct, near } = labelAt(scan, start)
-  if (direct & Cue.reference) return []
+  if (direct.has('reference')) return []
   const kinds: Tail['kinds'] = []
-  if (length < 15 && /^[2-6]\d{3}/.test(text) && (near & Cue.card || IN_FOURS.test(text)))
-    kinds.push({ type: 'CARD', min: text.startsWith('3') ? 15 : 16, max: 16, named: (near & Cue.card) !== 0 })
-  if (length < 9 && near & Cue.nationalId) kinds.push({ type: 'NATIONAL_ID', min: 9, max: 12 })
-  if (
-    length < (text.startsWith('+') ? 10 : 9) &&
-    length > 2 &&
-    (near & Cue.phone || scan.asked & Cue.number || /^[+0]/.test(text))
-  )
+  if (length < 15 && /^[2-6]\d{3}/.test(text) && (near.has('card') || IN_FOURS.test(text)))
+    kinds.push({ type: 'CARD', min: text.startsWith('3') ? 15 : 16, max: 16, named: near.has('card') })
+  if (length < 9 && near.has('nationalId')) kinds.push({ type: 'NATIONAL_ID', min: 9, max: 12 })
+  const mayBePhone = near.has('phone') || scan.asked.has('number') || /^[+0]/.test(text)
+  if (mayBePhone && /^(?:\+\d?)?\d{3,8}$/.test(text.replace(/[^+\d]/g, '')))
     kinds.push({ type: 'PHONE', min: 9, max: 13 })
   return kinds
+}
+
+function kindsOfIban(text: string, country: string): Tail['kinds'] {
+  const whole = ibanLength(country.trim().toLowerCase()) ?? 0
+  return squeeze(text).length < whole ? [{ type: 'IBAN', min: whole, max: whole }] : []
 }
 
 function tailOf(scan: Scan, hash: Hash): Tail | undefined {
@@ -55,18 +53,35 @@ function tailOf(scan: Scan, hash: Hash): Tail | undefined {
   const end = scan.lower.slice(offset).trimEnd()
   const number = scan.at(scan.tokens.length - 1).hasDigit ? NUMBER_AT_END.exec(scan.text.slice(offset).trimEnd()) : null
   if (number) {
-    const kinds = kindsOfNumber(scan, number, offset + number.index)
+    const kinds = number[1] ? kindsOfIban(number[0], number[1]) : kindsOfNumber(scan, number[0], offset + number.index)
     return kinds.length > 0 ? { kinds, parts: [hashed('', squeeze(number[0].toLowerCase()), hash)] } : undefined
   }
-  const mayBeMailbox =
-    scan.asked & Cue.email ||
-    /[@._]\S*\w$|@$/.test(end) ||
-    scan.phrases.some(({ first }) => scan.at(first).asks & Cue.email)
-  const mailbox = mayBeMailbox ? MAILBOX_AT_END.exec(end) : null
+  const isAboutMail = scan.asked.has('email') || scan.phrases.some(({ first }) => scan.at(first).asks.has('email'))
+  const [mailbox, at] = (isAboutMail || /[@._]\S*\w$|@$/.test(end) ? MAILBOX_AT_END.exec(end) : null) ?? []
+  if (!mailbox) return undefined
   // A `min` of 1 says that the at sign has come already.
-  return mailbox
-    ? { kinds: [{ type: 'EMAIL', min: mailbox[1] ? 1 : 0, max: 0 }], parts: [hashed('', squeeze(mailbox[0]), hash)] }
-    : undefined
+  return { kinds: [{ type: 'EMAIL', min: at ? 1 : 0, max: 0 }], parts: [hashed('', squeeze(mailbox), hash)] }
+}
+
+function restOfMail(scan: Scan, { kinds: [kind] }: Tail): Span | undefined {
+  const domain =
+    kind?.type === 'EMAIL' && (kind.min ? REST_OF_DOMAIN : DOMAIN_AT_START).exec(scan.lower.slice(0, END_LENGTH))
+  return domain ? { type: 'EMAIL', start: Number(domain[0].startsWith(' ')), end: domain[0].length } : undefined
+}
+
+function restOfNumber(scan: Scan, { kinds, parts }: Tail): Span | undefined {
+  const [, lead = '', digits = ''] = NUMBER_AT_START.exec(scan.lower.slice(0, END_LENGTH)) ?? []
+  if (!digits || scan.isQuantity(scan.indexAt(lead.length))) return undefined
+  let part = ''
+  for (const group of digits.split(/(?=[ -])/)) {
+    part += group
+    const total = lengthOf(parts) + squeeze(part).length
+    const kind = kinds.find(({ min, max }) => total >= min && total <= max)
+    // The expiry date may follow a card's last group in the same run of digits.
+    if (kind && (kind.type === 'CARD' || kind.type === 'IBAN' || part === digits))
+      return { type: kind.type, start: lead.length, end: lead.length + part.length }
+  }
+  return undefined
 }
 
 /**
@@ -74,31 +89,15 @@ function tailOf(scan: Scan, hash: Hash): Tail | undefined {
  * gives the earlier parts, to be remembered and rewritten. It also gives the tail for the next turn.
  */
 export function joinSplit(scan: Scan, tail: Tail | undefined, hash: Hash): { earlier: HashedValue[]; tail?: Tail } {
-  const complete = (type: Kind, start: number, end: number): { earlier: HashedValue[] } => {
-    scan.spans.unshift({ type, start, end })
-    return { earlier: tail?.parts.map((part) => ({ ...part, type })) ?? [] }
+  if (!tail) return { earlier: [], tail: tailOf(scan, hash) }
+  const rest = restOfMail(scan, tail) ?? restOfNumber(scan, tail)
+  if (rest) {
+    scan.spans.unshift(rest)
+    return { earlier: tail.parts.map((part) => ({ ...part, type: rest.type })) }
   }
-  const [first] = tail?.kinds ?? []
-  if (first?.type === 'EMAIL') {
-    const domain = (first.min ? REST_OF_DOMAIN : DOMAIN_AT_START).exec(scan.lower.slice(0, END_LENGTH))
-    if (domain) return complete('EMAIL', Number(domain[0].startsWith(' ')), domain[0].length)
-  } else if (tail) {
-    const [, lead = '', digits = ''] = NUMBER_AT_START.exec(scan.lower.slice(0, END_LENGTH)) ?? []
-    // The expiry date may follow a card's last group in the same run of digits.
-    const groups = digits.split(/(?=[ -])/)
-    let part = ''
-    for (const group of digits && !scan.isQuantity(scan.indexAt(lead.length)) ? groups : []) {
-      part += group
-      const total = lengthOf(tail.parts) + squeeze(part).length
-      const kind = tail.kinds.find(
-        ({ type, min, max }) => total >= min && total <= max && (type === 'CARD' || type === 'IBAN' || part === digits)
-      )
-      if (kind) return complete(kind.type, lead.length, lead.length + part.length)
-    }
-    const parts = part ? [...tail.parts, hashed('', squeeze(part), hash)] : []
-    const kinds = tail.kinds.filter(({ min }) => lengthOf(parts) < min)
-    if (part && part === scan.lower.trim() && kinds.length > 0 && parts.length < MAX_PARTS)
-      return { earlier: [], tail: { kinds, parts } }
-  }
-  return { earlier: [], tail: tailOf(scan, hash) }
+  // A turn of nothing but digits may be a middle part.
+  const isDigits = /^ ?\d(?:[ -]?\d){0,30} ?$/.test(scan.lower) && tail.parts.length < MAX_PARTS - 1
+  const parts = isDigits ? [...tail.parts, hashed('', squeeze(scan.lower), hash)] : undefined
+  const kinds = tail.kinds.filter(({ min }) => parts && lengthOf(parts) < min)
+  return { earlier: [], tail: parts && kinds.length > 0 ? { kinds, parts } : tailOf(scan, hash) }
 }

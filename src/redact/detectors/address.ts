@@ -1,225 +1,140 @@
+// Each rule finds the part that proves an address. The address is then grown from that in both directions.
 import { endingPattern } from '../languages/index.js'
-import { Cue, Word } from '../languages/language.js'
-import type { Scan } from '../text/scan.js'
-import type { Phrase } from '../text/tokens.js'
-import { continues, growLeft, growRight, houseBefore, isHouse, isName, isUnit } from './address-parts.js'
-
-/** The first and last token of the part that proves an address. */
-type Core = [first: number, last: number] | undefined
+import { indexes, type Scan } from '../text/scan.js'
+import { afterAddressCue, afterPlaceCue } from './address-cues.js'
+import { growLeft, growRight, houseBefore } from './address-extent.js'
+import { type Core, continues, continuesName, isHouse, isPlaceWord, isUnit } from './address-parts.js'
 
 const COMPOUND_STREET = new RegExp(`..${endingPattern('street').source}`)
 const STREET_NAME = endingPattern('streetName')
 const YEAR = /^(?:19\d|20[0-3])\d$/
-const PREPOSITION = /^(?:at|to|on|is|in|from|of)$/
 
-/** "Liisankatu8". */
-const isGlued = (word: string): boolean =>
-  word.length > 8 && word.length < 40 && COMPOUND_STREET.test(word.replace(/\d{1,3}[a-z]?$/, ''))
-
-function hasNumberNear(scan: Scan, index: number): boolean {
-  for (let i = index - 5; i <= index + 7; i++) if (scan.at(i).numeric) return true
-  return false
-}
+const isCompoundStreet = (word: string): boolean => word.length > 4 && word.length < 40 && COMPOUND_STREET.test(word)
 
 const startsHouse = (scan: Scan, i: number): boolean => continues(scan, i) && (isHouse(scan, i) || isUnit(scan, i))
 
-/** A street's name may have two words, as "Vanha Porvoontie" has. */
-const nameBefore = (scan: Scan, i: number): number =>
-  scan.at(i).capital && scan.gap(i) === ' ' && scan.at(i - 1).word & Word.streetAdjective ? i - 1 : i
+const isTitled = (scan: Scan, i: number): boolean => isPlaceWord(scan, i) && /^.\p{Ll}/u.test(scan.written(i))
 
-/** "27 Thornbury Road", "Eino Leinon katu 12". */
-function typeAfterName(scan: Scan, type: number): Core {
-  if (!hasNumberNear(scan, type)) return undefined
-  const certain = (scan.at(type).word & Word.street) !== 0
+/** Where the name before a street type starts. After a house number it may be any word with a capital: "4 The Woods Drive". */
+function nameBeforeType(scan: Scan, type: number): number {
+  const isOddName = (i: number): boolean =>
+    scan.at(i).capital && isHouse(scan, i - 1) && (scan.is(type, 'street') || i < type - 1)
   let first = type
-  let capitals = true
-  while (first > type - 4 && continues(scan, first) && !scan.gap(first).includes(',')) {
-    const isOddName = scan.at(first - 1).capital && isHouse(scan, first - 2) && (certain || first < type)
-    if (!isName(scan, first - 1, true) && !isOddName) break
+  while (first > type - 4 && continuesName(scan, first) && (isPlaceWord(scan, first - 1, true) || isOddName(first - 1)))
     first--
-    capitals &&= scan.at(first).capital || scan.at(first).numeric
-  }
-  const named = first < type
-  if (isHouse(scan, first - 1) && continues(scan, first)) {
-    const introduced =
-      PREPOSITION.test(scan.word(first - 2)) || scan.word(type) === 'st' || (first === 1 && scan.gap(type + 1) !== ' ')
-    if (
-      named
-        ? certain || (capitals && scan.at(type).capital) || introduced
-        : certain && scan.at(type).capital && !isName(scan, type + 1)
-    )
-      return [first - 1, type]
-  }
-  if (!named || !startsHouse(scan, type + 1)) return undefined
-  const abbreviated = scan.gap(type + 1).startsWith('.') || !scan.at(type).capital
-  return certain || (scan.at(type - 1).capital && abbreviated) ? [type - 1, type + 1] : undefined
+  return first
 }
 
-/** "ул. Ленина, д. 5", "31 rue de la Paix". */
-function typeBeforeName(scan: Scan, type: number): Core {
-  if (!hasNumberNear(scan, type)) return undefined
-  const anyCase = !(scan.at(type).word & Word.ambiguous) || (scan.at(type + 1).word & Word.particle) !== 0
-  let named = false
-  let i = type + 1
-  for (; i <= type + 6 && continues(scan, i); i++) {
-    // "ул. 8 Марта" and "ул. 1905 года" are named after dates.
-    if (i === type + 1 && scan.at(i).numeric && !scan.at(i + 1).numeric && !scan.gap(i + 1).includes(',')) {
-      const house = [i + 2, i + 3].find((at) => continues(scan, at - 1) && startsHouse(scan, at))
-      if (house && !(scan.at(i + 1).word & Word.common)) return [type, house]
-    }
-    if (named && startsHouse(scan, i)) return [type, i]
-    if (scan.gap(i).includes(',')) break
-    if (isName(scan, i, anyCase)) named = true
-    else if (!(scan.at(i).word & Word.particle)) break
-  }
-  return named && anyCase && isHouse(scan, type - 1) && continues(scan, type) ? [type - 1, i - 1] : undefined
+/** "27 Thornbury Road". A type that is an everyday word needs capitals or a place in the sentence: "at 14 elm close". */
+function houseNameType(scan: Scan, type: number): Core {
+  const first = nameBeforeType(scan, type)
+  const house = first - 1
+  if (!isHouse(scan, house) || !continues(scan, first)) return undefined
+  const isCertain = scan.is(type, 'street')
+  if (first === type)
+    return isCertain && scan.at(type).capital && !isPlaceWord(scan, type + 1) ? [house, type] : undefined
+  const hasCapitals = indexes(first, type).every((i) => scan.at(i).capital || scan.at(i).numeric)
+  const isPlaced = /^(?:at|to|on|is|in|from|of)$/.test(scan.word(house - 1)) || (house === 0 && scan.endsClause(type))
+  return isCertain || hasCapitals || isPlaced || scan.word(type) === 'st' ? [house, type] : undefined
 }
 
-/** Military mail names a ship in place of a street: "USS Cole, FPO AE 09566". */
-const shipBefore = (scan: Scan, i: number): number =>
-  [i - 2, i - 3].find((at) => /^us(?:s|ns|nv|cgc)$/.test(scan.word(at))) ?? i
+/** "Eino Leinon katu 12", "Невский пр., 28". */
+function nameTypeHouse(scan: Scan, type: number): Core {
+  if (!startsHouse(scan, type + 1) || nameBeforeType(scan, type) === type) return undefined
+  const isAbbreviated = scan.gap(type + 1).startsWith('.') || !scan.at(type).capital
+  return scan.is(type, 'street') || (scan.at(type - 1).capital && isAbbreviated) ? [type - 1, type + 1] : undefined
+}
 
-/** What a number shows about the words around it: "Satamakatu 19", "Apt. 4", "at 2232 El Camino Real". */
+/** "ул. Ленина, д. 5", "ул. 8 Марта, 3", "31 rue de la Paix". */
+function typeName(scan: Scan, type: number): Core {
+  const anyCase = !scan.is(type, 'ambiguous') || scan.is(type + 1, 'particle')
+  const isOfDate = (i: number): boolean => i <= type + 3 && scan.at(type + 1).numeric && !scan.is(i, 'common')
+  const isName = (i: number): boolean => isPlaceWord(scan, i, anyCase) || (isOfDate(i) && !scan.at(i).numeric)
+  const isPart = (i: number): boolean => isName(i) || scan.is(i, 'particle') || (i === type + 1 && isOfDate(i))
+  const last = scan.runEnd(type, 6, (i) => continuesName(scan, i) && isPart(i) && !isUnit(scan, i))
+  if (!indexes(type + 1, last).some(isName)) return undefined
+  if (startsHouse(scan, last + 1)) return [type, last + 1]
+  return anyCase && isHouse(scan, type - 1) && continues(scan, type) ? [type - 1, last] : undefined
+}
+
+/** "Apt. 4", "P.O. Box 7", "Бронная, дом 20", "Sunset 77 flat 4", "Flat 9 Ashgrove Court". */
+function aroundUnit(scan: Scan, unit: number): Core {
+  if (!isUnit(scan, unit)) return undefined
+  const number = unit + 1
+  if (continues(scan, unit)) {
+    if (scan.is(unit, 'house') && isPlaceWord(scan, unit - 1)) return [unit - 1, number]
+    const isAnyRoom = /^(?:к|room|box|floor|as)$/.test(scan.word(unit))
+    if (isHouse(scan, unit - 1) && isPlaceWord(scan, unit - 2, true) && !isAnyRoom) return [unit - 2, number]
+  }
+  const building = [unit + 3, unit + 4].find((i) => scan.is(i, 'street', 'maybeStreet') || scan.word(i) === 'house')
+  if (building && scan.word(unit) === 'flat' && isPlaceWord(scan, unit + 2, true)) return [unit, building]
+  return scan.is(unit, 'certainUnit') || /^p?o$/.test(scan.word(unit - 1)) ? [unit, number] : undefined
+}
+
+/** With no street type: "at 2232 El Camino Real", or "2232 El Camino Real" as a whole reply. */
+function houseName(scan: Scan, house: number): Core {
+  if (scan.endsClause(house) || !isTitled(scan, house + 1)) return undefined
+  const digits = scan.length(house)
+  if (scan.word(house - 1) === 'at') return digits > 1 || isTitled(scan, house + 2) ? [house, house + 1] : undefined
+  const isReply = house === 0 && scan.tokens.length <= 5 && isTitled(scan, scan.tokens.length - 1)
+  const isThing = scan.asked.has('thing') && !scan.asked.has('address')
+  return isReply && !isThing && digits > 2 && !YEAR.test(scan.word(house)) ? [house, house + 1] : undefined
+}
+
+/** With no street type: "на Гагарина 17", "Kalastajanmutka 4 B 17", "Revontuli 4, 00100 Helsinki". */
+function nameHouse(scan: Scan, house: number): Core {
+  const name = house - 1
+  if (scan.opensClause(house) || !isPlaceWord(scan, name) || YEAR.test(scan.word(house))) return undefined
+  if (scan.length(house) < 4 && scan.is(name - 1, 'towards') && STREET_NAME.test(scan.word(name))) return [name, house]
+  const hasStair = /^ [A-H] \d{1,3}(?![\d:]|[.,]\d)/.test(scan.text.slice(scan.at(house).end, scan.at(house).end + 9))
+  if (hasStair && scan.length(name) > 7 && !scan.isEnglish) return [name, house + 2]
+  const isPostcode = (i: number): boolean =>
+    /^\d{5}$/.test(scan.word(i)) && /^,?\s$/.test(scan.gap(i)) && isTitled(scan, i + 1)
+  const postcode = [house + 1, house + 3].find(isPostcode)
+  if (postcode) return [name, postcode]
+  const opening = houseBefore(scan, name, false) ?? -1
+  return scan.length(opening) > 2 && !YEAR.test(scan.word(opening)) ? [opening, house] : undefined
+}
+
 function aroundNumber(scan: Scan, i: number): Core {
-  const previous = scan.at(i - 1)
-  if (/^[adf]po$/.test(scan.word(i - 2)) && /^a[aep]$/.test(scan.word(i - 1))) return [shipBefore(scan, i - 2), i]
-  const length = previous.end - previous.start
-  const isCompound = length > 4 && length < 40 && !previous.cue && COMPOUND_STREET.test(scan.word(i - 1))
-  if (isCompound && /^\.? ?$/.test(scan.gap(i)) && isHouse(scan, i)) return [nameBefore(scan, i - 1), i]
-  if (previous.word & Word.unit && isUnit(scan, i - 1)) {
-    const isPostBox = /^(?:o|po)$/.test(scan.word(i - 2))
-    const afterHouse = isHouse(scan, i - 2) && continues(scan, i - 1) && isName(scan, i - 3, true)
-    if (isUnit(scan, i + 1) && scan.at(i - 1).capital && continues(scan, i + 1)) return [i - 1, i]
-    if (previous.word & Word.house && isName(scan, i - 2) && continues(scan, i - 1)) return [nameBefore(scan, i - 2), i]
-    if (afterHouse && !/^(?:к|room|box|floor|as)$/.test(scan.word(i - 1))) return [i - 3, i]
-    // "Flat 9 Ashgrove Court".
-    const building = [i + 2, i + 3].find(
-      (at) => scan.at(at).word & (Word.street | Word.maybeStreet) || scan.word(at) === 'house'
-    )
-    if (building && scan.word(i - 1) === 'flat' && isName(scan, i + 1, true) && continues(scan, i + 1))
-      return [i - 1, building]
-    if (previous.word & Word.certainUnit || isPostBox) return [i - 1, i]
-  }
-  return undefined
+  if (!isHouse(scan, i)) return undefined
+  // Military mail: "FPO AE 09566".
+  if (scan.is(i - 2, 'certainUnit') && scan.length(i - 1) === 2 && scan.length(i) === 5) return [i - 2, i]
+  // "Satamakatu 19".
+  const followsStreet = scan.at(i - 1).cue.isEmpty && /^\.? ?$/.test(scan.gap(i)) && isCompoundStreet(scan.word(i - 1))
+  return followsStreet ? [i - 1, i] : (houseName(scan, i) ?? nameHouse(scan, i))
 }
 
-const isTitled = (scan: Scan, i: number): boolean =>
-  isName(scan, i) && /^.\p{Ll}/u.test(scan.text.slice(scan.at(i).start, scan.at(i).end))
-
-/** Addresses with no street type: "at 2232 El Camino Real", "Revontuli 4, 00100 Helsinki", "58 Jana Nerudy 894". */
-function byLayout(scan: Scan, i: number): Core {
-  if (!(scan.at(i + 1).capital || scan.at(i - 1).capital) || !isHouse(scan, i)) return undefined
-  const digits = scan.word(i).length
-  if (scan.gap(i + 1) === ' ' && isTitled(scan, i + 1)) {
-    if (scan.word(i - 1) === 'at' && (digits > 1 || isTitled(scan, i + 2))) return [i, i + 1]
-    const isReply =
-      i === 0 &&
-      !(scan.asked & Cue.thing && !(scan.asked & Cue.address)) &&
-      digits > 2 &&
-      scan.tokens.length <= 5 &&
-      isTitled(scan, scan.tokens.length - 1)
-    if (isReply && !YEAR.test(scan.word(i))) return [i, i + 1]
-  }
-  if (scan.gap(i) !== ' ' || !isName(scan, i - 1) || YEAR.test(scan.word(i))) return undefined
-  if (digits < 4 && scan.gap(i - 1) === ' ' && scan.at(i - 2).word & Word.towards && STREET_NAME.test(scan.word(i - 1)))
-    return [i - 1, i]
-  // A Finnish stair and flat: "6 A 3".
-  if (
-    /^ [A-H] \d{1,3}(?![\d:]|[.,]\d)/.test(scan.text.slice(scan.at(i).end, scan.at(i).end + 9)) &&
-    scan.length(i - 1) > 7 &&
-    !scan.isEnglish
-  )
-    return [i - 1, i + 2]
-  const town = [i + 1, i + 3].find(
-    (at) => /^\d{5}$/.test(scan.word(at)) && /^,?\s$/.test(scan.gap(at)) && isTitled(scan, at + 1)
-  )
-  if (town) return [i - 1, town]
-  const house = houseBefore(scan, i - 1, false)
-  return house >= 0 && scan.word(house).length > 2 && !YEAR.test(scan.word(house)) ? [house, i] : undefined
+function coreAt(scan: Scan, i: number): Core {
+  const { word, numeric } = scan.at(i)
+  if (numeric) return aroundUnit(scan, i - 1) ?? aroundNumber(scan, i)
+  const typeLast = word.has('street', 'maybeStreet') ? (houseNameType(scan, i) ?? nameTypeHouse(scan, i)) : undefined
+  return typeLast ?? (word.has('streetBefore') ? typeName(scan, i) : undefined)
 }
 
-/** A capital in mid-sentence opens a name, however common the word: "Great Russell Street". */
-const isOpening = (scan: Scan, i: number): boolean => scan.gap(i) === ' ' && scan.at(i).capital && isName(scan, i + 1)
-
-/** After "my address is", any name with a house number will do. */
-function afterCue(scan: Scan, { cue, first: cueStart, last: cueEnd }: Phrase): Core {
-  const certain = (cue & Cue.address) !== 0
-  let first = cueEnd + 1
-  while (
-    certain &&
-    first < cueEnd + 8 &&
-    scan.at(first).word & (Word.common | Word.link) &&
-    !isOpening(scan, first) &&
-    !/[.!]/.test(scan.gap(first))
-  )
-    first++
-  if (/[.!]|",/.test(scan.gap(first)) || scan.at(first).cue & Cue.postcode) return undefined
-  const anyCase =
-    (certain && first <= cueEnd + 2) ||
-    (scan.text.length < 2000 &&
-      scan.text === scan.lower &&
-      ((isHouse(scan, first) && scan.word(first).length > 2) || /[^\0-~а-я]/.test(scan.word(first))))
-  let named = false
-  let numbered = false
-  for (let i = first; i < first + 7 && (i === first || continues(scan, i)); i++) {
-    const isLetter = scan.at(i).end - scan.at(i).start === 1
-    if (isHouse(scan, i)) numbered = true
-    else if (
-      isName(scan, i, anyCase && (numbered || i < first + 2)) ||
-      (numbered && /^[A-Z]{2}$/.test(scan.text.slice(scan.at(i).start, scan.at(i).end)))
-    )
-      named ||= !isLetter
-    else if (certain && numbered && scan.word(i) === 'the') continue
-    else if (certain && i === first && isOpening(scan, i)) continue
-    else if (named && scan.word(i) === 'and' && isName(scan, i + 1)) continue
-    else if (
-      !(scan.at(i).word & (Word.particle | Word.streetBefore)) &&
-      !(named && isName(scan, i, true) && isHouse(scan, i + 1))
-    )
-      break
-    // "The address is Great Russell Street" needs no number.
-    if (certain && i > first && scan.at(i).capital && scan.at(i).word & (Word.street | Word.maybeStreet))
-      numbered = true
-    if (!named || !numbered) continue
-    // "Change it to 2 Desk Lamps" counts things.
-    if (!certain && isHouse(scan, first) && scan.word(first).length < 2 && !isHouse(scan, first + 1)) break
-    return [scan.word(cueStart) === 'corner' ? cueStart : first, i]
-  }
-  return undefined
-}
-
-/** "Change the address on my card to …". */
-function afterChange(scan: Scan, { cue, last }: Phrase): Core {
-  for (let i = last + 1; cue & Cue.address && i < last + 8 && scan.gap(i) === ' '; i++) {
-    const core = scan.at(i).word & Word.towards ? afterCue(scan, { cue: Cue.place, first: i, last: i }) : undefined
-    if (core) return core
-  }
-  return undefined
+/** Marks the address around a core, and returns its last token. */
+function markAddress(scan: Scan, [from, to]: NonNullable<Core>, floor: number): number {
+  let last = growRight(scan, to)
+  // A corner has two streets.
+  const hasSecondStreet = scan.word(from) === 'corner' && scan.word(last + 1) === 'and'
+  if (hasSecondStreet && (isPlaceWord(scan, last + 2, true) || isHouse(scan, last + 2)))
+    last = growRight(scan, last + 2)
+  scan.markTokens('ADDRESS', growLeft(scan, from, floor), last)
+  return last
 }
 
 export function detectAddresses(scan: Scan): void {
   let covered = -1
-  const mark = (core: Core): void => {
-    if (!core) return
-    const first = growLeft(scan, core[0], covered + 1)
-    covered = growRight(scan, core[1])
-    // A corner has two streets.
-    const atCorner = scan.word(core[0]) === 'corner'
-    const and = scan.word(covered + 1) === 'and' && /^\.? $/.test(scan.gap(covered + 1))
-    if (and && atCorner && (isName(scan, covered + 2, true) || isHouse(scan, covered + 2)))
-      covered = growRight(scan, covered + 2)
-    scan.markTokens('ADDRESS', first, covered)
-  }
   for (const phrase of scan.phrases) {
-    if (phrase.cue & (Cue.address | Cue.place) && phrase.last > covered)
-      mark(afterCue(scan, phrase) ?? afterChange(scan, phrase))
+    if (phrase.last <= covered || !phrase.cue.has('address', 'place')) continue
+    const core = phrase.cue.has('address') ? afterAddressCue(scan, phrase) : afterPlaceCue(scan, phrase.last + 1)
+    if (core) covered = markAddress(scan, core, covered + 1)
   }
-  covered = -1
-  scan.tokens.forEach(({ word, numeric, hasDigit }, i) => {
-    if (i <= covered) return
-    if (hasDigit && !numeric && isGlued(scan.word(i))) mark([i, i])
-    if (numeric) mark(aroundNumber(scan, i) ?? byLayout(scan, i))
-    if (word & (Word.street | Word.maybeStreet)) mark(typeAfterName(scan, i))
-    if (word & Word.streetBefore) mark(typeBeforeName(scan, i))
-  })
+  if (!scan.hasDigits) return
+  for (let i = 0, floor = 0; i < scan.tokens.length; i++) {
+    const core = coreAt(scan, i)
+    if (!core) continue
+    i = Math.max(i, markAddress(scan, core, floor))
+    floor = i + 1
+  }
 }

@@ -1,6 +1,5 @@
-import { Cue, Word } from '../languages/language.js'
 import { findDates, type WrittenDate } from '../text/dates.js'
-import type { Scan } from '../text/scan.js'
+import { indexes, type Scan } from '../text/scan.js'
 import type { Phrase } from '../text/tokens.js'
 
 const REACH = 6
@@ -14,20 +13,21 @@ const DIGITS_ONLY = /^(?:\d{8}|\d{6}|(?:19|20)\d\d)$/
 
 export const isRecent = ({ year }: WrittenDate): boolean => year === undefined || year >= RECENT
 
-function markBesideCue(scan: Scan, { cue, first, last }: Phrase, byToken: Map<number, WrittenDate>): void {
-  let direct = true
+/** "For her birthday on 12 June" is when a gift should arrive, so a recent date must follow its cue closely. */
+function isBirthDateAt(scan: Scan, { cue, last }: Phrase, i: number, date: WrittenDate): boolean {
+  if (!isRecent(date)) return true
+  // "On" is Finnish for "is".
+  const isLink = (at: number): boolean => scan.is(at, 'link') && !(scan.word(at) === 'on' && scan.isEnglish)
+  return cue.has('date') ? indexes(last + 1, i - 1).every(isLink) : i <= last + 3
+}
+
+function markBesideCue(scan: Scan, phrase: Phrase, byToken: Map<number, WrittenDate>): void {
+  const { first, last } = phrase
   for (let i = last + 1; i <= last + REACH && scan.has(i); i++) {
     const date = byToken.get(i)
-    const { word, cue: other } = scan.at(i)
-    if (date) {
-      // "For her birthday on 12 June" is when a gift should arrive.
-      if (isRecent(date) && (cue & Cue.date ? !direct : i > last + 3)) break
-      return scan.mark('BIRTH_DATE', date.start, date.end)
-    }
-    if (DIGITS_ONLY.test(scan.word(i)) && i <= last + 2) return scan.markTokens('BIRTH_DATE', i, i)
-    if (other & Cue.reference || /[!?]/.test(scan.gap(i + 1))) break
-    // "On" is Finnish for "is".
-    direct &&= (word & Word.link) !== 0 && !(scan.word(i) === 'on' && scan.isEnglish)
+    if (date && isBirthDateAt(scan, phrase, i, date)) return scan.mark('BIRTH_DATE', date.start, date.end)
+    if (!date && DIGITS_ONLY.test(scan.word(i)) && i <= last + 2) return scan.markTokens('BIRTH_DATE', i, i)
+    if (date || scan.isCue(i, 'reference') || /[!?]/.test(scan.gap(i + 1))) break
   }
   // "12.04.2011 г.р.", "3 May 1980 is my date of birth".
   const before = [first - 1, first - 3].map((i) => byToken.get(i)).find((date) => date && !isRecent(date))
@@ -39,7 +39,7 @@ function markAnswer(scan: Scan, dates: WrittenDate[]): void {
   const earliest = dates.reduce((year, date) => Math.min(year, date.year ?? Infinity), Infinity)
   const latest = dates.reduce((year, date) => Math.max(year, date.year ?? 0), 0)
   const isOther = (date: WrittenDate): boolean =>
-    isRecent(date) || ((scan.asked & Cue.date) !== 0 && date.year === latest && latest >= LONG_AGO && earliest < latest)
+    isRecent(date) || (scan.asked.has('date') && date.year === latest && latest >= LONG_AGO && earliest < latest)
   const old = dates.filter((date) => !isOther(date) || (date.year === earliest && earliest < latest))
   const isAnswer = ({ start }: WrittenDate): boolean =>
     scan.indexAt(start) <= REACH &&
@@ -49,16 +49,13 @@ function markAnswer(scan: Scan, dates: WrittenDate[]): void {
   if (dates.length > 0 || scan.tokens.length > REACH + 1) return
   // "The fifteenth of September 1990" and "19900915" are the whole of their turn.
   const last = scan.tokens.length - 1
-  if (
-    DIGITS_ONLY.test(scan.word(last)) &&
-    (last === 0 || scan.at(last - 1).word & Word.month || scan.word(last - 1) === 'may')
-  )
+  if (DIGITS_ONLY.test(scan.word(last)) && (last === 0 || scan.is(last - 1, 'month')))
     scan.markTokens('BIRTH_DATE', 0, last)
 }
 
 export function detectBirthDates(scan: Scan): void {
-  const cues = scan.phrases.filter(({ cue }) => cue & Cue.birth)
-  const asked = scan.asked & Cue.birth
+  const cues = scan.phrases.filter(({ cue }) => cue.has('birth'))
+  const asked = scan.asked.has('birth')
   const volunteered = scan.inChat && scan.role === 'user' && OLD_YEAR.test(scan.lower)
   if (cues.length === 0 && !asked && !volunteered) return
   const dates = findDates(scan)

@@ -1,6 +1,6 @@
-import { Cue } from '../languages/language.js'
 import { groupsOf, type NumberRun } from '../text/numbers.js'
 import type { Scan } from '../text/scan.js'
+import type { Range } from '../types.js'
 import { isEan13, passesLuhn } from './checksums.js'
 
 /** The prefixes and lengths that card networks issue. */
@@ -10,60 +10,58 @@ const IN_FOURS = /^[2-6]\d{3}([ -])\d{4}\1\d{4}\1\d{4}$/
 /** Narrower than `ISSUED`: the ranges of the large networks, which gift and loyalty cards keep out of. */
 const NETWORK = /^(?:4|5[1-5]|220[0-4]|22[2-9]|2[3-7]|3[47]|35[2-8]|6011|62|64[4-9]|65)/
 const AS_PRINTED = /^\d{4}([ -])(?:\d{4}\1\d{4}\1\d{4}|\d{6}\1\d{5})$/
-const OVER_LINES = /\b\d{4}(?:(?: ?\n ?|, ?| {1,9})\d{4}){3}\b/g
 
-export function isCardNumber(digits: string): boolean {
-  return ISSUED.test(digits) && passesLuhn(digits) && !isEan13(digits)
+const isCardNumber = (digits: string): boolean => ISSUED.test(digits) && passesLuhn(digits) && !isEan13(digits)
+
+/** A mistyped card number gives away as much as a right one, so the nearer the cue, the less is checked. */
+function isCalledCard({ digits, label, embedded }: NumberRun): boolean {
+  if (label.direct.has('card')) return true
+  if (label.near.has('card')) return digits.length === 16 || passesLuhn(digits)
+  return label.any.has('card') && !embedded && passesLuhn(digits)
 }
 
-/** Evidence that outweighs a veto. */
-const isPrintedCard = ({ text, digits, embedded }: NumberRun): boolean =>
-  !embedded && AS_PRINTED.test(text) && NETWORK.test(digits) && isCardNumber(digits)
-
-function isWholeCard({ digits, text, label, embedded }: NumberRun): boolean {
-  if (digits.length > 19 || text.startsWith('+')) return false
-  // A mistyped card number gives away as much as a right one.
-  if (label.direct & Cue.card) return true
-  if (label.near & Cue.card && (digits.length === 16 || passesLuhn(digits))) return true
-  if (label.any & Cue.card && !embedded && passesLuhn(digits)) return true
-  if (IN_FOURS.test(text) && !(label.near & Cue.reference)) return true
-  return isCardNumber(digits) && (!embedded || /\D/.test(text) || !label.near)
+export function isCard(run: NumberRun): boolean {
+  const { digits, text, label, embedded } = run
+  if (digits.length < 12 || digits.length > 19 || text.startsWith('+')) return false
+  // Only a valid number, typed as it is printed, outweighs a veto.
+  if (label.direct.has('reference', 'nationalId'))
+    return !embedded && AS_PRINTED.test(text) && NETWORK.test(digits) && isCardNumber(digits)
+  if (isCalledCard(run) || (IN_FOURS.test(text) && !label.near.has('reference'))) return true
+  return isCardNumber(digits) && (!embedded || /\D/.test(text) || label.near.isEmpty)
 }
 
-/** Finds cards that run into other digits, such as an expiry date or a second card. */
-function markInside(scan: Scan, run: NumberRun): boolean {
+/** The valid card numbers that some groups of a run make up, each group with so many digits or more. */
+function cardsIn(run: NumberRun, shortestGroup: number): (Range & { digits: string })[] {
   const groups = groupsOf(run)
-  const before = scan.spans.length
-  for (let first = 0; first < groups.length; first++) {
+  return groups.flatMap(({ start }, first) => {
     let digits = ''
-    for (
-      let last = first, group = groups[last];
-      group && group.digits.length >= 4 && digits.length < 16;
-      group = groups[++last]
-    ) {
+    for (const group of groups.slice(first, first + 16)) {
+      if (group.digits.length < shortestGroup) break
       digits += group.digits
-      if (digits.length < 15 || !isCardNumber(digits)) continue
-      if (NETWORK.test(digits) || !(run.label.direct & Cue.reference))
-        scan.mark('CARD', groups[first]?.start ?? run.start, group.end)
-      break
+      if (digits.length >= 15 && isCardNumber(digits)) return { start, end: group.end, digits }
+      if (digits.length >= 16) break
     }
-  }
-  return scan.spans.length > before
-}
-
-export function detectCard(scan: Scan, run: NumberRun): boolean {
-  if (run.digits.length < 12) return false
-  const vetoed = run.label.direct & (Cue.reference | Cue.nationalId)
-  const printed = isPrintedCard(run)
-  if (vetoed && !printed && run.digits.length <= 19) return false
-  if (!printed && !isWholeCard(run)) return run.digits.length > 16 && !run.embedded && markInside(scan, run)
-  scan.mark('CARD', run.start, run.end)
-  return true
-}
-
-/** Cards typed one group to a line, or with commas. */
-export function detectSpreadCards(scan: Scan): void {
-  scan.each(OVER_LINES, scan.lower, ([text], start, end) => {
-    if (/[\n,]| {4}/.test(text) && isCardNumber(text.replace(/\D/g, ''))) scan.mark('CARD', start, end)
+    return []
   })
+}
+
+function markAll(scan: Scan, cards: Range[]): boolean {
+  for (const { start, end } of cards) scan.mark('CARD', start, end)
+  return cards.length > 0
+}
+
+/** Cards that run into other digits, such as an expiry date or a second card. */
+export function markCardsInside(scan: Scan, run: NumberRun): boolean {
+  const isVetoed = run.label.direct.has('reference', 'nationalId')
+  if (run.embedded || run.digits.length <= (isVetoed ? 19 : 16)) return false
+  const cards = cardsIn(run, 4).filter(({ digits }) => !isVetoed || NETWORK.test(digits))
+  return markAll(scan, cards)
+}
+
+/** Cards with a pause after each group. Some part of a long list passes for a card by chance, so one must open or end it. */
+export function markPausedCards(scan: Scan, run: NumberRun): boolean {
+  if (run.label.near.has('card') && /^\d{15,16}$/.test(run.digits)) return markAll(scan, [run])
+  const isAtEdge = ({ start, end }: Range): boolean => start === run.start || end === run.end
+  const cards = cardsIn(run, 2).filter((card) => isAtEdge(card) && NETWORK.test(card.digits))
+  return markAll(scan, cards)
 }

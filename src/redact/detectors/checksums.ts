@@ -12,9 +12,8 @@ export function passesLuhn(digits: string): boolean {
   return sum % 10 === 0
 }
 
-export function isEan13(digits: string): boolean {
-  return digits.length === 13 && weighted(digits, [1, 3, 1, 3, 1, 3, 1, 3, 1, 3, 1, 3, 1]) % 10 === 0
-}
+export const isEan13 = (digits: string): boolean =>
+  digits.length === 13 && weighted(digits, [1, 3, 1, 3, 1, 3, 1, 3, 1, 3, 1, 3, 1]) % 10 === 0
 
 export function isSnils(digits: string): boolean {
   return digits.length === 11 && (weighted(digits, [9, 8, 7, 6, 5, 4, 3, 2, 1]) % 101) % 100 === Number(digits.slice(9))

@@ -1,13 +1,14 @@
 // What a field's name says of its value, and of the values beside it.
 import { LruMap } from 'toad-cache'
 import { ADDRESS_KEY, NAME_KEY, PERSON_KEY, POSTCODE_KEY, snakeCase, THING_KEY, typeOfKey } from '../keys.js'
-import { Cue } from '../languages/language.js'
-import type { Scan } from '../text/scan.js'
-import type { Range, RedactionType } from '../types.js'
-import { UNSPACED } from '../values/value.js'
-import { Listed } from '../words/lists.js'
-import { isGivenName, isListedName, isNamePart, isOrdinary } from './name-parts.js'
-import { isCompany } from './named-things.js'
+import type { Cue } from '../languages/language.js'
+import { isNamePart } from '../names/parts.js'
+import { isCompany } from '../names/titles.js'
+import { isListedName, isOnlyAName, isOrdinary } from '../names/words.js'
+import { Tags } from '../tags.js'
+import { indexes, type Scan } from '../text/scan.js'
+import { UNSPACED } from '../text/tokens.js'
+import { type Range, REDACTION_TYPES, type RedactionType } from '../types.js'
 
 export type Meaning =
   RedactionType | 'person' | 'name' | 'thing' | 'address' | 'postcode' | 'email' | 'userId' | 'expiry' | 'card' | 'none'
@@ -29,6 +30,7 @@ const NAME_SHAPE = /^\p{L}[\p{L} ,.'/^-]{0,80}$/u
 const NO_VALUE =
   /^(?:[^\p{L}\d]*|n\/a|none|null|unknown|true|false|yes|no|set|required|missing|verified|approved|ok|failed|success|locked|active|pending)$/u
 const OF_A_PERSON: Meaning[] = ['BIRTH_DATE', 'NATIONAL_ID', 'PASSPORT', 'PERSON', 'USERNAME', 'email']
+const THING = new Tags<Cue>(['thing'])
 const MAX_KEY = 60
 const meanings = new LruMap<Meaning>(1000)
 
@@ -56,23 +58,16 @@ export function meaningOf(key: string): Meaning {
   return meaning
 }
 
-function tokensOf(scan: Scan, { start, end }: Range): number[] {
-  const found: number[] = []
-  for (let i = scan.indexAt(start); scan.has(i) && scan.at(i).start < end; i++) found.push(i)
-  return found
-}
+const tokensOf = (scan: Scan, { start, end }: Range): number[] => indexes(scan.indexAt(start), scan.indexAt(end) - 1)
 
 /** "Warsame, Hodan" is a name. "system", "Gold" and "Front Desk" are not. */
 function looksLikeName(scan: Scan, value: Range): boolean {
   if (!NAME_SHAPE.test(scan.text.slice(value.start, value.end))) return false
   if (UNSPACED.test(scan.text.slice(value.start, value.end))) return true
   const parts = tokensOf(scan, value)
-  if (parts.length > 6 || parts.some((i) => scan.at(i).cue & Cue.thing)) return false
-  return parts.some((i) =>
-    scan.at(i).capital
-      ? !isOrdinary(scan, i) || scan.listed(i) & (Listed.given | Listed.family)
-      : isGivenName(scan, i) && !isOrdinary(scan, i)
-  )
+  if (parts.length > 6 || parts.some((i) => scan.isCue(i, 'thing'))) return false
+  const isCapitalName = (i: number): boolean => !isOrdinary(scan, i) || scan.isListed(i, 'given', 'family')
+  return parts.some((i) => (scan.at(i).capital ? isCapitalName(i) : isOnlyAName(scan, i)))
 }
 
 function isFullName(scan: Scan, value: Range): boolean {
@@ -85,27 +80,29 @@ function isFullName(scan: Scan, value: Range): boolean {
 
 /** The name rules pass over a token that has a cue. */
 function markThing(scan: Scan, value: Range): void {
-  for (const i of tokensOf(scan, value)) scan.at(i).cue ||= Cue.thing
+  for (const i of tokensOf(scan, value)) if (scan.at(i).cue.isEmpty) scan.at(i).cue = THING
+}
+
+/** The placeholder for a value that its key alone shows to be personal. */
+function typeOfValue(scan: Scan, value: Range, meaning: Meaning, container: Container): string | undefined {
+  if (meaning === 'userId') return 'USER_ID'
+  if (meaning === 'person') return looksLikeName(scan, value) ? 'PERSON' : undefined
+  if (meaning === 'postcode') return scan.inChat ? 'ADDRESS' : undefined
+  if (meaning !== 'address') return REDACTION_TYPES.find((type) => type === meaning)
+  // A line of an address may be a house's name alone.
+  const isLine = !container.isArray && (container.meaning === 'address' || container.meaning === 'ADDRESS')
+  const text = scan.lower.slice(value.start, value.end)
+  return isLine || (/[\d,]/.test(text) && /\p{L} /u.test(text)) ? 'ADDRESS' : undefined
 }
 
 export function readValue(scan: Scan, value: Range, meaning: Meaning, container: Container): void {
-  const text = scan.lower.slice(value.start, value.end)
   if (meaning === 'none' && container.keys === 1) container.opening = value
-  if (meaning === 'none' || NO_VALUE.test(text)) return
-  const mark = (type: string): void => scan.mark(type, value.start, value.end)
+  if (meaning === 'none' || NO_VALUE.test(scan.lower.slice(value.start, value.end))) return
   if (meaning === 'name') container.names.push(value)
-  else if (meaning === 'expiry') container.expiries.push(value)
-  else if (meaning === 'thing') markThing(scan, value)
-  else if (meaning === 'userId') mark('USER_ID')
-  else if (meaning === 'person') {
-    if (looksLikeName(scan, value)) mark('PERSON')
-  } else if (meaning === 'address') {
-    // A line of an address may be a house's name alone.
-    const isLine = !container.isArray && (container.meaning === 'address' || container.meaning === 'ADDRESS')
-    if (isLine || (/[\d,]/.test(text) && /\p{L} /u.test(text))) mark('ADDRESS')
-  } else if (meaning === 'postcode') {
-    if (scan.inChat) mark('ADDRESS')
-  } else if (meaning !== 'email' && meaning !== 'card') mark(meaning)
+  if (meaning === 'expiry') container.expiries.push(value)
+  if (meaning === 'thing') markThing(scan, value)
+  const type = typeOfValue(scan, value, meaning, container)
+  if (type) scan.mark(type, value.start, value.end)
 }
 
 export function close(scan: Scan, { meaning, names, expiries, opening, siblings }: Container): void {
@@ -120,11 +117,6 @@ export function close(scan: Scan, { meaning, names, expiries, opening, siblings 
   if (meaning === 'card' || siblings.has('card')) for (const { start, end } of expiries) scan.mark('CARD', start, end)
 }
 
-export const open = (meaning: Meaning, isArray: boolean): Container => ({
-  meaning,
-  isArray,
-  names: [],
-  expiries: [],
-  siblings: new Set(),
-  keys: 0
-})
+export function open(meaning: Meaning, isArray: boolean): Container {
+  return { meaning, isArray, names: [], expiries: [], siblings: new Set(), keys: 0 }
+}

@@ -1,10 +1,9 @@
 import { countrySpecs, isValidIBAN } from 'ibantools'
-import { Cue } from '../languages/language.js'
 import { labelAt } from '../text/label.js'
 import type { NumberRun } from '../text/numbers.js'
-import { BLANK } from '../text/quantities.js'
 import type { Scan } from '../text/scan.js'
 import { isAlphanumeric } from '../text/tokens.js'
+import { squeeze } from '../values/value.js'
 
 const START = /(?<![a-z\d])[a-z]{2} ?\d\d(?=[ .-]{0,2}[a-z\d])/g
 const LOOSE = /[a-z]{2} ?\d\d(?:[ -]?[a-z]{4})?(?:[ -]?\d){8,30}/y
@@ -36,33 +35,27 @@ export function detectIbans(scan: Scan): void {
   let covered = 0
   scan.each(START, lower, (_, start) => {
     const format = formats.get(lower.slice(start, start + 2))
-    if (!format || start < covered || scan.withoutQuantities.charAt(start) === BLANK) return
+    if (!format || start < covered || scan.isQuantity(scan.indexAt(start))) return
     const end = endAfter(lower, start, format.chars)
-    const iban = lower
-      .slice(start, Math.max(start, end))
-      .replace(/[^a-z\d]/g, '')
-      .toUpperCase()
+    const iban = squeeze(lower.slice(start, Math.max(start, end))).toUpperCase()
     const { direct, near } = labelAt(scan, start)
     // Words can have the shape too ("at 10 …"), so the checksum may be wrong only if it is written like an IBAN.
-    const looksRight = lower.charAt(start + 2) !== ' ' && !(direct & Cue.reference) && /\d{6}/.test(iban)
+    const looksRight = lower.charAt(start + 2) !== ' ' && !direct.has('reference') && /\d{6}/.test(iban)
     LOOSE.lastIndex = start
     if (format.bban.test(iban.slice(4)) && (looksRight || isValidIBAN(iban))) covered = end
-    else if (near & Cue.account && LOOSE.test(lower)) covered = LOOSE.lastIndex
+    else if (near.has('account') && !lower.startsWith('is ', start) && LOOSE.test(lower)) covered = LOOSE.lastIndex
     else return
     scan.mark('IBAN', start, covered)
   })
 }
 
 /** Domestic account numbers, which are as sensitive as IBANs and share their placeholder. */
-export function detectAccount(scan: Scan, { digits, label, start, end, embedded }: NumberRun): boolean {
-  const russian = RUSSIAN_ACCOUNT.test(digits) && !(label.direct & Cue.reference)
-  const named = !embedded && (label.direct & Cue.account || (label.near & Cue.account && digits.length === 20))
+export function isAccount(scan: Scan, { text, digits, label, start, embedded }: NumberRun): boolean {
+  if (RUSSIAN_ACCOUNT.test(digits)) return !label.direct.has('reference')
+  if (embedded || !label.near.has('account')) return false
+  if (digits.length === 20) return true
   // In Russian, "счёт № 123456" is an invoice.
-  if (
-    !russian &&
-    !(named && (digits.length === 20 || !/сч[её]т/.test(scan.lower.slice(Math.max(0, start - 20), start))))
-  )
-    return false
-  scan.mark('IBAN', start, end)
-  return true
+  if (label.direct.has('account')) return !/счет/.test(scan.lower.slice(Math.max(0, start - 20), start))
+  // Beside other answers, it is the one that is too long for a PIN and not grouped as a phone number is.
+  return scan.asked.has('account') && text === digits && digits.length > 6
 }

@@ -1,5 +1,4 @@
 import { isIPv4, isIPv6 } from 'node:net'
-import { Cue } from '../languages/language.js'
 import { labelAt } from '../text/label.js'
 import type { Scan } from '../text/scan.js'
 
@@ -8,7 +7,7 @@ const V6 = /(?<![\da-z])(?:[\da-f]{1,4}:|::)[\da-f:]{2,36}[\da-f](?![\da-z])/g
 
 export function detectIps(scan: Scan): void {
   scan.each(V4, scan.lower, ([address], start, end) => {
-    if (isIPv4(address) && !(labelAt(scan, start).direct & Cue.version)) scan.mark('IP', start, end)
+    if (isIPv4(address) && !labelAt(scan, start).direct.has('version')) scan.mark('IP', start, end)
   })
   if (!scan.lower.includes(':')) return
   scan.each(V6, scan.lower, ([address], start, end) => {

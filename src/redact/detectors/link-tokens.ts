@@ -14,12 +14,10 @@ const isOpaque = (part: string): boolean =>
   /\d/.test(part) && !/^(?:(?:[a-z]+|\d{1,4})(?:[-_.]|$))+$/.test(part.slice(0, 80).replace(/[a-z]+/g, 'a'))
 
 /** Letters of both cases and digits, well mixed: whoever has such a link can open it. */
-const isRandom = (part: string): boolean =>
-  part.length >= RANDOM_LENGTH &&
-  /\d/.test(part) &&
-  (part.match(/[a-z][A-Z\d]|\d[a-zA-Z]/g)?.length ?? 0) >= 4 &&
-  /[A-Z]/.test(part) &&
-  /[a-z]/.test(part)
+function isRandom(part: string): boolean {
+  if (part.length < RANDOM_LENGTH || ![/\d/, /[A-Z]/, /[a-z]/].every((kind) => kind.test(part))) return false
+  return (part.match(/[a-z][A-Z\d]|\d[a-zA-Z]/g)?.length ?? 0) >= 4
+}
 
 export function detectLinkTokens(scan: Scan): void {
   if (scan.text.includes('=')) {
@@ -40,12 +38,8 @@ export function detectLinkTokens(scan: Scan): void {
     path.split('/').forEach((whole, position) => {
       const part = whole.endsWith('.') ? whole.slice(0, -1) : whole
       const isHost = position === (path.includes('://') ? 2 : 0)
-      if (
-        !isHost &&
-        (isRandom(part) ||
-          (inSecretFolder && part.length >= 6 && (isOpaque(part) || /[a-z][A-Z].*[a-z][A-Z]/.test(part.slice(0, 80)))))
-      )
-        scan.mark('SECRET', at, at + part.length)
+      const isCode = part.length >= 6 && (isOpaque(part) || /[a-z][A-Z].*[a-z][A-Z]/.test(part.slice(0, 80)))
+      if (!isHost && (isRandom(part) || (inSecretFolder && isCode))) scan.mark('SECRET', at, at + part.length)
       inSecretFolder ||= !isHost && SECRET_FOLDER.test(part)
       at += whole.length + 1
     })

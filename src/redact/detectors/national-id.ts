@@ -1,4 +1,3 @@
-import { Cue } from '../languages/language.js'
 import { labelAt } from '../text/label.js'
 import type { NumberRun } from '../text/numbers.js'
 import type { Scan } from '../text/scan.js'
@@ -9,13 +8,10 @@ const SNILS = /^\d{3}-\d{3}-\d{3}[ -]\d\d$/
 const HETU = /\b((?:0[1-9]|[12]\d|3[01])(?:0[1-9]|1[0-2])\d\d)( ?[-+a-fu-y] ?| ?)(\d{3})([\da-y])\b/g
 const BRITISH_NINO = /\b[a-ceghj-pr-tw-z]{2} ?\d\d ?\d\d ?\d\d ?[a-d]\b/g
 
-export function detectNationalIdNumber(scan: Scan, { text, digits, label, embedded, start, end }: NumberRun): boolean {
-  if (embedded || label.direct & (Cue.reference | Cue.phone) || text.startsWith('+')) return false
-  const checked =
-    !label.near && (isPersonalInn(text) || (!/^[078]/.test(text) && isSnils(digits) && !text.includes('(')))
-  if (!SSN.test(text) && !SNILS.test(text) && !checked && !(label.direct & Cue.nationalId)) return false
-  scan.mark('NATIONAL_ID', start, end)
-  return true
+export function isNationalId({ text, digits, label, embedded }: NumberRun): boolean {
+  if (embedded || label.direct.has('reference', 'phone') || text.startsWith('+')) return false
+  if (label.direct.has('nationalId') || SSN.test(text) || SNILS.test(text)) return true
+  return label.near.isEmpty && (isPersonalInn(text) || (/^[1-69][^(]*$/.test(text) && isSnils(digits)))
 }
 
 /** Identity codes that mix letters and digits. */
@@ -23,12 +19,12 @@ export function detectIdentityCodes(scan: Scan): void {
   scan.each(HETU, scan.lower, ([, date = '', century = '', serial = '', check = ''], start, end) => {
     const valid = isHetu(date + serial, check)
     const hasLetter = /[a-z]/.test(century + check)
-    const vetoed = labelAt(scan, start).direct & (Cue.reference | Cue.phone)
+    const vetoed = labelAt(scan, start).direct.has('reference', 'phone')
     const found = century.trim() ? (valid && hasLetter) || !vetoed : valid && hasLetter && !vetoed
     if (found) scan.mark('NATIONAL_ID', start, end)
   })
   scan.each(BRITISH_NINO, scan.lower, (_, start, end) => {
     const capitals = /^[A-Z]{2}/.test(scan.text.slice(start, end))
-    if (capitals && !(labelAt(scan, start).near & Cue.reference)) scan.mark('NATIONAL_ID', start, end)
+    if (capitals && !labelAt(scan, start).near.has('reference')) scan.mark('NATIONAL_ID', start, end)
   })
 }

@@ -1,10 +1,9 @@
 import { isValidPhoneNumber } from 'libphonenumber-js/min'
 import { languages } from '../languages/index.js'
-import { Cue } from '../languages/language.js'
 import type { NumberRun } from '../text/numbers.js'
-import type { Scan } from '../text/scan.js'
+import { matchAt, type Scan } from '../text/scan.js'
 
-const regions = languages.flatMap((language) => language.phoneRegions)
+const regions = languages.flatMap((language) => language.phoneRegions ?? [])
 
 /** Layouts that hardly anything but a phone number has. */
 const LAYOUTS = [
@@ -15,9 +14,11 @@ const LAYOUTS = [
   /\b0[1-9]\d{0,3}[ -]\d{3,4} ?\d{3,4}\b/
 ]
 const LAYOUT = new RegExp(LAYOUTS.map(({ source }) => source).join('|'), 'g')
-const INTERNATIONAL = /^\(?\+ ?\(?[1-9](?:\D{0,3}\d){6,14}(?!\d)/
-const THOUSANDS = /^[1-9]\d{0,2}(?:[ .]\d{3})+$/
-const DECIMAL = /^\d+\.\d+$/
+const INTERNATIONAL = /^(?!\+\d+\.\d\d$)\(?\+ ?\(?[1-9](?:\D{0,3}\d){6,14}(?!\d)/
+const SHORT_GROUPS = /^\d{1,4}(?:[ -]\d{1,4})?(?:[ -]\d{2,4}){2,}$|^\d{3}-\d\d-\d\d$|^[2-9]\d\d-\d{4}$/
+/** An amount in thousands, or the three fours of a parcel or a gift card. */
+const OTHER_GROUPS = /^[1-9]\d{0,2}(?:[ .]\d{3})+$|^\d{4}(?:[ -]\d{4}){2}$/
+const RISING = /^1?2?3?4?5?6?7?8?9?(?:1\d)*$/
 const NATIONAL = /^(?:0\d{8,10}|[78]\d{10}|358\d{8,9})$/
 const AREA_AND_SLASH = /^0[1-9]\d{1,3} ?\/ ?\d{5,8}$/
 const EXTENSION = / ?(?:x|ext\.? ?|доб\.? ?)\d{1,5}\b/y
@@ -25,54 +26,58 @@ const EXTENSION = / ?(?:x|ext\.? ?|доб\.? ?)\d{1,5}\b/y
 /** A numbering plan takes long to consult. Past this many numbers in one text, a likely number is simply redacted. */
 const MAX_LOOKUPS = 50
 
-function isWholePhone(scan: Scan, { text, digits, label, embedded, end }: NumberRun, position: number): boolean {
-  if (digits.length > 15 || DECIMAL.test(text)) return false
-  if (label.direct & Cue.phone) return true
-  if (embedded || digits.length < 7) return false
-  const grouped = text.length > digits.length
-  if (label.near & Cue.phone && (grouped || (digits.length > 8 && digits.length < 12))) return true
-  if (/^00[1-9]\d{8,}$/.test(digits) && !label.near) return true
+/** Nobody spells out a number digit by digit unless it matters. Digits that only rise are a list. */
+const isDictated = ({ text, digits, label }: NumberRun): boolean =>
+  /\b\d \d \d\b/.test(text) && digits.length >= 7 && !label.near.has('reference') && !RISING.test(digits)
+
+/** A cue a few words before it, or straight after it: "555 0142 (office phone)". */
+function isNearCue(scan: Scan, { text, digits, label, end }: NumberRun): boolean {
+  const isGrouped = text !== digits
+  if (label.near.has('phone')) return isGrouped || (digits.length > 8 && digits.length < 12)
+  if (!label.near.isEmpty) return false
   const next = scan.indexAt(end)
-  if (
-    scan.at(next).cue & Cue.phone &&
-    /^ ?[-(]? ?$/.test(scan.gap(next)) &&
-    !label.near &&
-    (grouped || scan.gap(next) !== ' ')
-  )
-    return true
-  if (!grouped && NATIONAL.test(digits)) {
-    return position > MAX_LOOKUPS || regions.some((region) => isValidPhoneNumber(digits, region))
-  }
-  if (label.near & (Cue.reference | Cue.version) || (text.includes('/') && !AREA_AND_SLASH.test(text))) return false
-  const aboutOrder = [1, 2, 3].some((ahead) => scan.at(scan.indexAt(end - 1) + ahead).cue & Cue.reference)
-  if (label.any & Cue.number && !aboutOrder && (grouped || digits.length === 10)) return true
-  if (!grouped) return false
-  if (digits.startsWith('0')) return digits.length > 8
-  // Parcels and gift cards are numbered in fours.
-  if (/^\d{4}(?:[ -]\d{4}){2}$/.test(text)) return false
-  return (
-    digits.length <= 12 &&
-    !THOUSANDS.test(text) &&
-    /^\d{1,4}(?:[ -]\d{1,4})?(?:[ -]\d{2,4}){2,}$|^\d{3}-\d\d-\d\d$|^[2-9]\d\d-\d{4}$/.test(text)
-  )
+  const isCueNext =
+    scan.isCue(next, 'phone') && /^ ?[-(]? ?$/.test(scan.gap(next)) && (isGrouped || scan.opensClause(next))
+  return isCueNext || /^00[1-9]\d{8,}$/.test(digits)
 }
 
-export function detectPhone(scan: Scan, run: NumberRun, position: number): boolean {
-  const before = scan.spans.length
-  const mark = (start: number, end: number): void => {
-    EXTENSION.lastIndex = end
-    scan.mark('PHONE', start, EXTENSION.test(scan.lower) ? EXTENSION.lastIndex : end)
-  }
-  const international =
-    DECIMAL.test(run.text.slice(1)) && /\.\d\d$/.test(run.text) ? null : INTERNATIONAL.exec(run.text)
+/** With no cue but "number", the way it is grouped must do. */
+function isGroupedAsPhone(scan: Scan, { text, digits, label, end }: NumberRun): boolean {
+  if (label.near.has('reference', 'version') || (text.includes('/') && !AREA_AND_SLASH.test(text))) return false
+  const isGrouped = text !== digits
+  const isAboutOrder = [0, 1, 2].some((ahead) => scan.isCue(scan.indexAt(end) + ahead, 'reference'))
+  if (label.any.has('number') && !isAboutOrder && (isGrouped || digits.length === 10)) return true
+  if (digits.startsWith('0')) return isGrouped && digits.length > 8
+  return digits.length <= 12 && SHORT_GROUPS.test(text) && !OTHER_GROUPS.test(text)
+}
+
+function isWholePhone(scan: Scan, run: NumberRun, position: number): boolean {
+  const { text, digits, label, embedded } = run
+  if (isDictated(run)) return true
+  if (digits.length > 15) return false
+  if (label.direct.has('phone')) return true
+  if (embedded || digits.length < 7) return false
+  if (isNearCue(scan, run)) return true
+  if (!NATIONAL.test(text)) return isGroupedAsPhone(scan, run)
+  return position > MAX_LOOKUPS || regions.some((region) => isValidPhoneNumber(digits, region))
+}
+
+/** "415. 555. 0132". With commas it could be a list of amounts, unless it has a cue or a group that opens with a zero. */
+export function isPausedPhone({ text, digits, label }: NumberRun): boolean {
+  if (digits.length < 9 || digits.length > 13 || label.near.has('reference') || !/[.,] /.test(text)) return false
+  return label.near.has('phone') || /^\+|\b0\d/.test(text) || /^[2-9]\d\d\. \d{3}\. \d{4}$/.test(text)
+}
+
+export function detectPhone(scan: Scan, run: NumberRun, position: number): void {
+  const mark = (start: number, end: number): void =>
+    scan.mark('PHONE', start, end + (matchAt(EXTENSION, scan.lower, end)?.[0].length ?? 0))
+  const international = INTERNATIONAL.exec(run.text)
   if (international) mark(run.start, run.start + international[0].length)
-  else if (run.label.direct & (Cue.reference | Cue.version)) return false
-  else if (isWholePhone(scan, run, position)) mark(run.start, run.end)
-  if (run.embedded || (scan.spans.length > before && run.digits.length <= 15)) return scan.spans.length > before
+  else if (run.label.direct.has('reference', 'version')) return
+  else if (isWholePhone(scan, run, position)) return mark(run.start, run.end)
+  // Long references are printed in even groups, some of which resemble a phone number.
+  if (run.embedded || /^\d{1,5}(?: \d{4,5}){3}/.test(run.text)) return
   scan.each(LAYOUT, run.text, (_, start, end) => {
-    const alone = !/[-./]/.test(run.text.charAt(start - 1) + run.text.charAt(end))
-    // Long references are printed in even groups, some of which resemble a phone number.
-    if (alone && !/^\d{1,5}(?: \d{4,5}){3}/.test(run.text)) mark(run.start + start, run.start + end)
+    if (!/[-./]/.test(run.text.charAt(start - 1) + run.text.charAt(end))) mark(run.start + start, run.start + end)
   })
-  return scan.spans.length > before
 }

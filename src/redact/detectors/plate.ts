@@ -1,9 +1,8 @@
-import { Cue, Word } from '../languages/language.js'
-import { labelAt } from '../text/label.js'
-import type { Scan } from '../text/scan.js'
-import { Listed } from '../words/lists.js'
+import { isReference } from '../text/label.js'
+import { indexes, type Scan } from '../text/scan.js'
 
 const REACH = 5
+const ANY_PLATE = /^(?=.*\d)(?=.*\D).{5,9}$/
 const alone = (formats: string[]): RegExp =>
   new RegExp(`(?<![\\p{L}\\d#-])(?:${formats.join('|')})(?![\\p{L}\\d]|-[\\p{L}\\d])`, 'giu')
 const RUSSIAN_LETTER = '[авекмнорстух]'
@@ -23,62 +22,48 @@ const USUAL = alone([
 ])
 
 function isGroup(scan: Scan, i: number): boolean {
-  if (!scan.has(i)) return false
   if (scan.at(i).hasDigit) return scan.length(i) <= 9 && !(scan.isQuantity(i) && !scan.at(i - 1).capital)
-  if (
-    scan.length(i) > (scan.isShouted(i) && !(scan.listed(i) & Listed.english) ? 4 : 3) ||
-    scan.at(i).word & Word.vehicle
-  )
-    return false
+  const isWord = scan.isListed(i, 'english')
+  if (!scan.has(i) || scan.length(i) > (scan.isShouted(i) && !isWord ? 4 : 3) || scan.is(i, 'vehicle')) return false
   if (scan.isShouted(i) || scan.gap(i) === '-' || scan.gap(i + 1) === '-') return true
-  return !(
-    scan.at(i).word & (Word.common | Word.filler | Word.link | Word.determiner) ||
-    scan.at(i).cue ||
-    scan.listed(i) & Listed.english
-  )
+  return !isWord && !scan.is(i, 'common', 'filler', 'link', 'determiner') && scan.at(i).cue.isEmpty
 }
 
 /** Marks a plate of any country that starts at a token, and returns its last token or -1. */
 function markAnyPlate(scan: Scan, first: number): number {
-  let plate = ''
-  let last = first - 1
-  while (last < first + 3 && isGroup(scan, last + 1) && (last < first || /^[ ·-]$/.test(scan.gap(last + 1))))
-    plate += scan.word(++last)
-  if (plate.length < 5 || plate.length > 9 || !/\d/.test(plate) || !/\D/.test(plate)) return -1
-  if (scan.gap(first) === '-' || scan.at(first - 1).cue & Cue.reference || scan.word(first - 1) === 'the') return -1
+  if (!isGroup(scan, first) || scan.gap(first) === '-') return -1
+  const last = scan.runEnd(first, 3, (i) => /^[ ·-]$/.test(scan.gap(i)) && isGroup(scan, i))
+  const plate = indexes(first, last).map((i) => scan.word(i))
+  if (!ANY_PLATE.test(plate.join('')) || scan.isCue(first - 1, 'reference') || scan.word(first - 1) === 'the') return -1
   scan.markTokens('PLATE', first, last)
   return last
 }
 
-export function detectPlates(scan: Scan): void {
-  if (!(scan.asked & Cue.plate) && !scan.tokens.some(({ hasDigit }) => hasDigit)) return
-  for (const { cue, last } of scan.phrases) {
-    for (let i = last + 1; cue & Cue.plate && i <= last + REACH; i++)
-      if (markAnyPlate(scan, i) >= 0 || scan.at(i).hasDigit) break
-  }
-  if (scan.asked & Cue.plate) for (let i = 0; i < scan.tokens.length; i++) i = Math.max(i, markAnyPlate(scan, i))
-  else if (scan.seen & Cue.plate && scan.asked === Cue.person && scan.tokens.length <= 3) markAnyPlate(scan, 0)
+function markAnswer(scan: Scan): void {
+  for (let i = 0; i < scan.tokens.length; i++) i = Math.max(i, markAnyPlate(scan, i))
   // Half of a plate, sent by itself.
-  if (
-    scan.asked === Cue.plate &&
-    scan.tokens.length === 1 &&
-    scan.length(0) <= 4 &&
-    isGroup(scan, 0) &&
-    (scan.at(0).hasDigit || scan.isShouted(0)) &&
-    !(scan.listed(0) & Listed.english)
-  )
-    scan.markTokens('PLATE', 0, 0)
-  const aboutVehicle = (scan.asked | scan.seen) & Cue.plate || scan.tokens.some(({ word }) => word & Word.vehicle)
-  const markFormat = ([plate]: RegExpExecArray, start: number, end: number): void => {
+  const isHalf = scan.tokens.length === 1 && /^[A-Z\d]{1,4}$/.test(scan.written(0)) && !scan.isListed(0, 'english')
+  if (isHalf && !scan.asked.hasOtherThan('plate')) scan.markTokens('PLATE', 0, 0)
+}
+
+function markFormats(scan: Scan, formats: RegExp): void {
+  scan.each(formats, scan.text, ([plate], start, end) => {
     const first = scan.indexAt(start)
     // "For 120" and "AB12 and" are not plates.
-    const isPlain =
-      plate === plate.toUpperCase() ||
-      !plate.includes(' ') ||
-      (isGroup(scan, first) && isGroup(scan, scan.indexAt(end - 1)))
-    if (isPlain && !scan.isQuantity(first) && !(labelAt(scan, start).direct & Cue.reference))
-      scan.mark('PLATE', start, end)
-  }
-  scan.each(UNMISTAKABLE, scan.text, markFormat)
-  if (aboutVehicle) scan.each(USUAL, scan.text, markFormat)
+    const areGroups = isGroup(scan, first) && isGroup(scan, scan.indexAt(end - 1))
+    const hasWord = plate.includes(' ') && plate !== plate.toUpperCase() && !areGroups
+    if (!hasWord && !scan.isQuantity(first) && !isReference(scan, first)) scan.mark('PLATE', start, end)
+  })
+}
+
+/** Marks the formats that are a plate's only while a vehicle is being talked about. */
+export const markUsualPlates = (scan: Scan): void => markFormats(scan, USUAL)
+
+export function detectPlates(scan: Scan): void {
+  if (scan.asked.has('plate')) markAnswer(scan)
+  if (!scan.hasDigits) return
+  for (const { cue, last } of scan.phrases)
+    if (cue.has('plate')) indexes(last + 1, last + REACH).find((i) => markAnyPlate(scan, i) >= 0 || scan.at(i).hasDigit)
+  markFormats(scan, UNMISTAKABLE)
+  if (scan.asked.has('plate') || scan.tokens.some(({ word }) => word.has('vehicle'))) markUsualPlates(scan)
 }

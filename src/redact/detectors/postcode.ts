@@ -1,4 +1,3 @@
-import { Cue, Word } from '../languages/language.js'
 import { matchAt, type Scan } from '../text/scan.js'
 
 const REACH = 4
@@ -13,26 +12,22 @@ const UNMISTAKABLE = new RegExp(`(?=\\w{2,4} )${LETTERED}(?![\\da-z])`, 'y')
 /** The postcode that starts at a token. */
 export function postcodeAt(scan: Scan, i: number): string | undefined {
   // "NE8 3TB" ends like a disk's size.
-  const text = scan.asked & (Cue.address | Cue.postcode) && !scan.at(i).numeric ? scan.lower : scan.withoutQuantities
+  const text = scan.asked.has('address', 'postcode') && !scan.at(i).numeric ? scan.lower : scan.withoutQuantities
   return scan.at(i).hasDigit ? matchAt(POSTCODE, text, scan.at(i).start)?.[0] : undefined
 }
 
-export function markPostcode(scan: Scan, i: number): boolean {
+export function markPostcode(scan: Scan, i: number): void {
   const postcode = postcodeAt(scan, i)
   if (postcode) scan.mark('ADDRESS', scan.at(i).start, scan.at(i).start + postcode.length)
-  return postcode !== undefined
 }
 
 /** A postcode that stands alone narrows down who somebody is only together with the rest of a chat. */
 export function detectPostcodes(scan: Scan): void {
   if (!scan.inChat) return
-  for (const { cue, last } of scan.phrases) {
-    for (let i = last + 1; cue & Cue.postcode && i <= last + REACH; i++) {
-      if (markPostcode(scan, i) || !(scan.at(i).word & (Word.link | Word.common))) break
-    }
-  }
+  for (const { cue, last } of scan.phrases)
+    if (cue.has('postcode')) markPostcode(scan, scan.runEnd(last, REACH - 1, (i) => scan.is(i, 'link', 'common')) + 1)
   scan.tokens.forEach(({ hasDigit, numeric, start }, i) => {
     const isShaped = hasDigit && !numeric && scan.at(i + 1).numeric && matchAt(UNMISTAKABLE, scan.lower, start)
-    if (isShaped && !(scan.at(i - 1).cue & Cue.reference)) markPostcode(scan, i)
+    if (isShaped && !scan.isCue(i - 1, 'reference')) markPostcode(scan, i)
   })
 }

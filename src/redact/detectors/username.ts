@@ -1,9 +1,7 @@
-import { Cue, Word } from '../languages/language.js'
+import { isOrdinary } from '../names/words.js'
 import { type Chunk, chunkAt } from '../text/chunks.js'
-import type { Scan } from '../text/scan.js'
+import { indexes, type Scan } from '../text/scan.js'
 import type { Phrase } from '../text/tokens.js'
-import { Listed } from '../words/lists.js'
-import { isOrdinary } from './name-parts.js'
 
 const REACH = 4
 const HANDLE = /^@?[\p{L}\d][\p{L}\d._#-]{2,39}$/u
@@ -16,23 +14,27 @@ export const isHandle = ({ text }: Chunk): boolean =>
 
 /** A word in Latin letters that no list knows. */
 export function isCoinedWord(scan: Scan, { text, first, last }: Chunk): boolean {
-  return /^[a-z-]{4,30}$/i.test(text) && !scan.at(first).cue && !(isOrdinary(scan, first) && isOrdinary(scan, last))
+  const isEveryday = isOrdinary(scan, first) && isOrdinary(scan, last)
+  return /^[a-z-]{4,30}$/i.test(text) && scan.at(first).cue.isEmpty && !isEveryday
 }
 
-function markAfterCue(scan: Scan, { first, last }: Phrase): void {
-  // In other languages, an unknown word may simply be the sentence's verb.
-  let stated = scan.isEnglish || /[а-я]/.test(scan.word(first))
-  for (let i = last + 1; i <= last + REACH && scan.has(i); i++) {
-    if (!/^["']?[ :=]{1,3}[@"'*`]{0,2}$/.test(scan.gap(i))) return
+/** In most languages, an unknown word after the cue may simply be the sentence's verb, unless "is" or a colon precedes it. */
+function isUsername(scan: Scan, cue: Phrase, chunk: Chunk): boolean {
+  if (/^\d{5,}$/.test(chunk.text)) return scan.word(cue.last) !== 'user'
+  if (isHandle(chunk)) return !scan.isQuantity(chunk.first)
+  const isStated = indexes(cue.last + 1, chunk.first).some((i) => /[:=]/.test(scan.gap(i)) || scan.is(i - 1, 'copula'))
+  return (isStated || scan.isEnglish || /[а-я]/.test(scan.word(cue.first))) && isCoinedWord(scan, chunk)
+}
+
+function markAfterCue(scan: Scan, cue: Phrase): void {
+  for (let i = cue.last + 1; i <= cue.last + REACH && /^["']?[ :=]{1,3}[@"'*`]{0,2}$/.test(scan.gap(i)); i++) {
     const chunk = chunkAt(scan, i)
-    stated ||= /[:=]/.test(scan.gap(i)) || (scan.at(i - 1).word & Word.copula) !== 0
-    const isNumber = /^\d{5,}$/.test(chunk.text) && scan.word(last) !== 'user'
-    if (isNumber || (isHandle(chunk) && !scan.isQuantity(i)) || (stated && isCoinedWord(scan, chunk))) {
+    if (isUsername(scan, cue, chunk)) {
       scan.mark('USERNAME', chunk.start, chunk.end)
       // "From one to another".
-      if (!(scan.at(chunk.last + 1).word & Word.towards)) return
+      if (!scan.is(chunk.last + 1, 'towards')) return
       i = chunk.last
-    } else if (!(scan.at(i).word & Word.link) && scan.word(i) !== 'from') return
+    } else if (!scan.is(i, 'link') && scan.word(i) !== 'from') return
   }
 }
 
@@ -42,8 +44,9 @@ const isOwnTurn = (scan: Scan): boolean => scan.inChat && scan.role === 'user'
 function opensHandle(scan: Scan, i: number): boolean {
   const gap = scan.gap(i)
   if (gap.endsWith(' @')) return isOwnTurn(scan) && !/^(?:us|you)$/.test(scan.word(i - 1))
-  if (!/^[._]$/.test(scan.gap(i + 1)) || !/[\s"']$/.test(gap) || scan.at(i).capital || scan.at(i).cue) return false
-  return (scan.listed(i) & (Listed.given | Listed.english)) === Listed.given
+  if (!/^[._]$/.test(scan.gap(i + 1)) || !/[\s"']$/.test(gap) || scan.at(i).capital || !scan.at(i).cue.isEmpty)
+    return false
+  return scan.isListed(i, 'given') && !scan.isListed(i, 'english')
 }
 
 function markUnannounced(scan: Scan, chunk: Chunk): void {
@@ -51,7 +54,7 @@ function markUnannounced(scan: Scan, chunk: Chunk): void {
 }
 
 export function detectUsernames(scan: Scan): void {
-  for (const phrase of scan.phrases) if (phrase.cue & Cue.username) markAfterCue(scan, phrase)
+  for (const phrase of scan.phrases) if (phrase.cue.has('username')) markAfterCue(scan, phrase)
   if (!/[_@]|\.\w/.test(scan.text)) return
   for (let i = 0; i < scan.tokens.length; i++) if (opensHandle(scan, i)) markUnannounced(scan, chunkAt(scan, i))
 }

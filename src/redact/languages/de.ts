@@ -77,13 +77,20 @@ export const de: Language = {
     filler: `ja nein nee doch klar gern gerne moment augenblick sekunde kurz warte warten mal gleich schaue schau gucke suche warum wieso wozu weiß weiss das der die den es er bin hab habe hat
       selbst mich mir also ach äh na gut genau eine einen ein muss sofort nö joa`,
     german: `ich ist und nicht sie ihre ihr der das für mit bitte danke mein meine ein eine wir wird auf zum zur vom bin habe hab welche(|r|s|n|m) wie wer`,
-    pronoun: `er ihm ihn seine seinen seinem seiner`
+    pronoun: `er ihm ihn seine seinen seinem seiner`,
+    weekday: `(mon|diens|donners|frei|sams|sonn)tag mittwoch`,
+    joiner: `und oder`,
+    never: `nie niemals`,
+    which: `welche*`,
+    fresh: `neu(e|er)`,
+    by: `von`
   },
+  numbers: `null eins zwei|zwo drei vier fünf sechs sieben acht neun`,
+  spoken: { pause: `äh ähm öhm`, at: `klammeraffe`, dot: `punkt` },
   measures: 'tagen?|stunden?|wochen?|monaten?|jahren?|stück|franken|chf|uhr|kwh',
   endings: {
     street: 'ufer|graben|steig|chaussee',
     health:
       '..(?:entzündung|erkrankung|krankheit|infektion|erschütterung)(?:en)?|(?:bänder|band|sehnen|faser|meniskus)riss|(?:bein|arm|knochen|leisten|rippen)bruch'
-  },
-  phoneRegions: []
+  }
 }

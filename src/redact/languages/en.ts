@@ -4,7 +4,7 @@ export const en: Language = {
   cues: {
     card: `card, cards, cc, ccn, pan, visa, mastercard, master card, amex, american express, maestro, discover, diners, jcb,
       unionpay, creditcard, cardnumber, debit`,
-    account: `iban, bank account, (checking|savings|current) account, account (number|no|num), acct, routing, sort code`,
+    account: `iban, bank account, (checking|savings|current) account, (account|acc|ac|a c) (number|no|num), acct, routing, sort code`,
     phone: `phone, phones, telephone, phonenumber, tel, ph, mobile, mob, cell, cellphone, landline, fax, desk, call, calling, called, ring,
       dial, text, texts, sms, whatsapp, telegram, viber, reach, reached, contact*, msisdn, hotline, callback, messages to,
       message (me|on), (my|their|his|her|our|new|best|home|work|office) number, my no, registered`,
@@ -30,9 +30,9 @@ export const en: Language = {
       located (at|on|in), location is, corner of, street`,
     place: `(is|are|it's|they're|me|it|stop|place|happening|found|be) (at|on), (ship|shipped|send|sent|deliver|delivered|return|mail|taxi|cab|ride|it|refers|go|going) to`,
     name: `my name is, my name's, my (full|first|last) name is, (first|last|full|given|family|middle|customer|holder|passenger|recipient|guest|contact) name,
-      firstname, lastname, fullname, surname, cardholder, name on the (card|booking|account|order|ticket|reservation), attn, fao, for the attention of`,
+      firstname, lastname, fullname, surname, cardholder, name on the (card|booking|account|order|ticket|reservation), the name is, the name's, under the name(| of), in the name of, attn, fao, for the attention of`,
     person: `name, names, name's, i'm, i am, im, this is, it's, its, that's, thats, regards, sincerely, signed, signed (by|for by), named, named (him|her), name of,
-      recipient, c o, under, pulled up for, belongs to, by the name of, meet, (speak|speaking|spoke|spoken|talk|talked|talking|chatted|chatting) (to|with),
+      (table|reservation|booking) for, recipient, c o, under, pulled up for, belongs to, by the name of, meet, (speak|speaking|spoke|spoken|talk|talked|talking|chatted|chatting) (to|with),
       directed by, written by, ask for, asked for, on behalf of, addressed to, goes by, holder, (registered|transferred|assigned) to, thank, apologies to, tell, remind, best, best wishes, witness, (buzzer|doorbell|label|badge|tag) says, (someone|somebody|guy|lady|man|woman|girl|boy|one|people|client*|customer*|member*|guests|patients) (called|named)`,
     title: `mr, mrs, ms, mx, miss, dr, prof, professor, doctor, sir, madam, dame, rev, nurse, officer, pastor, rabbi, imam, sergeant, sgt, councillor`,
     relative: `wife, husband, son, daughter, kid, child, baby, friend, mother, father, mom, mum, dad, partner, brother, sister, colleague, coworker, boss, neighbo(r|ur),
@@ -73,7 +73,7 @@ export const en: Language = {
     diagnosis: `diagnosed (with|as), diagnosis, suffer(|s|ing|ed) from, positive for, treated for, treatment for, allergic to, medication for, medical condition,
       in (|the )hospital (with|for), hospitali(s|z)ed (with|for), been prescribed, was prescribed, prescribed me`,
     neutral: `(email|e mail|mail|ip|web|mac|wallet) address, phone (case|charger|holder|model), smart phone, desk (lamp|chair|fan), (sd|memory|sim|graphics) card, boarding pass, (day|season|bus) pass, in order, in case,
-      (product|item|file|brand|company|tool|event|alarm|hotel|plan|store|network|business) name, the name, secret santa, great depression, tropic of cancer, cancer research, social media, san jose, passenger (details|information|count),
+      (product|item|file|brand|company|tool|event|alarm|hotel|restaurant|venue|plan|store|network|business) name, the name, secret santa, great depression, tropic of cancer, cancer research, social media, san jose, passenger (details|information|count),
       christmas, easter, halloween, valentine's, english, german, irish, french, (price|gift|bag|luggage) tag, user (manual|guide|agent), (page|next|max|input|output) token`
   },
   asks: {
@@ -86,20 +86,22 @@ export const en: Language = {
     phone: `(contact|best|callback|mobile|phone) number, number (to|we can|i can|for the driver), contact details, reach (you|him|her|them)`,
     card: `long number, card (number|details)`,
     pin: `digits, (six|four|6|4) digit, authenticator, on the back, backup codes, code, token`,
-    secretWord: `security (question|word), first (pet|school|car), name of your first, (town|city|where) were you born, place of birth, mother's maiden name, (secret|code|pass) word,
+    secretWord: `security (question|word), (first|childhood) (pet|school|car), name of your first, pet's name, name of (the|your) pet, (town|city|where) were you born, place of birth, mother's maiden name, (secret|code|pass) word,
       (safe|duress|memorable|magic) (word|phrase), memorable (place|answer)`,
     username: `(sign|log) in (as|with), (account|user|login|display) name, (gamer|player|character) name`,
     nationalId: `id number, licen(c|s)e, insurance (id|no), government id, document number, (what|which|photo|of) id, id document`,
-    account: `account, bank details`,
+    account: `bank details`,
+    customerAccount: `account`,
     diagnosis: `condition*, symptom*, medication*, medicine*, prescription*, allerg*, reason for (the|your) (visit|appointment), unwell`,
     reference: `how (much|many), quantity, reading, meter, mileage, room, seat, (confirmation|ticket|membership|loyalty) (code|number), last (4|four) digits, pnr, bill, statement,
       code on (the|its|your) (display|screen|panel)`,
     date: `date, dates, day, when, check (in|out)`,
-    thing: `which, what, where, (product|item|brand|company|hotel|plan|store|network|business|merchant) name, name of the (product|item|hotel|shop|store|company|merchant|restaurant|plan|event|show|book),
+    thing: `which, what, where, (product|item|brand|company|hotel|restaurant|venue|plan|store|network|business|merchant) name, name of the (product|item|hotel|shop|store|company|merchant|restaurant|plan|event|show|book),
       brand, make and model, model, breed, destination, merchant, (did|do|would) you (order|buy|like to (order|buy|see|watch)), you (ordered|bought), (was|is) (the|this|that) (charge|payment) for,
       who (is|was) (your|the) (carrier|provider|insurer|supplier|merchant|airline),
       who (did|do|are|were) you (fly|flying|book|bank|insured|travel) with, who (is|was) the (payment|charge|debit) (to|from), (app|product|item|shop|store|hotel|company|book|film|show|plan|network) called, title`,
     again: `(doesn't|does not|didn't|did not|don't) (match|work), (isn't|not|wasn't) (right|correct|valid|accepted), incorrect, try (again|another|once more), the rest, in full, give me more, should it (be|say|read), other one`,
+    neutral: `by name`,
     expiry: `run out, expire`
   },
   signs: {
@@ -121,7 +123,7 @@ export const en: Language = {
     beforeThing: `bought buy buying order(ed|ing)? purchased? sell sells stock stocks return(ed|ing)? exchange wear(ing)? watch(ed|ing)? read(ing)? stream(ing)?
       rent(ed|ing)? play(ed|ing)? recommend ate tried do_you_(still_)?(have|do) we_(also_|still_|only_)?(have|do|offer) looking_for listen(ing)?_to
       (tickets?|seats?)_(for|to|to_see) (copy|copies|bottles?|case|box|pair|pack|slices?|glass|bunch|tub|jar|tin|performance|production|screening)_of
-      aboard on_board outside opposite towards? exit_for (flight|train|bus|ferry|coach|fly|flying|flew|sail|sailing)_(to|from) (leaves?|departs?)_from`,
+      (left|right|stop)_on aboard on_board outside opposite towards? exit_for (flight|train|bus|ferry|coach|fly|flying|flew|sail|sailing)_(to|from) (leaves?|departs?)_from`,
     afterThing: `(is_|are_)?(back_in_stock|in_stock|out_of_stock|sold_out|discontinued|on_sale|on_offer|showing|streaming) in_(a_)?(size|stock|xs|xl|medium|large)
       in_(white|black|gr[ae]y|blue|red|green|pink|navy|oak|walnut|leather|velvet|paperback|hardback) size costs? comes_(in|with) sails departs live`,
     beforePerson: `tell told remind(ed)? invited? expect(ing)? thank inform(ed)? notif(y|ied) e?mail(ed)? text(ed)? call ring phoned? messaged?
@@ -132,6 +134,7 @@ export const en: Language = {
       (is|was|isn't|isnt|wasn't|wasnt)_(my|our|home|away|off_sick|ill|sick|unwell|born|absent|allergic|turning|coming|travell?ing|staying|flying|driving|picking|collecting|joining)
       (on|to)_(the|your|my)_(guest_|waiting_)?(list|booking|reservation) down_for (is_)?(marked|registered|enrolled) is_booked_(for|in) is_\\d+_years
       (pick|collect|grab|fetch)_(it|them) (just_)?needs (left|lost|has|had|broke|missed|needs|for)_(his|her) (sent|gave|bought|got)_(me|us) your_(first_name|last_name|surname)`,
+    maybeAfterPerson: `(%[^e\\W]ed|ate|bought|broke|brought|built|chose|drank|drove|found|gave|got|had|hid|hit|kept|left|lost|made|met|put|saw|sent|sold|spilt|stole|threw|took|tore|wore|wrote)_(it|them|me|us|the|an?|my|our|his|her)`,
     maybeBeforePerson: `for with from to under by ask(ed)? contact(ed)? add(ed)? book(ed)? mov(e|ed) mark(ed)? register(ed)? enroll?(ed)? can could does
       pick(s|ing|ed)?_up collect(s|ing|ed)? drop(s|ping|ped)?_off sign(ed)?_up swap(ped)? includ(e|ed) (help|see)`,
     records: `(booking|reservation|account|order|appointment|file|application|claim)s? family household party wedding residence funeral`
@@ -147,7 +150,7 @@ export const en: Language = {
       get got need needs want like know think see go going let make take use call send ship keep keeps work works working help change reset
       wrong correct incorrect invalid valid expired missing required different fine good great right weak strong long short locked blocked lost null true false none
       empty unknown undefined forgotten broken secure safe case hard flash usb ssd wheel test disk paypal ups fedex dhl usps email support team customer
-      economy business gold premium standard express size flight gate terminal seat page step row next last first one two three more out up off back`,
+      economy business gold premium standard express size flight gate terminal seat page step row next last first one two three four five six seven eight nine eleven twelve more out up off back`,
     link: `number numbers no nr num is was s are be my the new old current now it id code to of as reads value set changed and or`,
     month: `january february march april may june july august september october november december jan feb mar apr jun jul aug sep sept oct nov dec`,
     street: `street streets str road rd avenue ave boulevard blvd lane ln terrace crescent highway hwy parkway pkwy broadway expressway freeway turnpike mews
@@ -182,7 +185,7 @@ export const en: Language = {
     message: `sms text texted sent received got verification verify login`,
     determiner: `the a an my your our their his some these those any large medium`,
     venue: `airport station hospital clinic wing ward centre center hall hotel inn suites resort theatre theater stadium arena museum gallery library school college university
-      park square bridge tunnel crossing mall market quarter plaza tower building house lounge terminal restaurant bar grill cafe café pharmacy bank store branch church
+      park square bridge tunnel crossing mall market quarter plaza tower building house lounge terminal restaurant venue bar grill cafe café pharmacy bank store branch church
       cathedral memorial international airlines airways express collection edition st saint san santa fort port lake mount
       inc ltd llc plc corp energy air motors island casa villa chateau`,
     vehicle: `car cars van vehicle* truck motorbike motorcycle scooter parking parked toll tow towed driving toyota honda nissan mazda hyundai kia ford vauxhall opel peugeot
@@ -190,15 +193,27 @@ export const en: Language = {
     personVerb: `told asked lives lived wants wanted phoned rang booked bought ordered paid signed forgot spoke thinks knows uses turns turned moved died passed flies travels
       wakes drives drove picks collects might here speaking reports emailed texted messaged gave prefers complained promised mentioned agreed`,
     request: `please pls need needs enter provide send give tell type share confirm verify choose pick read spell require required leave`,
-    filler: `hang hold wait sec second moment minute min mins sure yeah yep yup ya nope nah um uh erm hmm oh ah well actually officially rather prefer anonymous skip nevermind never
+    filler: `hang hold wait sec second moment minute min mins sure yeah okey okie yep yup ya nope nah um uh erm hmm oh ah well actually officially rather prefer anonymous skip nevermind never
       idk dunno dont cant wont im ive id ill its thats whats u ur pls plz thx ty ta lol btw myself self mine same above below checking check looking look find remember forgot
       real person human bot agent done cool brilliant perfect lovely nothing nobody someone anyone everyone whatever either neither maybe probably think put spelled spelt
       called named maiden married middle though tho course stop cancel later private mate guys buddy pal folks
       (is|are|was|were|does|did|has|have|had|could|would|should|ai)nt theres heres wheres whos hes shes youre theyre youve weve theyve youll gonna wanna gotta kinda checkin checkout signup
-      clue idea recall unsure omg ugh wtf huh meh nvm tbh lmao haha oops whoops hiya yo aye itll thatll theyll typing typer online`,
-    digit: `zero oh one two three four five six seven eight nine double triple hundred`,
-    pronoun: `he she him his her hers hes shes`
+      clue idea recall unsure alot gunna dang omg ugh wtf huh meh nvm tbh lmao haha oops whoops hiya yo aye itll thatll theyll typing typer online`,
+    pronoun: `he she him his her hers hes shes`,
+    weekday: `(mon|tues|wednes|thurs|fri|satur|sun)day(|s) mon tue tues wed thu thur thurs fri sat sun`,
+    preposition: `at to on in from of by for with`,
+    joiner: `and or`,
+    never: `never`,
+    which: `which what`,
+    keyIn: `try use enter(|s|ed|ing) typ(e|es|ed|ing) press(|es|ed|ing) punch(|es|ed|ing)`,
+    fresh: `new temporary`,
+    by: `by`,
+    travel: `go going get getting travel* ride drive driving walk* direction(|s) route bus train taxi cab uber lyft flight(|s) fly flying depart* headed heading trip`,
+    streetName: `main center centre central broadway market first second third fourth fifth sixth seventh eighth ninth tenth`
   },
+  numbers: `zero|oh|nought one two three four five six seven eight nine ten eleven twelve thirteen
+    fourteen fifteen sixteen seventeen eighteen nineteen`,
+  spoken: { pause: `um umm uh uhh uhm er erm ah hmm sorry then dash hyphen`, dot: `dot` },
   measures:
     '[$€£¥%]|usd|eur|euros?|gbp|dollars?|bucks|pounds?|cents?|[ap]\\.?m|[mk]g|ml|[kcm]m|[gtm]b|lbs?|oz|ft|inch(?:es)?|miles?|min(?:ute)?s?|hours?|(?:business )?days?|nights?|weeks?|months?|years?|people|items?|pcs|points|times|stars?|bed(?:room)?s?|bath(?:room)?s?|tickets?',
   endings: {

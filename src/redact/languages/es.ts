@@ -35,7 +35,7 @@ export const es: Language = {
     name: `nombre*, qui(é|e)n, se llama, te llamas, titular, timbre, buzón, otra persona, alguien más`,
     address: `calle, d(ó|o)nde (vive|lo|la|se)`,
     email: `correo*, direcci(ó|o)n de correo`,
-    account: `cuenta`,
+    customerAccount: `cuenta`,
     pin: `c(ó|o)digo, d(í|i)gitos, clave por sms, reverso, tres n(ú|u)meros`,
     secretWord: `pregunta de seguridad`,
     diagnosis: `s(í|i)ntoma*, enfermedad*, medicaci(ó|o)n, medicamento*`,
@@ -73,9 +73,17 @@ export const es: Language = {
     personVerb: `dijo vive quiere viaja recoge recogerá vendrá viajará irá conducirá podrá`,
     request: `favor necesito necesitamos indique* ind(í|i)queme d(í|i)game dime escriba escribe introduzca env(í|i)e facilite confirme falta`,
     filler: `s(í|i) vale claro bueno pues espera espere momento momentito segundo minuto ahora busco miro mirar ver sé yo mi mí es un el la lo le se me mismo misma recuerdo y o`,
-    pronoun: `él ella`
+    pronoun: `él ella`,
+    weekday: `lunes martes miércoles jueves viernes sábado`,
+    joiner: `y`,
+    never: `nunca`,
+    which: `qu(e|é) cuál*`,
+    keyIn: `prueb(a|e)`,
+    fresh: `nuevo`,
+    by: `de`
   },
+  numbers: `cero uno dos tres cuatro cinco seis siete ocho nueve`,
+  spoken: { pause: `eh em`, at: `arroba`, dot: `punto` },
   measures: 'd[ií]as?|horas?|semanas?|mes(?:es)?|años?|noches?|pesos|mxn|unidades',
-  endings: {},
-  phoneRegions: []
+  endings: {}
 }

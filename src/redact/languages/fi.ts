@@ -1,29 +1,17 @@
 import type { Language } from './language.js'
 
 const CASES = 'n a ä ta tä na nä lle lla llä lta ltä ssa ssä sta stä ksi en an än on in un kin'.split(' ')
-const GRADES: Record<string, string> = {
-  kk: 'k',
-  pp: 'p',
-  tt: 't',
-  nt: 'nn',
-  lt: 'll',
-  rt: 'rr',
-  ht: 'hd',
-  nk: 'ng',
-  mp: 'mm',
-  rk: 'rj',
-  t: 'd',
-  p: 'v',
-  k: ''
-}
+const GRADES = new Map(
+  'kk:k pp:p tt:t nt:nn lt:ll rt:rr ht:hd nk:ng mp:mm rk:rj t:d p:v k:'
+    .split(' ')
+    .map((pair) => pair.split(':') as [string, string])
+)
+const LAST_CONSONANT = /(kk|pp|tt|nt|lt|rt|ht|nk|mp|rk(?=i)|t|p|k)(?=[aeiouyäö]$)/
 
 function inflect(name: string): string[] {
   if (!/^[a-zåäöé]+$/.test(name)) return []
   // Consonants weaken before most endings: Matti, Matin; Lahti, Lahden.
-  const weak = name.replace(
-    /(kk|pp|tt|nt|lt|rt|ht|nk|mp|rk(?=i)|t|p|k)(?=[aeiouyäö]$)/,
-    (strong) => GRADES[strong] ?? strong
-  )
+  const weak = name.replace(LAST_CONSONANT, (strong) => GRADES.get(strong) ?? strong)
   const stems = new Set([name, weak, name.replace(/i$/, 'e'), weak.replace(/i$/, 'e')])
   if (/[^aeiouyäö]$/.test(name)) stems.add(`${name}i`).add(name.replace(/s$/, 'kse'))
   // Names in -e have the weak consonant themselves: Säde, Säteen; Aarre, Aarteen.
@@ -36,15 +24,8 @@ function uninflect(word: string): string[] {
   const stem = /^([a-zåäöé]{3,}[aeiouyäö])(?:ll[aäe]|lt[aä]|ss[aä]|st[aä]|ksi|n)$/.exec(word)?.[1]
   if (!stem) return []
   const strong = stem.replace(/(?<=[aeiouyäölnr])[kpt](?=.$)/, '$&$&')
-  return [
-    stem,
-    strong,
-    stem.replace(/i$/, ''),
-    stem.replace(/e$/, 'i'),
-    stem.replace(/ve$/, 'pi').replace(/de$/, 'ti').replace(/je$/, 'ki'),
-    stem.replace(/se$/, 'nen'),
-    stem.replace(/kse$/, 's')
-  ]
+  const inI = [stem.replace(/e$/, 'i'), stem.replace(/ve$/, 'pi').replace(/de$/, 'ti').replace(/je$/, 'ki')]
+  return [stem, strong, stem.replace(/i$/, ''), ...inI, stem.replace(/se$/, 'nen'), stem.replace(/kse$/, 's')]
 }
 
 export const fi: Language = {
@@ -119,7 +100,7 @@ export const fi: Language = {
     common: `ja tai mutta että jos kun koska niin kuin ei en et emme on oli ole olen olisi ovat se sen tämä tuo ne minä mä sinä hän me te he minun mun minulla mulla minulle
       mikä mitä miten missä miksi milloin voi voin voiko voitteko onko saanko pitää nyt jo vielä myös vain taas sitten tänään huomenna eilen kiitos hei moi klo kello noin asti
       uusi vanha väärä väärin oikea oikein unohtunut unohtui vanhentunut vanhentui lukossa hukassa toimi toimii vuonna vuoden eli joten
-      sille sillä siihen siitä siinä niille niitä niiden tälle tästä tähän ainoa ainoan`,
+      sille sillä siihen siitä siinä niille niitä niiden tälle tästä tähän ainoa ainoan olisin samoin perillä paras päivinä`,
     link: `numero numeroni numerolla nro n o on oli ovat uusi vanha minun mun se tässä nyt ja tai`,
     month: `(tammi|helmi|maalis|huhti|touko|kesä|heinä|elo|syys|loka|marras|joulu)kuu*`,
     street: `katu kadu(lla|lle|lta|n) tiellä tielle kuja kuja(lla|lle) polku bulevardi* puistotie rantatie valtatie esplanadi*`,
@@ -130,7 +111,6 @@ export const fi: Language = {
       helena johanna anneli kaarina marjatta liisa annikki hannele tuula päivi ritva leena pirjo sari minna marja tiina riitta tarja pirkko aino eeva seija jaana hanna kirsi
       eija arja sirpa heidi katja merja anu elina maija jenni riikka sanna outi paula nina niina emilia noora veera`,
     healthDetail: `tyypin (ykkös|kakkos)tyypin krooni* vaikea* vakava* keskivaikea* korkea tauti* taudin oireyhtymä* kilpirauhasen sydämen munuaisten`,
-    streetAdjective: `vanha uusi iso pieni itäinen läntinen pohjoinen eteläinen`,
     copula: `on oli`,
     my: `minun mun`,
     conjunction: `ja mutta`,
@@ -147,8 +127,16 @@ export const fi: Language = {
     request: `anna antaisit* kerro kertoisit* kirjoita syötä tarvitsen tarvitsemme tarvitaan lähetä vahvista varmistan ilmoita saisinko`,
     filler: `oota odota odotas hetki hetkinen pieni sekunti tarkistan katson katon etsin joo juu kyllä okei no niinku siis vaan mut mä sä mun sun oon oo ole tiedä muista halua miks sama
       itse minä mulle oma omalla kanssa kans venaa oottakaa hetkonen öö aa nii juups nykyään ite eka piti olla`,
-    pronoun: `hän hänen häntä hänelle hänellä`
+    pronoun: `hän hänen häntä hänelle hänellä`,
+    weekday: `(maanantai|tiistai|keskiviikko|torstai|perjantai|lauantai|sunnuntai)*`,
+    joiner: `ja tai`,
+    never: `älä älkää`,
+    which: `mikä mitä minkä missä mistä mihin mille millä mitkä millai* minkälai*`,
+    keyIn: `kokeile käytä syötä`,
+    fresh: `uusi`
   },
+  numbers: `nolla yksi|yks kaksi|kaks kolme neljä viisi|viis kuusi|kuus seitsemän kahdeksan yhdeksän`,
+  spoken: { pause: `öö tota`, at: `ät miuku`, dot: `piste` },
   measures:
     'e|euro[a-zä]*|sentti[a-zä]*|kpl|kertaa|päivä[a-zä]*|tunti[a-zä]*|minuut[a-zä]*|viikko[a-zä]*|kuukau[a-zä]*|vuotta|mark(?:ka|an)[a-z]*|prosent[a-zä]*|henkilö[a-zä]*',
   endings: {

@@ -33,7 +33,7 @@ export const fr: Language = {
     name: `nom, noms, qui, appelez vous, s'appelle, vous êtes, titulaire, identité, sonnette, interphone, boîte aux lettres, quelqu'un d'autre`,
     address: `où (livrer|habitez|dois|devons|souhaitez)`,
     email: `courriel*, mail, adresse (mail|e mail|email|électronique)`,
-    account: `compte`,
+    customerAccount: `compte`,
     pin: `chiffres, au dos, verso`,
     secretWord: `question (secrète|de sécurité)`,
     diagnosis: `symptôme*, maladie*, traitement*, médicament*`,
@@ -71,9 +71,17 @@ export const fr: Language = {
     request: `veuillez indiquez donnez saisissez entrez envoyez communiquez confirmez précisez faut besoin manque plaît`,
     filler: `jai cest bjr svp stp pas non ouais bah ben euh alors voilà attendez attends instant seconde cherche regarde vérifie pourquoi sais moi même mon ma c j l d ce ça et ou à un il elle ne accord
       secondes minutes`,
-    pronoun: `lui`
+    pronoun: `lui`,
+    weekday: `lundi mardi mercredi jeudi vendredi samedi dimanche`,
+    joiner: `et ou`,
+    never: `jamais`,
+    which: `quel*`,
+    keyIn: `essayez tapez`,
+    fresh: `nouveau`,
+    by: `de d`
   },
+  numbers: `zéro un deux trois quatre cinq six sept huit neuf`,
+  spoken: { pause: `euh`, at: `arobase`, dot: `point` },
   measures: 'jours?|heures?|semaines?|mois|ans|nuits?',
-  endings: {},
-  phoneRegions: []
+  endings: {}
 }

@@ -70,9 +70,17 @@ export const sv: Language = {
     personVerb: `sa säger bor hämtar åker reser`,
     request: `ange skriv skicka uppge behöver behövs bekräfta vänligen`,
     filler: `ja japp nej nä visst okej vänta ögonblick sekund kollar kolla letar varför vet mig själv samma min en den han hon vi du lite strax snart asså typ öh`,
-    pronoun: `han hon hans hennes honom henne`
+    pronoun: `han hon hans hennes honom henne`,
+    weekday: `(mån|tis|ons|tors|fre|lör|sön)dag`,
+    joiner: `och eller`,
+    never: `aldrig`,
+    which: `vilk*`,
+    keyIn: `prova`,
+    fresh: `ny nya`,
+    by: `av med`
   },
+  numbers: `noll ett två tre fyra fem sex sju åtta nio`,
+  spoken: { pause: `öh eh`, at: `snabel-a`, dot: `punkt` },
   measures: 'kr|kronor|sek|dagar|timmar|veckor|månader|år|nätter',
-  endings: { street: 'gränden|stigen|backen|torget' },
-  phoneRegions: []
+  endings: { street: 'gränden|stigen|backen|torget' }
 }

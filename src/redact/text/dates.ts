@@ -36,12 +36,8 @@ export function findDates(scan: Scan, from = 0, to?: number): WrittenDate[] {
     if (low < 1 || low > 12 || high > 31) return
     const short = Number(written)
     const year = written === undefined ? undefined : short > 99 ? short : short + (short < CENTURY_PIVOT ? 2000 : 1900)
-    dates.push({
-      start: from + start,
-      end: from + end - Number(match[0].endsWith('.')),
-      year,
-      key: `${low}-${high}-${year ?? ''}`
-    })
+    const key = `${low}-${high}-${year ?? ''}`
+    dates.push({ start: from + start, end: from + end - Number(match[0].endsWith('.')), year, key })
   })
   return dates
 }

@@ -1,56 +1,65 @@
-import { Cue, Word } from '../languages/language.js'
+import type { Cue } from '../languages/language.js'
+import { noTags, type Tags } from '../tags.js'
 import type { Scan } from './scan.js'
 
-/** What the words before a value call it, as bits of `Cue`. */
+/** What the words around a value, or the question before it, call it. */
 export interface Label {
   /** The cue right before it: "order number is …". Only this one can veto strong evidence. */
-  direct: number
+  direct: Tags<Cue>
   /** The nearest cue within a few words. */
-  near: number
+  near: Tags<Cue>
   /** Every cue within a few words. */
-  any: number
+  any: Tags<Cue>
 }
 
-const LABELS = Cue.card | Cue.account | Cue.phone | Cue.nationalId | Cue.passport | Cue.reference | Cue.version
-const NUMBERS = LABELS | Cue.pin | Cue.postcode | Cue.plate
+const LABELS: Cue[] = ['card', 'account', 'phone', 'nationalId', 'passport', 'reference', 'version']
+const NUMBERS: Cue[] = [...LABELS, 'customerAccount', 'pin', 'postcode', 'plate']
 const REACH = 10
 const ANSWER_REACH = 6
 
-/** "… is my SSN", "… мой снилс". */
-function labelAfter(scan: Scan, last: number): number {
-  const my = scan.at(last + 1).word & Word.copula ? last + 2 : last + 1
-  return scan.at(my).word & Word.my ? (scan.at(my + 1).cue | scan.at(my + 2).cue) & LABELS : 0
+/** Whether a token may stand between a cue and its value. A number of a list shares the label of the one before it. */
+function leadsOn(scan: Scan, i: number, value: number): boolean {
+  if (scan.at(i).hasDigit) return scan.length(i) === scan.length(value) && scan.length(i) > 6
+  return scan.is(i, 'link') && !scan.is(i, 'towards')
 }
 
-export function labelAt(scan: Scan, position: number, end = position + 1): Label {
-  const label = { direct: 0, near: 0, any: 0 }
-  const index = scan.indexAt(position)
-  let direct = true
-  for (let i = index - 1; i >= 0 && i >= index - REACH; i--) {
-    const token = scan.at(i)
-    const cue = token.cue & LABELS
-    label.any |= token.cue
-    if (cue && !label.near) {
-      // "Id" says less than the word before it: "passport id".
-      if (scan.word(i) === 'id' && scan.at(i - 1).cue & LABELS) continue
-      label.near = cue
-      if (direct && !/^[,.!]\s/.test(scan.gap(i + 1))) label.direct = cue
+function labelBefore(scan: Scan, value: number): Label {
+  const label: Label = { direct: noTags(), near: noTags(), any: scan.asked }
+  let isDirect = true
+  for (let i = value - 1; i >= Math.max(0, value - REACH); i--) {
+    const { cue } = scan.at(i)
+    if (!cue.isEmpty) label.any = label.any.with(cue.names)
+    // "Id" says less than the word before it: "passport id".
+    if (label.near.isEmpty && cue.hasAny(LABELS) && !(scan.word(i) === 'id' && scan.isCue(i - 1, ...LABELS))) {
+      label.near = cue.only(LABELS)
+      if (isDirect && !/^[,.!]\s/.test(scan.gap(i + 1))) label.direct = label.near
     }
-    // A number of a list shares the label of the one before it; "order 123 to …" does not.
-    const listed =
-      token.hasDigit &&
-      token.end - token.start === scan.at(index).end - scan.at(index).start &&
-      token.end - token.start > 6
-    if (!listed && (!(token.word & Word.link) || token.word & Word.towards)) direct = false
+    isDirect &&= leadsOn(scan, i, value)
   }
-  if (!label.near) label.direct = label.near = labelAfter(scan, scan.indexAt(end - 1))
-  if (!label.near && scan.asked & LABELS) {
-    // The question labels its answer. If it asked for several things, the value's own shape must tell them apart.
-    const asked = scan.asked & NUMBERS
-    label.near = asked & LABELS & ~Cue.reference || asked & LABELS
-    // An account may be a customer's or a bank's.
-    if ((asked & (asked - 1)) === 0 && index <= ANSWER_REACH) label.direct = asked & LABELS & ~Cue.account
-  }
-  label.any |= scan.asked
   return label
 }
+
+/** "… is my SSN", "… мой снилс". */
+function cueAfter(scan: Scan, last: number): Tags<Cue> {
+  const my = scan.is(last + 1, 'copula') ? last + 2 : last + 1
+  if (!scan.is(my, 'my')) return noTags()
+  const { cue } = scan.at(my + 1)
+  return cue.with(scan.at(my + 2).cue.names).only(LABELS)
+}
+
+export function labelAt(scan: Scan, start: number, end = start + 1): Label {
+  const first = scan.indexAt(start)
+  const label = labelBefore(scan, first)
+  if (!label.near.isEmpty) return label
+  const after = cueAfter(scan, scan.indexAt(end - 1))
+  if (!after.isEmpty) return { ...label, direct: after, near: after }
+  // The question labels its answer. If it asked for several things, the value's own shape must tell them apart.
+  const asked = scan.asked.only([...LABELS, 'customerAccount'])
+  const isSure = scan.asked.only(NUMBERS).names.length === 1 && first <= ANSWER_REACH
+  const near = asked.hasOtherThan('reference') ? asked.without(['reference']) : asked
+  return { ...label, direct: isSure ? asked : label.direct, near }
+}
+
+/** Whether the number or code at a token is called an order's, a parcel's or the like. */
+export const isReference = (scan: Scan, i: number): boolean =>
+  labelAt(scan, scan.at(i).start).direct.has('reference') || /[#-]$/.test(scan.gap(i))

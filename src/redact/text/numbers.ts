@@ -14,26 +14,35 @@ export interface NumberRun extends Range {
 
 const RUN = /(?:\(?\+ ?)?\(?\d+(?:(?:[./_]|\)? ?[ -]? ?\(?)\d+){0,40}/g
 
-export function findNumbers(scan: Scan): NumberRun[] {
+/** The same with a pause, as speech is written down or one group is typed to a line: "4111. 1111. 1111. 1111". */
+const PAUSED_RUN =
+  /(?<![\w#]|\d[.,/-])\+?\d{1,7}(?:(?:[.,]{0,3} {0,9}\n ?|[.,]{0,3} {1,9}|,(?=\d{4}))\d{1,7}(?!\w|[./:]\d)){1,20}/g
+
+function isEmbedded(lower: string, start: number, end: number): boolean {
+  const before = lower.charAt(start - 1)
+  const followsCode =
+    isAlphanumeric(lower, start - 1) || before === '#' || (/[-_]/.test(before) && isAlphanumeric(lower, start - 2))
+  const hasExtension = /^(?:x|ext)\d/.test(lower.slice(end, end + 4))
+  return (followsCode && /\d/.test(lower.charAt(start))) || (isAlphanumeric(lower, end) && !hasExtension)
+}
+
+function findRuns(scan: Scan, pattern: RegExp): NumberRun[] {
   const runs: NumberRun[] = []
-  const { lower } = scan
-  scan.each(RUN, scan.withoutQuantities, ([match], at, end) => {
-    if (match.length < 6) return
+  scan.each(pattern, scan.withoutQuantities, ([match], at, end) => {
     const start = match.startsWith('(') && !match.includes(')') ? at + 1 : at
-    const text = lower.slice(start, end)
+    const text = scan.lower.slice(start, end)
     const digits = text.replace(/\D/g, '')
     if (digits.length < 6) return
-    const before = lower.charAt(start - 1)
-    const embedded =
-      (/^\d/.test(text) &&
-        (isAlphanumeric(lower, start - 1) ||
-          before === '#' ||
-          (/[-_]/.test(before) && isAlphanumeric(lower, start - 2)))) ||
-      (isAlphanumeric(lower, end) && !/^(?:x|ext)\d/.test(lower.slice(end, end + 4)))
+    const embedded = isEmbedded(scan.lower, start, end)
     runs.push({ start, end, text, digits, embedded, label: labelAt(scan, start, end) })
   })
   return runs
 }
+
+export const findNumbers = (scan: Scan): NumberRun[] => findRuns(scan, RUN)
+
+export const findPausedNumbers = (scan: Scan): NumberRun[] =>
+  findRuns(scan, PAUSED_RUN).filter(({ text }) => /[.,\n]| {4}/.test(text))
 
 /** The groups of digits in a run, at their positions in the text. */
 export function groupsOf(run: NumberRun): (Range & { digits: string })[] {

@@ -1,41 +1,28 @@
-import { Word } from '../languages/language.js'
+import type { Cue, WordClass } from '../languages/language.js'
+import { Tags } from '../tags.js'
 import type { Range, Span } from '../types.js'
-import { Listed, lookUp } from '../words/lists.js'
+import { lookUp, type WordList } from '../words/lists.js'
 import { lowerCase } from './fold.js'
 import { BLANK, blankQuantities } from './quantities.js'
-import { type Phrase, type Token, tag, tokenize } from './tokens.js'
+import { newToken, type Phrase, type Run, type Token, tag, tokenize } from './tokens.js'
 
 /** How many English words an English question counts for in its answer. */
 const ENGLISH_LEAD = 3
-
-const NO_TOKEN: Token = {
-  start: 0,
-  end: 0,
-  capital: false,
-  numeric: false,
-  hasDigit: false,
-  word: 0,
-  cue: 0,
-  asks: 0,
-  listed: 0
-}
+const NO_TOKEN = newToken('', 0, 0, false)
 
 /** What the turns before a text say about it. */
 export interface Setting {
-  /** Bits of `Cue`: what the question before this turn asked for. */
-  asked: number
+  /** What the question before this turn asked for. */
+  asked?: readonly Cue[]
+  /** Whether the user has already answered that question. */
   answered?: boolean
-  /** Bits of `Cue`: kinds of value that the chat has held, of which another may come with no cue. */
-  seen?: number
   /** Whether that question was in English. A name and a number are too few words to tell by. */
   english?: boolean
   /** Given names that the chat has shown to be a product's or a place's. */
   things?: readonly string[]
-  /** Words, as they were written, that stood where a name would. */
-  suspects?: readonly string[]
 }
 
-/** One folded text, read once for all detectors, and what they have found in it. */
+/** One folded text, read once for all detectors, and what they have found in it. Tokens are named by their index. */
 export class Scan {
   readonly text: string
   readonly lower: string
@@ -43,43 +30,35 @@ export class Scan {
   readonly tokens: Token[]
   readonly phrases: Phrase[]
   readonly spans: Span[] = []
-  /** Whether the text is a turn of a chat. */
+  readonly hasDigits: boolean
   readonly inChat: boolean
-  /** Bits of `Cue`: what the question before this turn asked for. */
-  readonly asked: number
-  /** Whether the user has already answered that question. */
+  readonly asked: Tags<Cue>
   readonly answered: boolean
-  /** Bits of `Cue`: kinds of value that the chat has held. */
-  readonly seen: number
-  /** What earlier turns showed about names, and what this one adds. */
   readonly things: readonly string[]
-  readonly suspects: readonly string[]
+  /** What this turn adds to `things`. */
   readonly newThings: Range[] = []
-  readonly newSuspects: Range[] = []
-  /** For each token, 1 if it stands in medical guidance. The health detector fills it in when it first asks. */
-  nearGuidance: Uint8Array | undefined
   readonly #englishLead: number
   #withoutQuantities: string | undefined
   #isEnglish: boolean | undefined
   #isGerman: boolean | undefined
 
   constructor(text: string, role: string, setting?: Setting) {
+    const { asked, answered = false, english, things = [] } = setting ?? {}
     this.inChat = setting !== undefined
-    this.asked = setting?.asked ?? 0
-    this.answered = setting?.answered ?? false
-    this.seen = setting?.seen ?? 0
-    this.things = setting?.things ?? []
-    this.suspects = setting?.suspects ?? []
-    this.#englishLead = setting?.english ? ENGLISH_LEAD : 0
+    this.asked = new Tags(asked)
+    this.answered = answered
+    this.things = things
+    this.#englishLead = english ? ENGLISH_LEAD : 0
     this.text = text
     this.role = role
     this.lower = lowerCase(text)
-    this.tokens = tokenize(text)
+    this.tokens = tokenize(text, this.lower)
+    this.hasDigits = /\d/.test(text)
     this.phrases = tag(this.lower, this.tokens)
   }
 
   get withoutQuantities(): string {
-    this.#withoutQuantities ??= this.tokens.some(({ hasDigit }) => hasDigit) ? blankQuantities(this.lower) : this.lower
+    this.#withoutQuantities ??= this.hasDigits ? blankQuantities(this.lower) : this.lower
     return this.#withoutQuantities
   }
 
@@ -93,21 +72,32 @@ export class Scan {
     this.#isEnglish ??=
       this.tokens.reduce((lead, { hasDigit, capital, start, end }, i) => {
         if (hasDigit || end - start < 2) return lead
-        return this.listed(i) & Listed.english ? lead + 1 : capital || this.listed(i) & Listed.given ? lead : lead - 1
+        if (this.isListed(i, 'english')) return lead + 1
+        return capital || this.isListed(i, 'given') ? lead : lead - 1
       }, this.#englishLead) > 0
     return this.#isEnglish
   }
 
   get isGerman(): boolean {
-    this.#isGerman ??= this.tokens.some(({ word }) => word & Word.german) && !this.isEnglish
+    this.#isGerman ??= this.tokens.some(({ word }) => word.has('german')) && !this.isEnglish
     return this.#isGerman
   }
 
-  /** The word lists that hold a token, as bits of `Listed`. */
-  listed(index: number): number {
+  /** Whether a token is in any of some word classes. */
+  is(index: number, ...classes: WordClass[]): boolean {
+    return this.at(index).word.hasAny(classes)
+  }
+
+  /** Whether a token is part of any of some cues. */
+  isCue(index: number, ...cues: Cue[]): boolean {
+    return this.at(index).cue.hasAny(cues)
+  }
+
+  /** Whether a token is in any of some word lists. */
+  isListed(index: number, ...lists: WordList[]): boolean {
     const token = this.at(index)
-    token.listed ??= token.hasDigit ? 0 : lookUp(this.lower, token.start, token.end)
-    return token.listed
+    token.listed ??= lookUp(token.lower)
+    return token.listed.hasAny(lists)
   }
 
   has(index: number): boolean {
@@ -116,18 +106,16 @@ export class Scan {
 
   /** A token, or an empty one beyond either end. */
   at(index: number): Token {
-    return this.has(index) ? (this.tokens[index] ?? NO_TOKEN) : NO_TOKEN
+    return this.has(index) ? (this.tokens[index] as Token) : NO_TOKEN
   }
 
   word(index: number): string {
-    const { start, end } = this.at(index)
-    return this.lower.slice(start, end)
+    return this.at(index).lower
   }
 
   /** A token as it was written. */
   written(index: number): string {
-    const { start, end } = this.at(index)
-    return this.text.slice(start, end)
+    return this.text.slice(this.at(index).start, this.at(index).end)
   }
 
   length(index: number): number {
@@ -140,7 +128,35 @@ export class Scan {
   }
 
   opensSentence(index: number): boolean {
-    return /[.!?\n]/.test(this.gap(index))
+    return this.opensClause(index) && /[.!?\n]/.test(this.gap(index))
+  }
+
+  /** Whether anything but a space stands before a token. */
+  opensClause(index: number): boolean {
+    return this.gap(index) !== ' '
+  }
+
+  endsClause(index: number): boolean {
+    return this.opensClause(index + 1)
+  }
+
+  /** The last token of the run that starts at one, and goes on for at most `limit` more. */
+  runEnd(first: number, limit: number, goesOn: (index: number) => boolean): number {
+    let last = first
+    while (last - first < limit && this.has(last + 1) && goesOn(last + 1)) last++
+    return last
+  }
+
+  /** Each run of tokens that are parts and are joined. One that would be longer than `limit` is cut. */
+  runs(limit: number, isPart: (index: number) => boolean, isJoined: (index: number) => boolean): Run[] {
+    const runs: Run[] = []
+    for (let first = 0; first < this.tokens.length; first++) {
+      if (!isPart(first)) continue
+      const last = this.runEnd(first, limit, (i) => isJoined(i) && isPart(i))
+      runs.push({ first, last })
+      first = last
+    }
+    return runs
   }
 
   /** For each token, whether it is part of something found so far, of any type but one. */
@@ -154,8 +170,7 @@ export class Scan {
 
   /** What stands between a token and the one before it. Beyond either end, a paragraph break. */
   gap(index: number): string {
-    if (index < 1 || index >= this.tokens.length) return '\n\n'
-    return this.text.slice(this.at(index - 1).end, this.at(index).start)
+    return this.at(index).gap
   }
 
   /** The first token that ends after a position. */
@@ -182,6 +197,13 @@ export class Scan {
     pattern.lastIndex = 0
     for (let match = pattern.exec(text); match; match = pattern.exec(text)) visit(match, match.index, pattern.lastIndex)
   }
+}
+
+/** The numbers from one to another, both included. */
+export function indexes(first: number, last: number): number[] {
+  const all: number[] = []
+  for (let i = first; i <= last; i++) all.push(i)
+  return all
 }
 
 /** Runs a sticky or global pattern from a position. */

@@ -1,34 +1,39 @@
+import type { Cue } from '../languages/language.js'
+import type { Tags } from '../tags.js'
 import type { Range } from '../types.js'
-import { childOf, type Entry, lexicon } from './lexicon.js'
+import type { WordList } from '../words/lists.js'
+import { childOf, type Entry, lexicon, type Meaning, NO_MEANING, SPACE } from './lexicon.js'
 
-/** A run of letters and digits. */
-export interface Token extends Range {
+/** A run of letters and digits. Every token of a phrase has its `cue`, and the first has its `asks`. */
+export interface Token extends Range, Meaning {
+  lower: string
+  /** What stands between it and the token before it. */
+  gap: string
   capital: boolean
   /** Starts with a digit. */
   numeric: boolean
   hasDigit: boolean
-  /** Bits of `Word`. */
-  word: number
-  /** Bits of `Cue`, on every token of the phrase. */
-  cue: number
-  /** Bits of `Cue`: what the phrase that starts here asks for, if it stands in a question. */
-  asks: number
-  /** Bits of `Listed`, once `Scan.listed` has looked the word up. */
-  listed: number | undefined
+  /** The word lists that hold it, once `Scan.isListed` has looked it up. */
+  listed: Tags<WordList> | undefined
 }
 
-/** A cue phrase, with the positions of its first and last token. */
-export interface Phrase {
-  cue: number
+/** Tokens in a row, by the indexes of the first and the last. */
+export interface Run {
   first: number
   last: number
 }
+
+export interface Phrase extends Run {
+  cue: Tags<Cue>
+}
+
+/** Chinese, Japanese and Korean, which are not cut into tokens. A name in them is looked for as it stands. */
+export const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}ー]+/u
 
 const OTHER = 0
 const LOWER = 1
 const UPPER = 2
 const DIGIT = 3
-const SPACE = 32
 
 const kinds = Uint8Array.from({ length: 0x2000 }, (_, code) => {
   const char = String.fromCharCode(code)
@@ -47,88 +52,69 @@ export function isAlphanumeric(text: string, at: number): boolean {
   return at >= 0 && kindAt(text, at) !== OTHER
 }
 
-export function tokenize(text: string): Token[] {
+export function newToken(lower: string, start: number, first: number, hasDigit: boolean, gap = '\n\n'): Token {
+  const { word, cue, asks } = NO_MEANING
+  const [end, capital, numeric] = [start + lower.length, first === UPPER, first === DIGIT]
+  return { start, end, lower, gap, capital, numeric, hasDigit, word, cue, asks, listed: undefined }
+}
+
+const isHump = (text: string, at: number): boolean =>
+  kindAt(text, at - 1) === LOWER && kindAt(text, at - 2) === LOWER && kindAt(text, at + 1) === LOWER
+
+export function tokenize(text: string, lower: string): Token[] {
   const tokens: Token[] = []
   for (let at = 0; at < text.length; ) {
     const first = kindAt(text, at)
-    if (first === OTHER) {
-      at++
-      continue
-    }
     const start = at++
+    if (first === OTHER) continue
     let hasDigit = first === DIGIT
     for (let kind = kindAt(text, at); kind !== OTHER; kind = kindAt(text, ++at)) {
       // Keys in camel case are phrases: phoneNumber, accessToken.
-      if (kind === UPPER && first !== DIGIT && !hasDigit && at - start > 2 && isHump(text, at)) break
+      if (kind === UPPER && !hasDigit && at - start > 2 && isHump(text, at)) break
       if (kind === DIGIT) hasDigit = true
     }
-    tokens.push({
-      start,
-      end: at,
-      capital: first === UPPER,
-      numeric: first === DIGIT,
-      hasDigit,
-      word: 0,
-      cue: 0,
-      asks: 0,
-      listed: undefined
-    })
+    const gap = tokens.length > 0 ? text.slice(tokens[tokens.length - 1]?.end, start) : undefined
+    tokens.push(newToken(lower.slice(start, at), start, first, hasDigit, gap))
   }
   return tokens
 }
 
-function isHump(text: string, at: number): boolean {
-  return kindAt(text, at - 1) === LOWER && kindAt(text, at - 2) === LOWER && kindAt(text, at + 1) === LOWER
+/** Follows the letters of a token through the trie. Past its last entry, a word has that entry's `stem`. */
+function follow(from: Entry, lower: string, { start, end }: Token): { meaning: Meaning; entry?: Entry } {
+  let entry = from
+  for (let at = start; at < end; at++) {
+    const child = childOf(entry, lower.charCodeAt(at))
+    if (!child) return { meaning: entry.stem, entry: undefined }
+    entry = child
+  }
+  return { meaning: entry.whole, entry }
 }
 
-/** Marks the tokens with their word classes and cues, and returns the cue phrases in order. */
+/** The first half of "couldn't" is no name, whatever it is. */
+const isNegation = (lower: string, { end }: Token): boolean =>
+  lower.charAt(end) === "'" && lower.startsWith("n't", end - 1)
+
+const joinsPhrase = (next: Token | undefined): boolean =>
+  next !== undefined && next.gap.length <= 2 && next.gap[0] !== ','
+
+/** Gives the tokens their meanings, and returns the cue phrases in order. A phrase inside a longer one does not count. */
 export function tag(lower: string, tokens: Token[]): Phrase[] {
   const phrases: Phrase[] = []
-  let taken = -1
-  let asked = -1
-  for (let first = 0; first < tokens.length; first++) {
-    let entry: Entry | undefined = lexicon
-    let cue = 0
-    let last = first
-    let asks = 0
-    let lastAsking = first
-    for (let i = first, token = tokens[i]; token && entry; token = tokens[++i]) {
-      let found = 0
-      let sought = 0
-      let word = 0
-      for (let at = token.start; entry && at < token.end; at++) {
-        entry = childOf(entry, lower.charCodeAt(at))
-        if (!entry) break
-        found = entry.stemCue || found
-        sought = entry.stemAsks || sought
-        word |= entry.stemWord
-      }
-      if (entry) {
-        found = entry.cue || found
-        sought = entry.asks || sought
-      }
-      if (i === first) token.word = word | (entry?.word ?? 0)
-      if (found) {
-        cue = found
-        last = i
-      }
-      if (sought || found) {
-        asks = sought || found
-        lastAsking = i
-      }
-      const following = tokens[i + 1]
-      if (!following || following.start - token.end > 2 || lower.charAt(token.end) === ',') break
-      entry = entry && childOf(entry, SPACE)
+  let askedUntil = -1
+  tokens.forEach((token, first) => {
+    let phrase: Phrase | undefined
+    let from: Entry | undefined = lexicon
+    for (let last = first, part = tokens[last]; from && part; part = tokens[++last]) {
+      const { meaning, entry } = follow(from, lower, part)
+      if (last === first) token.word = isNegation(lower, token) ? meaning.word.with(['common']) : meaning.word
+      if (!meaning.cue.isEmpty) phrase = { cue: meaning.cue, first, last }
+      const asks = meaning.asks.isEmpty ? meaning.cue : meaning.asks
+      if (!asks.isEmpty && last > askedUntil) [token.asks, askedUntil] = [asks, last]
+      from = entry && joinsPhrase(tokens[last + 1]) ? childOf(entry, SPACE) : undefined
     }
-    const opening = tokens[first]
-    if (opening && asks && lastAsking > asked) {
-      opening.asks = asks
-      asked = lastAsking
-    }
-    if (!cue || last <= taken) continue
-    phrases.push({ cue, first, last })
-    for (let i = first, token = tokens[i]; token && i <= last; token = tokens[++i]) token.cue = cue
-    taken = last
-  }
+    if (!phrase || tokens[phrase.last]?.cue.isEmpty === false) return
+    phrases.push(phrase)
+    for (const part of tokens.slice(first, phrase.last + 1)) part.cue = phrase.cue
+  })
   return phrases
 }

@@ -7,7 +7,6 @@ class Index {
   readonly digitsByLength = new Map<number, Set<number>>()
   readonly endingsByChecksum = new Map<number, Set<string>>()
   readonly types = new Set<string>()
-  hasPin = false
 
   constructor(values: readonly Value[]) {
     const add = <T>(map: Map<number, Set<T>>, key: number, item: T): unknown =>
@@ -16,7 +15,6 @@ class Index {
       const { type, hash, length, digits = 0, checksum, ending } = value
       this.byHash.set(hash, [...(this.byHash.get(hash) ?? []), value])
       this.types.add(type)
-      this.hasPin ||= type === 'SECRET' && digits === length && length > 3
       if (checksum === undefined) add(this.digitsByLength, length, digits)
       else if (ending === undefined) add(this.checksumsByLength, length, checksum)
       else add(this.endingsByChecksum, checksum, ending)

@@ -1,21 +1,12 @@
 import { findDates } from '../text/dates.js'
 import { fold } from '../text/fold.js'
 import { Scan } from '../text/scan.js'
+import { UNSPACED } from '../text/tokens.js'
 import type { KnownValue, RedactionType } from '../types.js'
+import { checksumsOf } from './checksum.js'
 import { Finder } from './finder.js'
 import { spellingsOf, stemOf } from './names.js'
-import {
-  checksumsOf,
-  type Hash,
-  hashed,
-  isSecret,
-  keysOf,
-  MAX_KEY,
-  type PlainValue,
-  squeeze,
-  UNSPACED,
-  type Value
-} from './value.js'
+import { type Hash, hashed, isSecret, keysOf, MAX_KEY, type PlainValue, squeeze, type Value } from './value.js'
 
 function guessType(scan: Scan): RedactionType {
   const value = scan.lower
@@ -51,13 +42,8 @@ function toFindable({ key, ...value }: PlainValue, hash: Hash): Value[] {
   return (isName ? spellingsOf(key) : [key]).map((text) => {
     const stem = isName ? stemOf(text) : text
     const checksum = checksumsOf(stem).at(-1)
-    return {
-      ...value,
-      hash: hash(text),
-      length: text.length,
-      checksum,
-      ...(isName && { ending: text.slice(stem.length) })
-    }
+    const ending = isName && { ending: text.slice(stem.length) }
+    return { ...value, hash: hash(text), length: text.length, checksum, ...ending }
   })
 }
 

@@ -1,20 +1,12 @@
 import { isHouse } from '../detectors/address-parts.js'
-import { Cue } from '../languages/language.js'
 import { findDates } from '../text/dates.js'
 import { labelAt } from '../text/label.js'
-import type { Scan } from '../text/scan.js'
+import { indexes, type Scan } from '../text/scan.js'
 import { isAlphanumeric } from '../text/tokens.js'
+import { CHECKSUM_BASE, CHECKSUM_MODULUS, checksumsOf } from './checksum.js'
 import type { Finder } from './finder.js'
 import { markNames } from './names.js'
-import {
-  CHECKSUM_BASE,
-  CHECKSUM_MODULUS,
-  checksumsOf,
-  countDigits,
-  PHONE_DIGITS,
-  squeeze,
-  type Value
-} from './value.js'
+import { countDigits, PHONE_DIGITS, squeeze, type Value } from './value.js'
 
 /** A value this long is itself even inside a longer word. */
 const DISTINCT_LENGTH = 8
@@ -23,12 +15,8 @@ const MAX_GROUPS = 8
 const MAX_LEAD = 4
 
 /** For each letter and digit of a text, its position. */
-function positionsIn(lower: string): number[] {
-  const positions: number[] = []
-  for (const { 0: run, index } of lower.matchAll(/[\p{L}\p{N}]+/gu))
-    for (let i = 0; i < run.length; i++) positions.push(index + i)
-  return positions
-}
+const positionsIn = (lower: string): number[] =>
+  [...lower.matchAll(/[\p{L}\p{N}]+/gu)].flatMap(({ 0: run, index }) => indexes(index, index + run.length - 1))
 
 /** A short number turns up by chance, as an amount, in a date or as an order's. */
 function isCoincidence(scan: Scan, start: number, end: number): boolean {
@@ -36,34 +24,27 @@ function isCoincidence(scan: Scan, start: number, end: number): boolean {
   const last = scan.indexAt(end - 1)
   const isJoined = (gap: number, other: number): boolean => /^[.,:/-]$/.test(scan.gap(gap)) && scan.at(other).hasDigit
   if (!scan.at(first).numeric || end - start >= DISTINCT_LENGTH + last - first) return false
-  if (
-    scan.isQuantity(first) ||
-    isJoined(first, first - 1) ||
-    isJoined(last + 1, last + 1) ||
-    /[.:,]/.test(scan.text.slice(start, end))
-  )
-    return true
-  return scan.gap(first).endsWith('#') || (labelAt(scan, start, end).direct & Cue.reference) !== 0
+  const isInNumber = isJoined(first, first - 1) || isJoined(last + 1, last + 1)
+  if (isInNumber || scan.isQuantity(first) || /[.:,]/.test(scan.text.slice(start, end))) return true
+  return scan.gap(first).endsWith('#') || labelAt(scan, start, end).direct.has('reference')
+}
+
+/** A street's name takes its house number with it. */
+function markStreet(scan: Scan, first: number, last: number): void {
+  if (!scan.opensClause(first) && isHouse(scan, first - 1)) scan.markTokens('ADDRESS', first - 1, last)
+  else scan.markTokens('ADDRESS', first, /^,? $/.test(scan.gap(last + 1)) && isHouse(scan, last + 1) ? last + 1 : last)
 }
 
 function markFound(scan: Scan, { type, known }: Value, key: string, found: number, end: number): void {
-  const prefix =
-    type === 'PHONE' ? /(?:\+\d{1,3}[ -]?\(?|\()?\d{0,3}$/.exec(scan.lower.slice(Math.max(0, found - 9), found)) : null
-  const start = found - (prefix?.[0].length ?? 0)
+  const lead = type === 'PHONE' ? scan.lower.slice(Math.max(0, found - 9), found) : ''
+  const start = found - lead.length + lead.search(/(?:\+\d{1,3}[ -]?\(?|\()?\d{0,3}$/)
   const inWord = isAlphanumeric(scan.lower, start - 1) || isAlphanumeric(scan.lower, end)
   if (inWord && (key.length < DISTINCT_LENGTH || (!known && /^\d+$/.test(key)))) return
-  if (!known && isCoincidence(scan, start, end)) return
   // A number that was once mistaken for a phone's must not go from where it is called an order's.
-  if (!known && type === 'PHONE' && labelAt(scan, start, end).direct & Cue.reference) return
-  if (type !== 'ADDRESS' || /\d/.test(key)) return scan.mark(type, start, end)
-  const first = scan.indexAt(start)
-  const last = scan.indexAt(end - 1)
-  const numberFirst = scan.gap(first) === ' ' && isHouse(scan, first - 1)
-  scan.markTokens(
-    type,
-    first - Number(numberFirst),
-    last + Number(!numberFirst && /^,? $/.test(scan.gap(last + 1)) && isHouse(scan, last + 1))
-  )
+  const isOrder = type === 'PHONE' && labelAt(scan, start, end).direct.has('reference')
+  if (!known && (isOrder || isCoincidence(scan, start, end))) return
+  if (type === 'ADDRESS' && !/\d/.test(key)) markStreet(scan, scan.indexAt(start), scan.indexAt(end - 1))
+  else scan.mark(type, start, end)
 }
 
 /** Marks values however they are spaced. Only a stretch of the text that has the checksum of one is hashed. */
@@ -122,12 +103,11 @@ function markWholeWords(scan: Scan, finder: Finder): void {
 
 /** Marks every form of the values in a text. */
 export function markValues(scan: Scan, finder: Finder): void {
-  const { indexes } = finder
-  const hasType = (type: string): boolean => indexes.some(({ types }) => types.has(type))
-  if (indexes.some(({ checksumsByLength }) => checksumsByLength.size > 0)) markAnywhere(scan, finder)
-  if (indexes.some(({ digitsByLength }) => digitsByLength.size > 0)) markWholeWords(scan, finder)
+  const hasType = (type: string): boolean => finder.indexes.some(({ types }) => types.has(type))
+  if (finder.indexes.some(({ checksumsByLength }) => checksumsByLength.size > 0)) markAnywhere(scan, finder)
+  if (finder.indexes.some(({ digitsByLength }) => digitsByLength.size > 0)) markWholeWords(scan, finder)
   if (hasType('PERSON')) markNames(scan, finder)
-  if (!hasType('BIRTH_DATE') || !scan.tokens.some(({ hasDigit }) => hasDigit)) return
+  if (!hasType('BIRTH_DATE') || !scan.hasDigits) return
   for (const { key, start, end } of findDates(scan))
     if (finder.findWhole(key, countDigits(key)).length > 0) scan.mark('BIRTH_DATE', start, end)
 }

@@ -1,11 +1,11 @@
 import { LruMap } from 'toad-cache'
-import { basesOf, isGivenName, isJoined, isNamePart, isOrdinary, isUnknown, lastPart } from '../detectors/name-parts.js'
 import { languages } from '../languages/index.js'
-import { Word } from '../languages/language.js'
+import { isJoined, isNamePart, isPartOfDate, lastPart } from '../names/parts.js'
+import { basesOf, isOnlyAName, isOrdinary, isUnknown, standsOut } from '../names/words.js'
 import type { Scan } from '../text/scan.js'
-import { Listed } from '../words/lists.js'
+import { checksumsOf } from './checksum.js'
 import type { Finder } from './finder.js'
-import { checksumsOf, type Value } from './value.js'
+import type { Value } from './value.js'
 
 const formsByName = new LruMap<Set<string>>(500)
 const ACCENTED = /[\xc0-\u024f\u0370-\u03ff\u1e00-\u1eff]/
@@ -47,42 +47,36 @@ const NO = 0
 const MAYBE = 1
 const YES = 2
 
-function judge(scan: Scan, i: number, exact: boolean, known: boolean): number {
-  const { capital, word } = scan.at(i)
-  if (!exact && !known) {
-    if (word & Word.common || (scan.listed(i) & Listed.english && (!capital || scan.opensSentence(i)))) return NO
-    return !isOrdinary(scan, i) || (capital && (!scan.opensSentence(i) || scan.listed(i) & Listed.given)) ? YES : MAYBE
-  }
-  if (word & (Word.common | Word.month | Word.particle)) {
-    // "May 31", "Will you call?"
-    const isDate = (word & Word.month || scan.word(i) === 'may') && (scan.at(i - 1).numeric || scan.at(i + 1).numeric)
-    const isVerb =
-      scan.opensSentence(i) &&
-      scan.gap(i + 1) === ' ' &&
-      /^(?:i|you|we|it|that|this|the|they|there|do)$/.test(scan.word(i + 1))
-    return capital && !isDate && !isVerb ? YES : MAYBE
-  }
+/** A word that would be an inflected form of a name that the chat has shown. */
+function judgeForm(scan: Scan, i: number): number {
+  const isMarked = scan.at(i).capital && !scan.opensSentence(i)
+  if (scan.is(i, 'common') || (scan.isListed(i, 'english') && !isMarked)) return NO
+  return isMarked || !isOrdinary(scan, i) || (scan.at(i).capital && scan.isListed(i, 'given')) ? YES : MAYBE
+}
+
+/** "Will you call?" */
+const opensQuestion = (scan: Scan, i: number): boolean =>
+  scan.opensSentence(i) && !scan.endsClause(i) && /^(?:i|you|we|it|that|this|the|they|there|do)$/.test(scan.word(i + 1))
+
+function judge(scan: Scan, i: number, known: boolean): number {
+  const { capital } = scan.at(i)
+  if (scan.is(i, 'common', 'month', 'particle'))
+    return capital && !isPartOfDate(scan, i) && !opensQuestion(scan, i) ? YES : MAYBE
+  if (known) return YES
   // MIA is an airport.
-  if (!known && scan.length(i) === 3 && scan.isShouted(i) && scan.role !== 'user') return MAYBE
-  if (capital || known) return YES
-  if (scan.length(i) < 3) return MAYBE
-  if (!isOrdinary(scan, i)) return YES
+  if (capital) return scan.length(i) === 3 && scan.isShouted(i) && scan.role !== 'user' ? MAYBE : YES
   // Assistants and tools give a name its capital, and nobody is "the bill".
-  return scan.role === 'user' && !(scan.at(i - 1).word & Word.determiner && scan.gap(i) === ' ') ? YES : MAYBE
+  const isWord = isOrdinary(scan, i) && (scan.role !== 'user' || (scan.is(i - 1, 'determiner') && !scan.opensClause(i)))
+  return isWord || scan.length(i) < 3 ? MAYBE : YES
 }
 
 /** Takes in the rest of a name, of which only a part was known. */
 function markWhole(scan: Scan, i: number, exact: boolean): void {
-  const before = i - 1
-  const opensName =
-    isJoined(scan, i) &&
-    isNamePart(scan, before, !scan.at(i).capital) &&
-    !isOrdinary(scan, before) &&
-    (isGivenName(scan, before) ||
-      (isUnknown(scan, before) &&
-        (scan.isEnglish || (scan.at(before).capital && !scan.opensSentence(before) && !scan.isGerman))))
+  if (!scan.inChat) return scan.markTokens('PERSON', i, i)
+  const isPartBefore = isJoined(scan, i) && isNamePart(scan, i - 1, !scan.at(i).capital)
+  const isName = isOnlyAName(scan, i - 1) || (isUnknown(scan, i - 1) && (scan.isEnglish || standsOut(scan, i - 1)))
   const last = exact || /[а-я]/.test(scan.word(i)) ? lastPart(scan, i) : i
-  scan.markTokens('PERSON', opensName && scan.inChat ? before : i, scan.inChat ? last : i)
+  scan.markTokens('PERSON', isPartBefore && isName ? i - 1 : i, last)
 }
 
 /** Calls back for each name that a word is a form of. */
@@ -104,7 +98,7 @@ export function markNames(scan: Scan, finder: Finder): void {
   const found = new Map<number, { verdict: number; exact: boolean }>()
   for (let i = 0; i < scan.tokens.length; i++) {
     const weigh = (exact: boolean, { known }: Value): void => {
-      const verdict = judge(scan, i, exact, known === true)
+      const verdict = exact || known ? judge(scan, i, known === true) : judgeForm(scan, i)
       const best = found.get(i)?.verdict ?? NO
       if (verdict > best || (verdict === best && best !== NO && exact)) found.set(i, { verdict, exact })
     }

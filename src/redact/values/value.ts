@@ -1,8 +1,8 @@
-import { isOrdinary, placeLength } from '../detectors/name-parts.js'
 import { postcodeAt } from '../detectors/postcode.js'
-import { Word } from '../languages/language.js'
+import { isOrdinary, placeLength } from '../names/words.js'
 import { findDates, keyOfParts } from '../text/dates.js'
-import type { Scan } from '../text/scan.js'
+import { indexes, type Scan } from '../text/scan.js'
+import { UNSPACED } from '../text/tokens.js'
 import type { Span } from '../types.js'
 
 /** Something personal, reduced to what all the ways of writing it share. */
@@ -36,10 +36,6 @@ export type Hash = (text: string) => string
 /** Longer values are keys and prose, which the detectors find again or nobody repeats. */
 export const MAX_KEY = 128
 export const PHONE_DIGITS = 9
-const STREET_TYPE = Word.street | Word.maybeStreet
-
-/** Chinese, Japanese and Korean, which are not cut into tokens. A name in them is looked for as it stands. */
-export const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}ー]+/u
 
 export const squeeze = (lower: string): string => lower.replace(/[^\p{L}\p{N}]+/gu, '')
 
@@ -50,61 +46,30 @@ export const isSecret = (type: string): boolean => type === 'CARD' || type === '
 const CONTACT_TYPES = new Set(['PERSON', 'EMAIL', 'PHONE', 'ADDRESS', 'USERNAME', 'USER_ID'])
 export const isContact = (type: string): boolean => CONTACT_TYPES.has(type)
 
-export const hashed = (type: string, key: string, hash: Hash): HashedValue => ({
-  type,
-  hash: hash(key),
-  length: key.length,
-  digits: countDigits(key)
-})
-
-export const CHECKSUM_BASE = 1031
-export const CHECKSUM_MODULUS = 1_000_003
-
-/** The checksum of each beginning of a text, by its length. */
-export function checksumsOf(text: string): number[] {
-  const sums = [0]
-  for (let i = 0; i < text.length; i++)
-    sums.push(((sums[i] ?? 0) * CHECKSUM_BASE + text.charCodeAt(i)) % CHECKSUM_MODULUS)
-  return sums
+export function hashed(type: string, key: string, hash: Hash): HashedValue {
+  return { type, hash: hash(key), length: key.length, digits: countDigits(key) }
 }
 
-function nameParts(scan: Scan, first: number, last: number): string[] {
-  const parts: string[] = []
-  for (let i = first; i <= last; i++) {
-    const isParticle = scan.at(i).word & Word.particle && i < last
-    if (scan.length(i) > 1 && !scan.at(i).hasDigit && !isParticle) parts.push(scan.word(i))
-  }
-  return parts
-}
+const nameParts = (scan: Scan, first: number, last: number): string[] =>
+  indexes(first, last)
+    .filter((i) => scan.length(i) > 1 && !scan.at(i).hasDigit && (i === last || !scan.is(i, 'particle')))
+    .map((i) => scan.word(i))
 
-/** The street's name and the postcode, which come back without the rest of the address. */
-function addressParts(scan: Scan, first: number, last: number): string[] {
-  const parts: string[] = []
-  const isStreetWord = (i: number): boolean => i <= last && !scan.at(i).hasDigit && !(scan.at(i).word & Word.unit)
-  let from = first
-  while (from <= last && !(isStreetWord(from) && scan.length(from) > 2)) from++
-  let to = from
-  while (
-    isStreetWord(to + 1) &&
-    /^\.? $|^-$/.test(scan.gap(to + 1)) &&
-    (to === from || !(scan.at(to).word & STREET_TYPE))
-  )
-    to++
-  const isStreet =
-    from <= last &&
-    placeLength(scan, from) <= to - from &&
-    (to > from || (scan.length(from) > 5 && !isOrdinary(scan, from)))
+/** The name of an address's street, unless it is a town's or an everyday word. */
+function streetName(scan: Scan, first: number, last: number): string[] {
+  const isWord = (i: number): boolean => i <= last && !scan.at(i).hasDigit && !scan.is(i, 'unit')
+  const from = indexes(first, last).find((i) => isWord(i) && scan.length(i) > 2)
+  if (from === undefined) return []
+  const followsType = (i: number): boolean => i > from + 1 && scan.is(i - 1, 'street', 'maybeStreet')
+  const to = scan.runEnd(from, Infinity, (i) => isWord(i) && /^\.? $|^-$/.test(scan.gap(i)) && !followsType(i))
+  if (placeLength(scan, from) > to - from || (to === from && (scan.length(from) <= 5 || isOrdinary(scan, from))))
+    return []
   // A long Russian name is sought without the ending of its case.
-  if (isStreet)
-    parts.push(
-      squeeze(scan.lower.slice(scan.at(from).start, scan.at(to).end)).replace(/(?<=[а-я]{8})(?:ая|ой|ую)$/, '')
-    )
-  for (let i = first + 1; i <= last; i++) {
-    const postcode = squeeze(postcodeAt(scan, i) ?? '')
-    if (postcode.length > 4) parts.push(postcode)
-  }
-  return parts
+  return [squeeze(scan.lower.slice(scan.at(from).start, scan.at(to).end)).replace(/(?<=[а-я]{8})(?:ая|ой|ую)$/, '')]
 }
+
+const postcodes = (scan: Scan, first: number, last: number): string[] =>
+  indexes(first, last).flatMap((i) => squeeze(postcodeAt(scan, i) ?? '').match(/.{5,}/) ?? [])
 
 /** The keys by which the value in a span is recognised elsewhere. */
 export function keysOf(scan: Scan, { type, start, end }: Span): string[] {
@@ -113,17 +78,10 @@ export function keysOf(scan: Scan, { type, start, end }: Span): string[] {
   if (whole.length < 2 || whole.length > MAX_KEY) return []
   const first = scan.indexAt(start)
   const last = scan.indexAt(end - 1)
-  switch (type) {
-    case 'PERSON':
-      return /\d/.test(whole) ? [whole] : nameParts(scan, first, last)
-    case 'PHONE':
-      // It is typed with or without its country code.
-      return [whole.slice(-PHONE_DIGITS)]
-    case 'ADDRESS':
-      return [whole, ...addressParts(scan, first, last)]
-    case 'BIRTH_DATE':
-      return [findDates(scan, start, end)[0]?.key ?? keyOfParts(scan.lower.slice(start, end)) ?? whole]
-    default:
-      return [whole]
-  }
+  if (type === 'PERSON' && !/\d/.test(whole)) return nameParts(scan, first, last)
+  // A phone number is typed with or without its country code, and a street or a postcode without the rest.
+  if (type === 'PHONE') return [whole.slice(-PHONE_DIGITS)]
+  if (type === 'ADDRESS') return [whole, ...streetName(scan, first, last), ...postcodes(scan, first + 1, last)]
+  if (type !== 'BIRTH_DATE') return [whole]
+  return [findDates(scan, start, end)[0]?.key ?? keyOfParts(scan.lower.slice(start, end)) ?? whole]
 }

@@ -1,31 +1,37 @@
+import { noTags, type Tags } from '../tags.js'
+
 const SPACE = 32
 
 /**
- * Maps words to sixteen bits each. It holds two hashes of a word and not the word, so it takes a fraction of a `Map`'s
- * memory, and finds a word inside a text without cutting it out. Fewer than one unlisted word in a billion passes for a listed one.
+ * Says which lists hold a word. It keeps two hashes of a word and not the word, so it takes a fraction of a `Map`'s
+ * memory and time. Fewer than one unlisted word in a billion passes for a listed one.
  */
-export class WordTable {
+export class WordTable<List extends string> {
   readonly #checks: Int32Array
-  readonly #bits: Uint16Array
+  /** For each slot, the lists that hold its word. Words that are in the same lists share one object. */
+  readonly #lists: (Tags<List> | undefined)[]
   /** The second hash of the word that `#slotOf` last read. */
   #check = 0
 
-  /** Takes lists of words that are separated by white space, each with its bit. */
-  constructor(lists: readonly (readonly [words: string, bit: number])[]) {
+  constructor(lists: Record<List, string>) {
+    const entries = Object.entries(lists) as [List, string][]
     // A word and its separator average more than six characters, so the table never fills.
-    const size = 2 ** Math.ceil(Math.log2(lists.reduce((sum, [words]) => sum + words.length, 64) / 6))
+    const size = 2 ** Math.ceil(Math.log2(entries.reduce((sum, [, words]) => sum + words.length, 64) / 6))
     this.#checks = new Int32Array(size)
-    this.#bits = new Uint16Array(size)
-    for (const [words, bit] of lists) this.#add(words, bit)
+    this.#lists = Array.from({ length: size })
+    for (const [list, words] of entries) this.#add(list, words)
   }
 
-  #add(words: string, bit: number): void {
+  #add(list: List, words: string): void {
+    const shared = new Map<Tags<List>, Tags<List>>()
     for (let start = 0, end = 0; start < words.length; start = ++end) {
       while (words.charCodeAt(end) > SPACE) end++
       if (end === start) continue
       const slot = this.#slotOf(words, start, end)
+      const before = this.#lists[slot] ?? noTags()
+      if (!shared.has(before)) shared.set(before, before.with([list]))
       this.#checks[slot] = this.#check
-      this.#bits[slot] = (this.#bits[slot] ?? 0) | bit
+      this.#lists[slot] = shared.get(before)
     }
   }
 
@@ -34,19 +40,18 @@ export class WordTable {
     let hash = 0x811c9dc5 | 0
     let check = end - start
     for (let at = start; at < end; at++) {
-      const code = text.charCodeAt(at)
-      hash = Math.imul(hash ^ code, 0x01000193)
-      check = Math.imul(check ^ code, 0x5bd1e995)
+      hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193)
+      check = Math.imul(check ^ text.charCodeAt(at), 0x5bd1e995)
       check ^= check >>> 15
     }
     this.#check = check
-    const mask = this.#bits.length - 1
+    const mask = this.#checks.length - 1
     let slot = (hash ^ (hash >>> 16)) & mask
-    while (this.#bits[slot] !== 0 && this.#checks[slot] !== check) slot = (slot + 1) & mask
+    while (this.#lists[slot] && this.#checks[slot] !== check) slot = (slot + 1) & mask
     return slot
   }
 
-  get(text: string, start: number, end: number): number {
-    return this.#bits[this.#slotOf(text, start, end)] ?? 0
+  get(word: string): Tags<List> {
+    return this.#lists[this.#slotOf(word, 0, word.length)] ?? noTags()
   }
 }

@@ -1,6 +1,6 @@
 import type { Scan } from '../text/scan.js'
-import { Listed, lookUp } from '../words/lists.js'
-import { formsAt } from './name-parts.js'
+import { lookUp } from '../words/lists.js'
+import { formsAt } from './words.js'
 
 const CONNECTOR = /^(?:and|de|del|da|di|van|von|la|le|und|et|y|и)$/
 
@@ -12,17 +12,12 @@ function namesakeEnd(scan: Scan, first: number): number {
   const last = first + (isConnected ? 2 : 1)
   const joint = isConnected ? `_${scan.word(first + 1)}_` : gap === ' & ' ? '_and_' : '_'
   const ends = formsAt(scan, last)
-  const isListed = formsAt(scan, first).some((start) =>
-    ends.some((end) => lookUp(start + joint + end) & Listed.namesake)
-  )
+  const isListed = formsAt(scan, first).some((start) => ends.some((end) => lookUp(start + joint + end).has('namesake')))
   return isListed ? last : -1
 }
 
 /** Whether a name is, or is part of, that of a famous person, a character, a brand or a dish: "peach Melba". */
 export function isNamesake(scan: Scan, first: number, last: number): boolean {
-  if (namesakeEnd(scan, first) >= 0) return true
-  // "Captain Morgan Reyes" goes on after the namesake.
-  for (let i = Math.max(first - 2, last - 2); i < last; i++)
-    if (i !== first && namesakeEnd(scan, i) === last) return true
-  return false
+  // "Captain Morgan Reyes" goes on after the namesake that it starts in.
+  return namesakeEnd(scan, first) >= 0 || [last - 2, last - 1].some((i) => namesakeEnd(scan, i) === last)
 }
