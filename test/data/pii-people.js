@@ -1,5 +1,5 @@
 // Scores redactChat, with no options, on chats and messages that people wrote.
-//   node test/data/pii-people.js FILE [--part work|aside|all] [--misses] [--user-only] [--floors MASKED,KEPT,CLEAN]
+//   node test/data/pii-people.js FILE [--part work|aside|all] [--source ID_PREFIX] [--user-only] [--misses] [--floors MASKED,KEPT,CLEAN]
 // A hash of each id sets a third of the chats aside. Change rules on the `work` part alone, so that `aside` stays a fair test.
 import { createHash } from 'node:crypto'
 import { parseArgs } from 'node:util'
@@ -10,6 +10,7 @@ const { values: options, positionals } = parseArgs({
   allowPositionals: true,
   options: {
     part: { type: 'string', default: 'work' },
+    source: { type: 'string', default: '' },
     misses: { type: 'boolean', default: false },
     'user-only': { type: 'boolean', default: false },
     floors: { type: 'string', default: '0,0,0' }
@@ -23,7 +24,8 @@ if (options.misses && options.part !== 'work') throw new Error('Only the misses 
 const partOf = ({ id }) => (createHash('sha256').update(id).digest().readUInt32BE() % 3 === 0 ? 'aside' : 'work')
 const isLogged = ({ role }) => role === 'user' || !options['user-only']
 
-const chats = readChats(file).filter((chat) => options.part === 'all' || partOf(chat) === options.part)
+const isChosen = (chat) => chat.id.startsWith(options.source) && ['all', partOf(chat)].includes(options.part)
+const chats = readChats(file).filter(isChosen)
 // A turn with `added` is a question that was put in from the labels. The redactor reads it, but it is not scored.
 const results = chats.map(({ turns }) => {
   const logged = turns.filter(isLogged)
