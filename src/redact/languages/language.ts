@@ -2,17 +2,17 @@ import type { CountryCode } from 'libphonenumber-js/min'
 
 /** Phrases that say what stands near them. The longest phrase wins: "gift card" beats "card". */
 export type Cue =
-  | 'card'
-  | 'account' // A bank's.
-  | 'phone'
-  | 'nationalId'
-  | 'passport'
-  | 'birth'
-  | 'username'
-  | 'plate'
-  | 'expiry'
-  | 'postcode'
-  | 'password'
+  | 'card' // A payment card's number follows, which becomes CARD.
+  | 'account' // A bank account's number: IBAN.
+  | 'phone' // PHONE.
+  | 'nationalId' // Any identity or licence number: NATIONAL_ID.
+  | 'passport' // PASSPORT.
+  | 'birth' // BIRTH_DATE.
+  | 'username' // USERNAME.
+  | 'plate' // A vehicle's: PLATE.
+  | 'expiry' // A card's expiry date: CARD.
+  | 'postcode' // ADDRESS, in a chat.
+  | 'password' // SECRET, as are the next two.
   | 'secretWord' // A secret follows that is an ordinary word: "maiden name".
   | 'pin' // A short numeric secret follows: a PIN, a CVV, a one-time code.
   | 'code' // Means little without other evidence.
@@ -48,7 +48,7 @@ export type WordClass =
   | 'towards' // "To": in "refund the order to …", the number is not the order's.
   | 'determiner' // "The", "your": what follows is a thing, even if it has a person's name.
   | 'pronoun' // "He", "her": somebody has just been spoken of.
-  | 'month'
+  | 'month' // Keeps a date's words out of names and addresses. Leave out those that another language lists.
   | 'weekday'
   | 'request' // Makes a question of a sentence with no question mark: "please", "enter".
   | 'never' // Makes a warning of a request.
@@ -98,7 +98,7 @@ export interface Language {
   asks: Partial<Record<Cue, string>>
   words: Partial<Record<WordClass, string>>
   signs: Partial<Record<Sign, string>>
-  /** Regular expressions for the twelve months, in order. */
+  /** Regular expressions for all twelve months, in order, by which dates are read. */
   months: string
   /** The words for the numbers from zero on, in order. `|` separates two words for one number. */
   numbers: string
