@@ -2,6 +2,7 @@
 import { pathToFileURL } from 'node:url'
 import t from 'tap'
 import { startMockModel } from '../providers/support/mock-model.js'
+import { waits } from '../replies/support.js'
 import { eventually } from '../support/app.js'
 import { launchBrowser } from '../support/browser.js'
 import { freshDatabase } from '../support/database.js'
@@ -19,6 +20,7 @@ const address = await startMockModel(t, (history) => {
   return script.shift()?.() ?? { text: `Status: ${[...statuses].at(-1)?.[1]}` }
 })
 const calls = (name, input) => () => ({ calls: [{ id: `call_${asked.length}`, name, input }] })
+const drafted = ({ id }) => ['Status: needs_confirmation', waits(`Cancel order ${id}`)]
 const updatesTold = () => asked.at(-1).filter(({ content }) => content?.startsWith('[Action update]'))
 
 for (const keeper of ['browser', 'server']) {
@@ -44,7 +46,7 @@ for (const keeper of ['browser', 'server']) {
       t.teardown(() => page.close())
       await page.goto(url)
       const button = (name) => page.getByRole('button', { name, exact: true })
-      const replies = () => page.locator('p.assistant').allTextContents()
+      const replies = async () => (await page.locator('p.assistant').allTextContents()).map((text) => text.trim())
       /** Does something, and gives the replies on screen once the model has answered it. */
       async function after(act) {
         const before = asked.length
@@ -71,12 +73,12 @@ for (const keeper of ['browser', 'server']) {
     await t.test('the model hears of a confirmation once, and still knows of it later', async (t) => {
       const { order, button, cards, after, say, regenerate } = await open(t)
       script.push(calls('cancelOrder', { id: order.id }))
-      t.same(await say('Cancel it'), ['Status: needs_confirmation'])
+      t.same(await say('Cancel it'), drafted(order))
       t.equal(order.status, 'placed')
-      t.same(await after(() => button('Cancel the order').click()), ['Status: needs_confirmation', 'Status: succeeded'])
+      t.same(await after(() => button('Cancel the order').click()), [...drafted(order), 'Status: succeeded'])
       t.equal(order.status, 'cancelled')
       for (const ask of [() => say('Is it done?'), regenerate]) {
-        t.same((await ask()).slice(2), ['Status: succeeded'])
+        t.same((await ask()).slice(3), ['Status: succeeded'])
         t.same(
           asked.at(-1).map(({ role }) => role),
           ['system', 'user', 'assistant', 'tool', 'assistant', 'user', 'assistant', 'user']
@@ -90,7 +92,7 @@ for (const keeper of ['browser', 'server']) {
       const cancel = calls('cancelOrder', { id: order.id })
       script.push(cancel)
       await say('Cancel it')
-      t.same(await regenerate(), ['Status: needs_confirmation'])
+      t.same(await regenerate(), drafted(order))
       await after(() => button('Cancel the order').click())
       script.push(cancel)
       t.same(await regenerate(), ['Status: succeeded'])
