@@ -12,3 +12,13 @@ export async function listTenants(db: Database, of: 'audit' | 'sessions'): Promi
     ) select name from found where name is not null`)
   return rows.map(({ name }) => name)
 }
+
+/** The audit outlasts the chats themselves. Its rows of no chat do not count: staff cause those by naming a tenant. */
+export async function hasHadChats(db: Database, tenant: string): Promise<boolean> {
+  const { audit, sessions } = db.tables
+  const rows = await db.orm.execute(sql`
+    select from ${sessions} where tenant <> '' and tenant = ${tenant}
+    union all select from ${audit} where tenant <> '' and tenant = ${tenant} and session is not null
+    limit 1`)
+  return rows.length > 0
+}

@@ -54,6 +54,14 @@ export const inTenant = {
   )
 }
 
+export const TenantDoubts = Type.Object({
+  unknownTenant: Type.Optional(
+    Type.Boolean({ description: 'This tenant has had no chat. The change is made anyway.' })
+  ),
+  similarTenants: Type.Optional(Type.Array(TenantId, { description: 'Known tenants with nearly that name.' }))
+})
+export type TenantDoubts = Static<typeof TenantDoubts>
+
 export const Customer = Type.Object(
   { name: Type.Optional(Type.String()), url: Type.Optional(Type.String({ description: 'Their page in the host.' })) },
   { $id: 'Customer', description: 'What the option `customer` says of a user.' }

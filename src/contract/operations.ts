@@ -13,6 +13,7 @@ import {
   period,
   RISKS,
   ROLES,
+  TenantDoubts,
   TenantId,
   Time,
   ToolName,
@@ -54,12 +55,7 @@ const ModeChange = Type.Object(
     stricter: Type.Array(Modes.properties.items.items, {
       description: 'The stricter modes that still apply to some or all of what was set.'
     }),
-    unknownTenant: Type.Optional(
-      Type.Boolean({ description: 'No chat of this tenant is stored. The mode is set anyway.' })
-    ),
-    similarTenants: Type.Optional(
-      Type.Array(TenantId, { description: 'Tenants that differ from it only in case or spaces.' })
-    )
+    ...TenantDoubts.properties
   },
   { $id: 'ModeChange' }
 )

@@ -5,6 +5,7 @@ import { forbidden, present, Refusal } from '../base/refusal.js'
 import { MODES } from '../contract/common.js'
 import type { ModeChange, ModeSetting, Modes } from '../contract/operations.js'
 import { isAdmin, type Staff, tenantFor } from '../identity/access.js'
+import { doubtsAbout } from '../identity/tenants.js'
 import { signAudit } from '../state/audit-row.js'
 import { ALL, type ModeRule, tenantScope } from '../state/modes.js'
 
@@ -19,17 +20,6 @@ const toItem = ({ scope, tool, mode, source }: ModeRule): Modes['items'][number]
 })
 
 const overlaps = (a: string, b: string): boolean => a === b || a === ALL || b === ALL
-const folded = (name: string): string => name.trim().toLowerCase()
-
-/** A mode can be set before a tenant's first chat, but an unknown name is more often a slip. */
-async function doubtsAbout(
-  gate: ActionServices,
-  tenant: string
-): Promise<Pick<ModeChange, 'unknownTenant' | 'similarTenants'>> {
-  const tenants = await listTenants(gate.db, 'sessions')
-  if (tenants.includes(tenant)) return {}
-  return { unknownTenant: true, similarTenants: tenants.filter((name) => folded(name) === folded(tenant)) }
-}
 
 /** Without `tenant`, for every tenant. `by` is absent when the app itself does it. */
 export async function setMode(
@@ -46,7 +36,7 @@ export async function setMode(
   const audited = new Set(
     tenant === undefined ? [by?.tenant ?? '', '', ...(await listTenants(gate.db, 'audit'))] : [tenant]
   )
-  const doubts = tenant && tenant !== by?.tenant && (await doubtsAbout(gate, tenant))
+  const doubts = await doubtsAbout(gate, tenant, by)
   const now = gate.now()
   const note = {
     event: 'mode',
