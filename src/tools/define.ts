@@ -1,6 +1,5 @@
 import type { Principal } from '../base/principal.js'
 import type { Risk } from '../contract/common.js'
-import type { RuleKind } from '../contract/rules.js'
 import type { Infer, Result, Stored } from './infer.js'
 import type { Later } from './later.js'
 import { mark } from './mark.js'
@@ -111,26 +110,27 @@ type Loader<Input, Data, Tx> =
   'self' | ((context: LoaderContext<Input, Principal, Tx>) => Awaitable<Target<Data> | null | undefined>)
 type Condition<C> = boolean | ((context: C) => Awaitable<boolean>)
 
-interface RuleText {
+/** A business rule. It has one of `deny`, `confirm`, `stepUp` and `approval`, and only `false` lets a call pass it. */
+export interface Rule<C> {
   /** The `reason` of its refusals, and its name in the audit. */
   id: string
   /** The rule as people read it, or that by language: `{ en: '…', fi: '…' }`. Put its thresholds in it. */
   text: string | Readonly<Record<string, string>>
+  /** Refuses the call. A read can have no other kind. */
+  deny?: Condition<C>
+  /** Makes a reversible write wait for the user's confirmation. */
+  confirm?: Condition<C>
+  /** Needs a login in the last 5 minutes. */
+  stepUp?: Condition<C>
+  /** Needs a second person. */
+  approval?: Condition<C>
   /** Neither the caller nor the model is told of it. */
   internal?: boolean
   /** It is counted, and not enforced. */
   trial?: boolean
 }
 
-/** A business rule. It has one of `deny`, `confirm`, `stepUp` and `approval`, and only `false` lets a call pass it. */
-export type Rule<C, Kinds extends RuleKind = RuleKind> = RuleText &
-  {
-    [Kind in Kinds]: Record<Kind, Condition<C>> & { [Other in Exclude<RuleKind, Kind>]?: never }
-  }[Kinds]
-
 export type AnyRule = Rule<never>
-
-type KindsFor<R> = R extends 'reversible' ? RuleKind : R extends 'critical' ? Exclude<RuleKind, 'confirm'> : 'deny'
 
 type Caller<R, Guests> = R extends 'public'
   ? Principal | undefined
@@ -153,6 +153,8 @@ interface CommonFields<In, Out, Data, Tx, C> {
   roles?: readonly string[]
   /** Names the policy in the audit. By default a hash of the tool's schemas, limits, rules and policy callbacks. */
   policyVersion?: string
+  /** Asked in order. The first denial ends that. */
+  rules?: readonly Rule<C>[]
   /** A rule without a text, asked before `rules`. Only `true` allows. */
   authorize?: (context: C) => Awaitable<boolean | Denial>
   limits?: ToolLimits
@@ -214,8 +216,6 @@ export interface ToolFields<R, In, Out, Data, Quote, Output, Found, Tx = undefin
   extends CommonFields<In, Out, Data, Tx, Context<Infer<In>, Data, Caller<R, Guests>, Tx>>,
     WriteFields<Infer<In>, Out, Data, Quote, Found, Caller<R, Guests>, Tx, Guests> {
   risk: R
-  /** Asked in order. The first denial ends that. */
-  rules?: readonly Rule<Context<Infer<In>, Data, Caller<R, Guests>, Tx>, KindsFor<R>>[]
   /** For a write, runs at most once per action, unless `idempotent`: after the claim, confirmation and every check. */
   execute: (
     context: R extends 'public' | 'personal'
