@@ -24,9 +24,10 @@ const en = {
   refund: (id: string, amount: string): string => `Refund ${amount} for order ${id}`,
   refundButton: (amount: string): string => `Refund ${amount}`,
   closed: 'The order has already been delivered or cancelled.',
+  mustBeOpen: 'An order that has been delivered or cancelled cannot be changed.',
   notDelivered: 'Only a delivered order can be refunded.',
   declined: 'The card issuer declined the refund.',
-  tooMuch: (left: string): string => `At most ${left} can still be refunded.`,
+  tooMuch: 'The refunds of an order cannot add up to more than its total.',
   changed: 'The order has changed since.',
   willCall: 'We will call you on the next working day',
   requestNumber: 'Request number',
@@ -38,7 +39,8 @@ const en = {
   bookButton: 'Book this time',
   moveButton: 'Move to this time',
   booked: (id: string): string => `The delivery of order ${id} is booked`,
-  alreadyBooked: 'The order already has that delivery time.',
+  alreadyBooked: 'An order cannot be moved to the delivery time that it already has.',
+  mustBeFree: 'A delivery time that has been taken cannot be booked.',
   slotTaken: 'That delivery time has been taken.',
   oldSlotTaken: 'The earlier delivery time has been taken.',
   label: (id: string): string => `Get a return label for order ${id}`,
@@ -46,7 +48,7 @@ const en = {
   labelReady: (id: string): string => `The return label for order ${id} is ready`,
   returnCode: 'Return code',
   notReturnable: 'Only a delivered order can be returned.',
-  hasLabel: (code: string): string => `The order already has the return code ${code}.`
+  hasLabel: 'An order can have only one return label.'
 }
 
 const fi: typeof en = {
@@ -73,9 +75,10 @@ const fi: typeof en = {
   refund: (id, amount) => `Hyvitä ${amount} tilauksesta ${id}`,
   refundButton: (amount) => `Hyvitä ${amount}`,
   closed: 'Tilaus on jo toimitettu tai peruutettu.',
+  mustBeOpen: 'Toimitettua tai peruutettua tilausta ei voi muuttaa.',
   notDelivered: 'Vain toimitetun tilauksen voi hyvittää.',
   declined: 'Kortin myöntäjä hylkäsi hyvityksen.',
-  tooMuch: (left) => `Hyvitettävissä on enää ${left}.`,
+  tooMuch: 'Hyvitykset eivät voi yhteensä ylittää tilauksen summaa.',
   changed: 'Tilaus on muuttunut sen jälkeen.',
   willCall: 'Soitamme sinulle seuraavana arkipäivänä',
   requestNumber: 'Pyynnön numero',
@@ -87,7 +90,8 @@ const fi: typeof en = {
   bookButton: 'Varaa tämä aika',
   moveButton: 'Siirrä tähän aikaan',
   booked: (id) => `Tilauksen ${id} toimitusaika on varattu`,
-  alreadyBooked: 'Tilauksella on jo tämä toimitusaika.',
+  alreadyBooked: 'Tilausta ei voi siirtää toimitusaikaan, joka sillä jo on.',
+  mustBeFree: 'Jo varattua toimitusaikaa ei voi varata.',
   slotTaken: 'Tämä toimitusaika on jo varattu.',
   oldSlotTaken: 'Aiempi toimitusaika on jo varattu toiselle.',
   label: (id) => `Tilaa palautuskortti tilaukselle ${id}`,
@@ -95,7 +99,7 @@ const fi: typeof en = {
   labelReady: (id) => `Tilauksen ${id} palautuskortti on valmis`,
   returnCode: 'Palautuskoodi',
   notReturnable: 'Vain toimitetun tilauksen voi palauttaa.',
-  hasLabel: (code) => `Tilauksella on jo palautuskoodi ${code}.`
+  hasLabel: 'Tilauksella voi olla vain yksi palautuskortti.'
 }
 
 const ru: typeof en = {
@@ -122,9 +126,10 @@ const ru: typeof en = {
   refund: (id, amount) => `Вернуть ${amount} по заказу ${id}`,
   refundButton: (amount) => `Вернуть ${amount}`,
   closed: 'Заказ уже доставлен или отменён.',
+  mustBeOpen: 'Доставленный или отменённый заказ изменить нельзя.',
   notDelivered: 'Вернуть деньги можно только за доставленный заказ.',
   declined: 'Банк отклонил возврат.',
-  tooMuch: (left) => `Можно вернуть не больше ${left}.`,
+  tooMuch: 'Сумма возвратов не может превышать стоимость заказа.',
   changed: 'С тех пор заказ изменился.',
   willCall: 'Мы позвоним вам в следующий рабочий день',
   requestNumber: 'Номер заявки',
@@ -136,7 +141,8 @@ const ru: typeof en = {
   bookButton: 'Выбрать это время',
   moveButton: 'Перенести на это время',
   booked: (id) => `Доставка заказа ${id} назначена`,
-  alreadyBooked: 'Доставка уже назначена на это время.',
+  alreadyBooked: 'Нельзя перенести доставку на время, на которое она уже назначена.',
+  mustBeFree: 'Занятое время доставки выбрать нельзя.',
   slotTaken: 'Это время доставки уже занято.',
   oldSlotTaken: 'Прежнее время доставки уже занято.',
   label: (id) => `Получить этикетку для возврата заказа ${id}`,
@@ -144,7 +150,7 @@ const ru: typeof en = {
   labelReady: (id) => `Этикетка для возврата заказа ${id} готова`,
   returnCode: 'Код возврата',
   notReturnable: 'Вернуть можно только доставленный заказ.',
-  hasLabel: (code) => `У заказа уже есть код возврата ${code}.`
+  hasLabel: 'У заказа может быть только одна этикетка для возврата.'
 }
 
 export function languageOf(locale: string): 'en' | 'fi' | 'ru' {
@@ -153,6 +159,11 @@ export function languageOf(locale: string): 'en' | 'fi' | 'ru' {
 }
 
 export const words = (locale: string): typeof en => ({ en, fi, ru })[languageOf(locale)]
+
+type Sentence = { [Key in keyof typeof en]: (typeof en)[Key] extends string ? Key : never }[keyof typeof en]
+
+/** For the text of a rule that customers read. */
+export const inEachLanguage = (key: Sentence): Record<string, string> => ({ en: en[key], fi: fi[key], ru: ru[key] })
 
 export function slotName(id: SlotId, locale: string): string {
   const [day, time] = id.split('-') as [(typeof WEEKDAYS)[number], (typeof TIMES)[number]]

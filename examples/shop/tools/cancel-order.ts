@@ -17,7 +17,7 @@ export const cancelOrder = (db: Db): ToolDefinition =>
     // The change commits together with its record, so a crash cannot leave it in doubt.
     transaction: drizzleTransaction<Db>(db),
     target: ({ input, tx }) => orderTarget(db, input.orderId, tx),
-    authorize: whileOpen,
+    rules: [whileOpen],
     // If the fee changes before the customer confirms, this comes out differently and the draft is stale.
     preview: ({ target, locale }) => {
       const say = words(locale)

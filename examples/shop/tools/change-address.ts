@@ -21,7 +21,7 @@ export const changeAddress = (db: Db): ToolDefinition =>
     output: Type.Object({ deliverTo: Type.String() }),
     transaction: drizzleTransaction<Db>(db),
     target: ({ input, tx }) => orderTarget(db, input.orderId, tx),
-    authorize: whileOpen,
+    rules: [whileOpen],
     preview: ({ input, target, locale }) => {
       const say = words(locale)
       return {
@@ -39,7 +39,7 @@ export const changeAddress = (db: Db): ToolDefinition =>
       return { deliverTo: oneLine(input.address) }
     },
     undo: async ({ tx, target, quote, output, locale }) => {
-      // `authorize` does not run for an undo.
+      // The rules are not asked about an undo.
       if (!isOpen(target)) throw new ToolError('order_closed', words(locale).closed)
       if (oneLine(target.address) !== output.deliverTo) throw new ToolError('order_changed', words(locale).changed)
       await updateOrder(tx, target.id, { address: quote.previous })

@@ -1,10 +1,10 @@
 import { Type } from '@sinclair/typebox'
-import { anyone, defineTool, deny, drizzleTransaction, type ToolDefinition, ToolError } from 'fastify-toolgate'
+import { anyone, defineTool, drizzleTransaction, type ToolDefinition, ToolError } from 'fastify-toolgate'
 import type { Db } from '../db/open.js'
 import { isOpen, updateOrder } from '../db/orders.js'
 import { dropHold, findSlot, freeSlots, hold, isFree } from '../db/slots.js'
 import { SLOT_IDS, type SlotId } from '../db/tables.js'
-import { slotName, words } from '../words.js'
+import { inEachLanguage, slotName, words } from '../words.js'
 import { OrderId, orderTarget } from './order-target.js'
 
 const Slot = Type.Unsafe<SlotId>(Type.String({ enum: SLOT_IDS, examples: ['tue-morning'] }))
@@ -48,12 +48,19 @@ export const bookDelivery = (db: Db): ToolDefinition =>
         data: { order, slot }
       }
     },
-    authorize: ({ target: { order, slot }, actionId, locale }) => {
-      const say = words(locale)
-      if (!isOpen(order)) return deny('order_closed', say.closed)
-      if (order.slotId === slot.id) return deny('already_booked', say.alreadyBooked)
-      return isFree(slot, actionId) || deny('slot_taken', say.slotTaken)
-    },
+    rules: [
+      { id: 'order_closed', text: inEachLanguage('mustBeOpen'), deny: ({ target }) => !isOpen(target.order) },
+      {
+        id: 'already_booked',
+        text: inEachLanguage('alreadyBooked'),
+        deny: ({ target }) => target.order.slotId === target.slot.id
+      },
+      {
+        id: 'slot_taken',
+        text: inEachLanguage('mustBeFree'),
+        deny: ({ target, actionId }) => !isFree(target.slot, actionId)
+      }
+    ],
     preview: ({ target: { order, slot }, locale }) => {
       const say = words(locale)
       const from = order.slotId ? [{ label: say.oldTime, value: slotName(order.slotId, locale) }] : []

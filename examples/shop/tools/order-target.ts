@@ -1,9 +1,9 @@
 import { Type } from '@sinclair/typebox'
-import { type Denial, deny, type Target } from 'fastify-toolgate'
+import type { Rule, Target } from 'fastify-toolgate'
 import type { Db } from '../db/open.js'
 import { findOrder, isOpen } from '../db/orders.js'
 import type { Order } from '../db/tables.js'
-import { words } from '../words.js'
+import { inEachLanguage } from '../words.js'
 
 export const OrderId = Type.String({ maxLength: 20, description: 'The order number.', examples: ['1042'] })
 
@@ -13,5 +13,8 @@ export async function orderTarget(db: Db, orderId: string, tx?: Db): Promise<Tar
   return order && { ref: `order:${order.id}`, tenantId: order.branch, ownerId: order.customerId, data: order }
 }
 
-export const whileOpen = ({ target, locale }: { target: Order; locale: string }): true | Denial =>
-  isOpen(target) || deny('order_closed', words(locale).closed)
+export const whileOpen: Rule<{ target: Order }> = {
+  id: 'order_closed',
+  text: inEachLanguage('mustBeOpen'),
+  deny: ({ target }) => !isOpen(target)
+}

@@ -1,14 +1,26 @@
 import { Type } from '@sinclair/typebox'
 import { eq } from 'drizzle-orm'
-import { defineTool, deny, type ToolDefinition, ToolError } from 'fastify-toolgate'
+import { defineTool, type ToolDefinition, ToolError } from 'fastify-toolgate'
 import type { Db } from '../db/open.js'
 import { cards } from '../db/tables.js'
 import { type Payments, RefundDeclined } from '../payments.js'
-import { euros, words } from '../words.js'
+import { euros, inEachLanguage, words } from '../words.js'
 import { OrderId, orderTarget } from './order-target.js'
 
 const STEP_UP_ABOVE_CENTS = 10_000
 const APPROVAL_ABOVE_CENTS = 25_000
+const TRIED_ABOVE_CENTS = 15_000
+
+interface Refund {
+  input: { amountCents: number }
+  target: { refundedCents: number }
+}
+
+const over = (cents: number): string => `An order’s refunds of over ${euros(cents, 'en')} in all`
+const isOver =
+  (cents: number) =>
+  ({ input, target }: Refund): boolean =>
+    target.refundedCents + input.amountCents > cents
 
 /** Money that has left cannot be called back, so there is no `undo`. */
 export const refundOrder = (db: Db, payments: Payments): ToolDefinition =>
@@ -38,12 +50,35 @@ export const refundOrder = (db: Db, payments: Payments): ToolDefinition =>
         related: [{ tenantId: card.branch, ownerId: card.customerId }]
       }
     },
-    authorize: ({ input, target, locale }) => {
-      const say = words(locale)
-      const leftCents = target.order.totalCents - target.refundedCents
-      if (target.order.status !== 'delivered') return deny('not_delivered', say.notDelivered)
-      return input.amountCents <= leftCents || deny('exceeds_total', say.tooMuch(euros(leftCents, locale)))
-    },
+    rules: [
+      {
+        id: 'not_delivered',
+        text: inEachLanguage('notDelivered'),
+        deny: ({ target }) => target.order.status !== 'delivered'
+      },
+      {
+        id: 'exceeds_total',
+        text: inEachLanguage('tooMuch'),
+        deny: (call) => isOver(call.target.order.totalCents)(call)
+      },
+      {
+        id: 'fresh_login',
+        text: `${over(STEP_UP_ABOVE_CENTS)} need a fresh login.`,
+        stepUp: isOver(STEP_UP_ABOVE_CENTS)
+      },
+      {
+        id: 'large',
+        text: `${over(APPROVAL_ABOVE_CENTS)} need a second person.`,
+        approval: isOver(APPROVAL_ABOVE_CENTS)
+      },
+      // The console's Tools view says how many more approvals this would mean.
+      {
+        id: 'medium',
+        text: `${over(TRIED_ABOVE_CENTS)} need a second person.`,
+        approval: isOver(TRIED_ABOVE_CENTS),
+        trial: true
+      }
+    ],
     preview: ({ input, target, locale }) => {
       const say = words(locale)
       const amount = euros(input.amountCents, locale)
@@ -59,8 +94,6 @@ export const refundOrder = (db: Db, payments: Payments): ToolDefinition =>
         quote: { amountCents: input.amountCents, cardId: target.card.id, refundedCents: target.refundedCents }
       }
     },
-    stepUp: ({ input, target }) => target.refundedCents + input.amountCents > STEP_UP_ABOVE_CENTS,
-    approval: ({ input, target }) => target.refundedCents + input.amountCents > APPROVAL_ABOVE_CENTS,
     cost: ({ input }) => input.amountCents,
     limits: { userCostPerDay: 100_000 },
     idempotent: true,

@@ -22,7 +22,7 @@ export const requestCallback = (db: Db): ToolDefinition =>
     limits: { sessionCalls: 5 },
     target: 'self',
     guests: true,
-    confirm: ({ principal }) => !principal,
+    rules: [{ id: 'guest', text: 'A guest confirms the request first.', confirm: ({ principal }) => !principal }],
     preview: ({ input, locale }) => {
       const say = words(locale)
       return {

@@ -1,9 +1,9 @@
 import { Type } from '@sinclair/typebox'
-import { defineTool, deny, later, type ToolDefinition } from 'fastify-toolgate'
+import { defineTool, later, type ToolDefinition } from 'fastify-toolgate'
 import type { Carrier, Label } from '../carrier.js'
 import type { Db } from '../db/open.js'
 import { updateOrder } from '../db/orders.js'
-import { words } from '../words.js'
+import { inEachLanguage, words } from '../words.js'
 import { OrderId, orderTarget } from './order-target.js'
 
 type Ending =
@@ -32,10 +32,14 @@ export const orderReturnLabel = (db: Db, carrier: Carrier): ToolDefinition =>
       // It holds its target until the carrier answers. A ref of its own lets a refund go ahead meanwhile.
       return order && { ...order, ref: `return:${order.data.id}` }
     },
-    authorize: ({ target, locale }) => {
-      if (target.status !== 'delivered') return deny('not_delivered', words(locale).notReturnable)
-      return !target.returnCode || deny('has_label', words(locale).hasLabel(target.returnCode))
-    },
+    rules: [
+      {
+        id: 'not_delivered',
+        text: inEachLanguage('notReturnable'),
+        deny: ({ target }) => target.status !== 'delivered'
+      },
+      { id: 'has_label', text: inEachLanguage('hasLabel'), deny: ({ target }) => Boolean(target.returnCode) }
+    ],
     preview: ({ target, locale }) => {
       const say = words(locale)
       return {

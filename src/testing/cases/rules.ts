@@ -20,6 +20,7 @@ export const rulesTriggered: Check = {
     }
     for (const example of trial.examples) {
       await propose(example)
+      if (tool.guests) await propose({ input: example.input ?? {} })
       for (const [id, changes] of Object.entries(example.triggers ?? {})) {
         if (typeof changes === 'string') covered.add(id)
         else {
