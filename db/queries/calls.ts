@@ -2,7 +2,7 @@
 import { and, between, desc, eq, exists, gt, gte, inArray, lt, type SQL, type SQLWrapper, sql } from 'drizzle-orm'
 import type { Database } from '../database.js'
 import type { AuditRow } from '../rows.js'
-import { type Period, within } from './conditions.js'
+import { fenced, type Period, within } from './conditions.js'
 import { isCounted, type Kind, sortOf } from './rollups.js'
 import { rowsOf } from './select.js'
 
@@ -43,7 +43,8 @@ function findLikelyHours(db: Database, query: CallQuery) {
   const { tenant, tool, rule, minMs } = query
   const counts = (...where: (SQL | undefined)[]): SQL => {
     const inHour = [eq(rollups.tenant, tenant), eq(rollups.span, 'hour'), eq(rollups.start, hours.start)]
-    return exists(rowsOf(db, rollups, ...inHour, equals(rollups.tool, tool), ...where))
+    // As a join, on tables that have not been analysed yet, it would read every roll-up for each hour.
+    return exists(fenced(rowsOf(db, rollups, ...inHour, equals(rollups.tool, tool), ...where)))
   }
   return rowsOf(
     db,

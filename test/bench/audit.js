@@ -5,6 +5,7 @@ import { parseArgs } from 'node:util'
 import { appendAudit } from '../../dist/db/queries/audit.js'
 import { exportAudit } from '../../dist/src/audit/export-audit.js'
 import { sealAudit } from '../../dist/src/audit/seals.js'
+import { readCalls } from '../../dist/src/audit/statistics/calls.js'
 import { readShadowReport, readStatistics } from '../../dist/src/audit/statistics/reports.js'
 import { rollUpAudit } from '../../dist/src/audit/statistics/tallies.js'
 import { verifyAudit } from '../../dist/src/audit/verify-audit.js'
@@ -24,7 +25,7 @@ const BATCH = 1000
 const actors = Array.from({ length: 1000 }, () => randomUUID())
 const NOTES = [
   ...Array(5).fill({ event: 'call', decision: 'allowed', outcome: 'succeeded' }),
-  { event: 'call', decision: 'refused', code: 'denied', reason: 'not_paid' },
+  { event: 'call', decision: 'refused', code: 'denied', reason: 'not_paid', rules: 'not_paid' },
   { event: 'call', decision: 'shadowed', mode: 'shadow', outcome: 'running' },
   { event: 'call', decision: 'pending', reason: 'critical' },
   { event: 'confirm', decision: 'allowed' },
@@ -78,7 +79,7 @@ async function median(work) {
 async function measure(rows) {
   const server = await startPostgres()
   const storage = await openBare({ database: server.url, secret: SECRET })
-  const gate = { ...storage, settings: { retention: { auditDays: 400 } } }
+  const gate = { ...storage, tools: new Map(), settings: { retention: { auditDays: 400 } } }
   const drain = (pass) => async () => {
     while (await pass(storage));
   }
@@ -104,6 +105,10 @@ async function measure(rows) {
   figures['statistics, 24 hours, ms'] = await median(over(1))
   figures['statistics, 90 days, ms'] = await median(over(90))
   figures['shadow report, ms'] = await median(() => readShadowReport(gate, 'north', {}))
+  const calls = (filter) => () => readCalls(gate, 'north', filter)
+  figures['calls, newest page, ms'] = await median(calls({}))
+  figures['calls, one tool and rule, ms'] = await median(calls({ tool: 'tool7', rule: 'not_paid' }))
+  figures['calls, none in 90 days, ms'] = await median(calls({ code: 'unknown_tool' }))
   await closeStorage(storage)
   await server.stop()
   return figures

@@ -128,16 +128,32 @@ const perSecond = (run, size) => async () => {
   return (done * 1000) / (performance.now() - started)
 }
 
+/** Of this process alone, which other work on the machine disturbs far less than it does a rate. */
+const cpuMicroseconds = (run, size) => async () => {
+  const before = process.cpuUsage()
+  let done = 0
+  await perSecond((...args) => run(...args).then(() => done++), size)()
+  const { user, system } = process.cpuUsage(before)
+  return (user + system) / done
+}
+
 try {
   const chosen = Object.entries(CASES).filter(([name], index) => index === 0 || name.includes(values.only))
   const timed = chosen.flatMap(([name, run]) => SIZES.map((size) => [`${name} ${size}`, perSecond(run, size)]))
-  const rates = await alternate(Object.fromEntries(timed))
+  const costs = chosen.map(([name, run]) => [`${name} cpu`, cpuMicroseconds(run, SIZES[0])])
+  const rates = await alternate(Object.fromEntries([...timed, ...costs]))
   const rows = chosen.map(([name]) => {
     const [small, large] = SIZES.map((size) => rates[`${name} ${size}`])
     const ratios = [small / rates[`${chosen[0][0]} 1`], small / large]
-    return [name, number(small), number(large), ...ratios.map((ratio) => `${number(ratio, 2)}×`)]
+    return [
+      name,
+      number(small),
+      number(large),
+      ...ratios.map((ratio) => `${number(ratio, 2)}×`),
+      number(rates[`${name} cpu`])
+    ]
   })
-  console.log(`${table(['', 'small, a second', 'large, a second', 'small, to the first', 'cost of large'], rows)}
+  console.log(`${table(['', 'small, a second', 'large, a second', 'small, to the first', 'cost of large', 'small, µs of CPU'], rows)}
 
 - The median of 3 rounds of ${values.seconds} s, with ${CALLERS} callers.
 - Hardware: ${hardware()}.`)
