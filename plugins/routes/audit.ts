@@ -7,7 +7,7 @@ import { readCalls } from '../../src/audit/statistics/calls.js'
 import { readShadowReport, readStatistics } from '../../src/audit/statistics/reports.js'
 import * as contract from '../../src/contract/audit.js'
 import * as statistics from '../../src/contract/statistics.js'
-import { tenantFor } from '../../src/identity/access.js'
+import { knownTenantFor } from '../../src/identity/tenants.js'
 import { findInLogs } from '../../src/staff/find-in-logs.js'
 import type { Mount } from '../mount.js'
 import { serve } from '../route.js'
@@ -15,9 +15,11 @@ import { serve } from '../route.js'
 export function auditRoutes(mount: Mount): void {
   const { gate } = mount
   serve(mount, statistics, {
-    getStatistics: ({ staff, query }) => readStatistics(gate, tenantFor(staff, query.tenantId), query),
-    listCalls: ({ staff, query }) => readCalls(gate, tenantFor(staff, query.tenantId), query),
-    getShadowReport: ({ staff, query }) => readShadowReport(gate, tenantFor(staff, query.tenantId), query)
+    getStatistics: async ({ staff, query }) =>
+      readStatistics(gate, await knownTenantFor(gate, staff, query.tenantId), query),
+    listCalls: async ({ staff, query }) => readCalls(gate, await knownTenantFor(gate, staff, query.tenantId), query),
+    getShadowReport: async ({ staff, query }) =>
+      readShadowReport(gate, await knownTenantFor(gate, staff, query.tenantId), query)
   })
   serve(mount, contract, {
     listAudit: ({ staff, query }) => readAudit(gate, staff.tenant, query),

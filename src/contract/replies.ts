@@ -62,5 +62,6 @@ export const getReplyStatistics = endpoint({
   tag: 'Statistics',
   summary: 'Replies and their false claims, by model and prompt; by default over the last 24 hours',
   query: Type.Object({ ...period, ...inTenant }),
-  responses: { 200: ReplyStatistics }
+  responses: { 200: ReplyStatistics },
+  refusals: ['not_found']
 })

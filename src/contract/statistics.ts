@@ -44,6 +44,10 @@ export const ShadowReport = Type.Object(
     items: Type.Array(
       Type.Object({
         tool: Type.String(),
+        reserves: Type.Boolean({
+          description:
+            'Shadow mode never calls the tool’s `reserve`, so live mode may refuse some of those that would ask.'
+        }),
         allowed: Count,
         needsConfirmation: Count,
         needsApproval: Count,
@@ -75,14 +79,14 @@ export type Figure = (typeof FIGURES)[number]
 
 /** In a filter, the rows that have no tool, or no reason. */
 export const NONE = '-'
-const named = (description: string) => Type.Optional(Type.String({ maxLength: 64, pattern: PLAIN_TEXT, description }))
+const named = (description: string) => Type.Optional(Type.String({ maxLength: 100, pattern: PLAIN_TEXT, description }))
 
 export const CallFilter = Type.Object({
   ...period,
   ...inTenant,
   figure: Type.Optional(oneOf(FIGURES, { description: 'What the rows count toward; `calls` by default.' })),
   tool: named('A tool’s name, or `-` for the calls that have none.'),
-  code: named('A refusal’s code.'),
+  code: named('A refusal’s code, alone or with its reason, as in `denied · too_late`.'),
   reason: named('The reason of a refused or shadowed call, or `-` for those that have none.'),
   rule: named('A rule’s id. Without `figure`, the last checks at which it applied are listed too.'),
   ruleResult: Type.Optional(oneOf(RULE_RESULTS)),
@@ -116,7 +120,12 @@ export const CallEntry = Type.Pick(
 )
 export type CallEntry = Static<typeof CallEntry>
 
-const aggregate = { method: 'GET', who: ['toolgate:analyst', ...OPERATORS], tag: 'Statistics' } as const
+const aggregate = {
+  method: 'GET',
+  who: ['toolgate:analyst', ...OPERATORS],
+  tag: 'Statistics',
+  refusals: ['not_found']
+} as const
 
 export const getStatistics = endpoint({
   ...aggregate,

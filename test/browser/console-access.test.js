@@ -25,6 +25,7 @@ t.test('in a browser', needsBrowser, async (t) => {
   await t.test('each role gets its own views, and they load', async (t) => {
     const operating = [
       'Overview',
+      'Calls',
       'Shadow report',
       'Unknown outcomes',
       'False claims',
@@ -38,7 +39,7 @@ t.test('in a browser', needsBrowser, async (t) => {
       quality: ['Chats', 'False claims'],
       auditor: ['Audit log', 'Access log'],
       privacy: ['Privacy'],
-      analyst: ['Overview', 'Shadow report', 'False claims'],
+      analyst: ['Overview', 'Calls', 'Shadow report', 'False claims'],
       operator: operating,
       admin: operating
     }

@@ -13,6 +13,14 @@ const dialog = (page) => page.getByRole('dialog').waitFor()
 /** For each view, the steps that lead to its further states. */
 const VIEWS = {
   Overview: [],
+  Calls: [
+    (page) =>
+      page
+        .getByRole('button', { name: 'large' })
+        .first()
+        .click()
+        .then(() => page.getByRole('dialog').getByRole('list').waitFor())
+  ],
   'Shadow report': [],
   Approvals: [review, (page) => press(page, 'Approve').then(() => dialog(page))],
   Handoffs: [

@@ -169,6 +169,7 @@ t.test('every operation answers as it declares', async (t) => {
   await ask(manager, 'exportSubject', 200)
   await ask(manager, 'exportAudit', 200, { query: { format: 'csv' } })
   await ask(manager, 'verifyAudit', 200)
+  await ask(manager, 'listRuleBooks', 200, { query: { tool: 'hours' } })
   await ask(manager, 'findStaff', 200, { body: { staff: (await ask(manager, 'whoAmI', 200)).pseudonym } })
   for (const id of ['searchRevocations', 'searchHolds']) await ask(manager, id, 200, { body: { userId: 'alice' } })
   // Whatever staff can read with no argument, now that there is something in each list.

@@ -91,6 +91,7 @@ t.test('each figure has exactly its calls behind it, and the earlier period’s 
     const figures = [
       ...['calls', 'refused', 'proposed', 'confirmed'].map((figure) => [totals[figure], { figure }]),
       ...tools.slice(0, 1).map(({ tool, refused }) => [refused, { tool, figure: 'refused' }]),
+      [refusals.find(({ reason }) => reason === 'flown')?.count ?? 0, { code: 'Denied · flown' }],
       [withoutTool.calls, { tool: '-' }],
       ...refusals.map(({ code, reason = '-', count }) => [count, { figure: 'refused', code, reason }]),
       ...rules

@@ -66,7 +66,15 @@ t.test('the shadow report says what would have happened, and why', async (t) => 
   await chat.call('setNote', { id, note: 'x' })
   for (const cents of [1, 2, 20_000]) await chat.call('refund', { id, cents })
   await chat.call('cancel', { id: store.addOrder(customer, { status: 'cancelled' }).id })
-  const none = { allowed: 0, needsConfirmation: 0, needsApproval: 0, refused: 0, confirmationReasons: [], refusals: [] }
+  const none = {
+    reserves: false,
+    allowed: 0,
+    needsConfirmation: 0,
+    needsApproval: 0,
+    refused: 0,
+    confirmationReasons: [],
+    refusals: []
+  }
   const confirmationReasons = [
     { reason: 'critical', count: 2 },
     { reason: 'approval', count: 1 }

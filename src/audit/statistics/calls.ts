@@ -7,6 +7,7 @@ import { RULE_RESULTS } from '../../contract/rules.js'
 import { CallEntry, type CallFilter, NONE } from '../../contract/statistics.js'
 import { encodeRules } from '../../state/applied-rules.js'
 import { servedPeriod } from '../cutoffs.js'
+import { toCode } from '../filters.js'
 import { toAuditEntries } from '../read-audit.js'
 import type { AuditServices } from '../services.js'
 import { FIGURE_KINDS } from './figures.js'
@@ -21,14 +22,16 @@ function toQuery(gate: AuditServices, tenant: string, filter: CallFilter): CallQ
   const figure = filter.figure ?? (id === undefined && minMs === undefined ? 'calls' : undefined)
   const results = ruleResult ? [ruleResult] : RULE_RESULTS
   const { from, to = gate.now() + 1 } = servedPeriod(gate, filter)
+  // As a table shows them: "denied · too_late".
+  const [code, reason] = filter.code?.split('·').map((part) => part.trim()) ?? []
   return {
     tenant,
     from,
     to,
     kinds: figure && FIGURE_KINDS[figure],
     tool: orNone(filter.tool),
-    code: filter.code,
-    reason: orNone(filter.reason),
+    code: toCode(code),
+    reason: orNone(reason ?? filter.reason),
     rule:
       id === undefined ? undefined : { id, words: results.map((result) => encodeRules([{ id, result }]) as string) },
     minMs,

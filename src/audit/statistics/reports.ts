@@ -71,6 +71,7 @@ export async function readShadowReport(gate: AuditServices, tenant: string, aske
   return {
     items: [...tools].map(([tool, figures]) => ({
       tool,
+      reserves: gate.tools.get(tool)?.reserve !== undefined,
       allowed: figures.count('would_run'),
       needsConfirmation: figures.count('would_need_confirmation'),
       needsApproval: figures.count('would_need_approval'),

@@ -1,7 +1,7 @@
 // A small shop with the real plugin mounted, for the console's tests, screenshot and benchmark.
 import { Type } from '@sinclair/typebox'
 import Fastify from 'fastify'
-import toolgate, { defineTool, deny } from 'fastify-toolgate'
+import toolgate, { defineTool } from 'fastify-toolgate'
 import { ROLES } from '#dist/src/contract/common'
 import { freshDatabase } from '../../support/database.js'
 
@@ -62,8 +62,26 @@ function toolsOver(orders) {
       description: 'Refund an order to the card that paid for it.',
       risk: 'critical',
       input: Type.Object({ orderId, why: Type.Optional(Type.String({ maxLength: 300 })) }),
-      authorize: ({ target }) => target.state === 'paid' || deny('already_refunded', 'It is already refunded.'),
-      approval: ({ target }) => target.cents >= 20_000,
+      rules: [
+        { id: 'already_refunded', text: 'It is already refunded.', deny: ({ target }) => target.state !== 'paid' },
+        {
+          id: 'fraud',
+          text: 'A flagged order is not refunded.',
+          deny: ({ target }) => target.flagged === true,
+          internal: true
+        },
+        {
+          id: 'large',
+          text: 'A refund of €200 or more needs a second person.',
+          approval: ({ target }) => target.cents >= 20_000
+        },
+        {
+          id: 'medium',
+          text: 'A refund of €50 or more needs a second person.',
+          approval: ({ target }) => target.cents >= 5000,
+          trial: true
+        }
+      ],
       limits: { sessionCalls: 20 },
       preview: ({ input, target, locale }) => ({
         title: `${locale === 'fi' ? 'Hyvitä tilaus' : 'Refund order'} ${target.id}`,

@@ -5,6 +5,7 @@ import { Access } from './views/access.js'
 import { Approvals } from './views/approvals/queue.js'
 import { Review } from './views/approvals/review.js'
 import { Audit } from './views/audit.js'
+import { Calls } from './views/calls.js'
 import { Chats } from './views/chats.js'
 import { Claims } from './views/claims.js'
 import { LiveChat } from './views/handoffs/live-chat.js'
@@ -35,6 +36,7 @@ const analysts: RoleName[] = ['analyst', ...operators]
 export const MENU: Record<string, Entry[]> = {
   Monitor: [
     { path: 'overview', title: 'Overview', icon: 'chart', View: Overview, roles: analysts },
+    { path: 'calls', title: 'Calls', icon: 'list', View: Calls, roles: analysts },
     { path: 'shadow', title: 'Shadow report', icon: 'shadow', View: Shadow, roles: analysts }
   ],
   Respond: [

@@ -1,12 +1,15 @@
 import type { VNode } from 'preact'
-import { useState } from 'preact/hooks'
+import { useRef, useState } from 'preact/hooks'
 import { number } from '../format.js'
+import { Before } from './figures.js'
 import { Codes } from './text.js'
 
 interface Series {
   name: string
   colour: 'blue' | 'red' | 'green' | 'amber' | 'grey'
   values: (number | undefined)[]
+  /** Where each value's calls are. */
+  links: string[]
 }
 
 interface ChartProps {
@@ -43,7 +46,23 @@ function linePath({ values }: Series, y: (value: number) => number, dots = false
   return values.map(point).join('')
 }
 
-/** Stacked bars or lines over time. It is a slider to the keyboard and to screen readers: each step reads a bucket. */
+/** The series that is drawn nearest to `height` in a bucket. With no height, the one with the largest value. */
+function seriesAt(
+  { kind, series }: Pick<ChartProps, 'kind' | 'series'>,
+  x: number,
+  height?: number
+): Series | undefined {
+  const drawn = series.filter(({ values }) => (kind === 'bars' ? values[x] : values[x] !== undefined))
+  const valueOf = ({ values }: Series): number => values[x] as number
+  if (height === undefined) return drawn.toSorted((a, b) => valueOf(b) - valueOf(a))[0]
+  if (kind === 'bars') return drawn.find((_, index) => sumAt(drawn.slice(0, index + 1), x) >= height) ?? drawn.at(-1)
+  return drawn.toSorted((a, b) => Math.abs(valueOf(a) - height) - Math.abs(valueOf(b) - height))[0]
+}
+
+/**
+ * Stacked bars or lines over time. It is a slider to the keyboard and to screen readers: each step reads a bucket, and
+ * Enter opens its calls. So does a click, or a tap on the bucket that an earlier tap has picked.
+ */
 export function Chart({ label, kind, times, series, format = number }: ChartProps): VNode {
   const [picked, pick] = useState<number | undefined>(undefined)
   const last = times.length - 1
@@ -54,7 +73,14 @@ export function Chart({ label, kind, times, series, format = number }: ChartProp
   const reading = ({ values }: Series): string => (values[at] === undefined ? '–' : format(values[at]))
   const moveTo = (index: number): void => pick(Math.max(0, Math.min(last, index)))
 
+  const mayOpen = useRef(false)
+  const open = (x: number, height?: number): void => {
+    const address = seriesAt({ kind, series }, x, height)?.links[x]
+    if (address) location.hash = address
+  }
+
   const onKeyDown = (event: KeyboardEvent): void => {
+    if (event.key === 'Enter') open(at)
     const to = { ArrowLeft: at - 1, ArrowDown: at - 1, ArrowRight: at + 1, ArrowUp: at + 1, Home: 0, End: last }[
       event.key
     ]
@@ -62,9 +88,17 @@ export function Chart({ label, kind, times, series, format = number }: ChartProp
     event.preventDefault()
     moveTo(to)
   }
-  const onPointer = (event: PointerEvent): void => {
-    const { left, width } = (event.currentTarget as Element).getBoundingClientRect()
-    moveTo(Math.floor(((event.clientX - left) / width) * times.length))
+  const placeOf = (event: MouseEvent): { x: number; height: number } => {
+    const box = (event.currentTarget as Element).getBoundingClientRect()
+    return {
+      x: Math.floor(((event.clientX - box.left) / box.width) * times.length),
+      height: ((box.bottom - event.clientY) / box.height) * top
+    }
+  }
+  const onPointerDown = (event: PointerEvent): void => {
+    const { x } = placeOf(event)
+    mayOpen.current = event.pointerType === 'mouse' || x === picked
+    moveTo(x)
   }
 
   return (
@@ -92,8 +126,9 @@ export function Chart({ label, kind, times, series, format = number }: ChartProp
         aria-valuenow={at}
         aria-valuetext={`${times[at]}: ${series.map((one) => `${one.name} ${reading(one)}`).join(', ')}`}
         onKeyDown={onKeyDown}
-        onPointerMove={onPointer}
-        onPointerDown={onPointer}
+        onPointerMove={(event) => moveTo(placeOf(event).x)}
+        onPointerDown={onPointerDown}
+        onClick={(event) => mayOpen.current && open(at, placeOf(event).height)}
         onPointerLeave={(event) => event.pointerType === 'mouse' && pick(undefined)}
         onFocus={() => pick((index) => index ?? last)}
         onBlur={() => pick(undefined)}
@@ -119,24 +154,35 @@ export function Chart({ label, kind, times, series, format = number }: ChartProp
   )
 }
 
-/** Counts by reason code, the largest first. */
-export function Ranking({
-  of,
-  colour
-}: {
-  of: { code?: string; reason?: string; count: number }[]
+interface Cause {
+  code?: string
+  reason?: string
+}
+
+interface RankingProps {
+  of: (Cause & { count: number; previous?: number })[]
   colour: string
-}): VNode {
+  /** Where a cause's calls are. The row that sums up the rest has no cause. */
+  toCalls: (cause: Cause) => string
+}
+
+/** Counts by reason code, the largest first. */
+export function Ranking({ of, colour, toCalls }: RankingProps): VNode {
   const sorted = of.toSorted((a, b) => b.count - a.count)
   const rest = sorted.splice(8).reduce((sum, { count }) => sum + count, 0)
-  const rows = rest ? [...sorted, { code: 'all others', count: rest }] : sorted
+  const rows = sorted.map((row) => ({ ...row, href: toCalls({ code: row.code, reason: row.reason ?? '-' }) }))
+  if (rest) rows.push({ code: 'all others', count: rest, href: toCalls({}) })
   const most = Math.max(...rows.map(({ count }) => count))
   return (
     <ul class={`ranking ${colour}`}>
-      {rows.map(({ code, reason, count }) => (
+      {rows.map(({ code, reason, count, previous, href }) => (
         <li>
-          <Codes code={code} reason={reason} />
-          <b>{number(count)}</b>
+          <a href={href}>
+            <Codes code={code} reason={reason} />
+          </a>
+          <span>
+            <b>{number(count)}</b> <Before was={previous} />
+          </span>
           <i style={{ width: `${(100 * count) / most}%` }} />
         </li>
       ))}

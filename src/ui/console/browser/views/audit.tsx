@@ -11,6 +11,7 @@ import { Failure, useLoad } from '../parts/load.js'
 import { Paged } from '../parts/paged.js'
 import { Person } from '../parts/person.js'
 import { announce, show } from '../parts/prompts.js'
+import { RulesInForce } from '../parts/rules.js'
 import { Table } from '../parts/table.js'
 import { Codes, Id, Text, Time } from '../parts/text.js'
 import type { ViewProps } from '../staff.js'
@@ -77,6 +78,8 @@ function showRow(row: AuditEntry): void {
         ['Reason', text(row.reason)],
         ['Mode', text(row.mode)],
         ['Tool', text(row.tool)],
+        ['Made-up tool', text(row.madeUpTool)],
+        ['Invalid fields', text(row.invalidFields?.join(', '))],
         ['Tool version', text(row.toolVersion)],
         ['Policy version', text(row.policyVersion)],
         ['Target', text(row.target)],
@@ -92,7 +95,7 @@ function showRow(row: AuditEntry): void {
       ]}
     />
   )
-  show(`Audit row ${row.seq}`, facts)
+  show(`Audit row ${row.seq}`, [facts, row.ruleBook && <RulesInForce of={row} />])
 }
 
 function resultOf({ decision, code, outcome, reason }: AuditEntry): VNode | undefined {

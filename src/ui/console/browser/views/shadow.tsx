@@ -1,7 +1,9 @@
 import type { VNode } from 'preact'
+import type { Figure as FigureName } from '../../../../contract/statistics.js'
 import { api } from '../api.js'
-import { count, number } from '../format.js'
+import { count } from '../format.js'
 import { Ranking } from '../parts/chart.js'
+import { callsIn, Figure } from '../parts/figures.js'
 import { TenantFilter } from '../parts/filters.js'
 import { Empty, Facts, Page, Panel } from '../parts/layout.js'
 import { useLoad } from '../parts/load.js'
@@ -16,6 +18,7 @@ export function Shadow({ me, query }: ViewProps): VNode {
     () => api('GET /staff/shadow', { query: { from: period.from(), tenantId } }),
     [period.days, tenantId]
   )
+  const toCalls = callsIn({ from: period.from() }, tenantId)
   const empty = (
     <Empty title="No shadowed writes in this period">
       Put a tool in shadow mode to see what it would do before it goes live.
@@ -32,11 +35,15 @@ export function Shadow({ me, query }: ViewProps): VNode {
         {(items) =>
           items.map((item) => {
             const parts = [
-              ['Would run at once', 'green', item.allowed],
-              ['Would ask the user', 'blue', item.needsConfirmation],
-              ['Would need approval', 'amber', item.needsApproval],
-              ['Would be refused', 'red', item.refused]
+              ['Would run at once', 'green', item.allowed, 'would_run'],
+              ['Would ask the user', 'blue', item.needsConfirmation, 'would_need_confirmation'],
+              ['Would need approval', 'amber', item.needsApproval, 'would_need_approval'],
+              ['Would be refused', 'red', item.refused, 'would_refuse']
             ] as const
+            const callsOf =
+              (figure: FigureName) =>
+              (cause = {}) =>
+                toCalls({ tool: item.tool, figure, ...cause })
             const total = parts.reduce((sum, [, , value]) => sum + value, 0)
             return (
               <Panel title={item.tool} about={count(total, 'shadowed call')}>
@@ -45,22 +52,24 @@ export function Shadow({ me, query }: ViewProps): VNode {
                 </div>
                 <Facts
                   inline
-                  of={parts.map(([label, colour, value]) => [
+                  of={parts.map(([label, colour, value, figure]) => [
                     <span class={`key ${colour}`}>{label}</span>,
-                    <b class="figure">{number(value)}</b>
+                    <b class="figure">
+                      <Figure of={value} href={callsOf(figure)()} />
+                    </b>
                   ])}
                 />
                 <div class="columns">
                   {item.confirmationReasons.length > 0 && (
                     <div>
                       <h3>Why it would ask</h3>
-                      <Ranking of={item.confirmationReasons} colour="blue" />
+                      <Ranking of={item.confirmationReasons} colour="blue" toCalls={callsOf('would_ask')} />
                     </div>
                   )}
                   {item.refusals.length > 0 && (
                     <div>
                       <h3>Why it would refuse</h3>
-                      <Ranking of={item.refusals} colour="red" />
+                      <Ranking of={item.refusals} colour="red" toCalls={callsOf('would_refuse')} />
                     </div>
                   )}
                 </div>

@@ -3,7 +3,7 @@ import { link } from '../../address.js'
 import { api, type Reply } from '../../api.js'
 import { ActionCard, Quoted, titleOf } from '../../parts/action.js'
 import { Conversation } from '../../parts/conversation.js'
-import { Badge, Facts, Page, Panel } from '../../parts/layout.js'
+import { Badge, Facts, Note, Page, Panel } from '../../parts/layout.js'
 import { Loaded, useLoad } from '../../parts/load.js'
 import { Customer } from '../../parts/person.js'
 import { Text, Time } from '../../parts/text.js'
@@ -42,6 +42,16 @@ function Case({ read, me, reload }: { read: Read; me: Staff; reload: () => void 
   const more = (
     <>
       {customer}
+      {read.rules.length > 0 && (
+        <Note tone="info">
+          <strong>Why it needs you</strong>
+          {read.rules.map(({ text }) => (
+            <p>
+              <Text>{text}</Text>
+            </p>
+          ))}
+        </Note>
+      )}
       {preview && (
         <details>
           <summary>As the customer confirmed it</summary>
