@@ -46,7 +46,8 @@ async function ask(
   } catch (error) {
     if (written) findings.push({ rule: written, failed: true })
     if (!written?.trial) throw failureOf(gate, subject, rule, error)
-    return void gate.report(error, 'trial', subject.tool.name)
+    gate.report(error, 'trial', subject.tool.name)
+    return undefined
   }
   if (rule.passes(answer)) return undefined
   if (written) findings.push({ rule: written, failed: false })

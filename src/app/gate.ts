@@ -141,8 +141,10 @@ export function assembleGate(blueprint: Blueprint, storage: Storage, { limiter, 
     actionChanges,
     watches: new Set()
   }
-  const readBacklog = (): Promise<Backlog | undefined> =>
-    tasks.track(countBacklog(storage.db, storage.now())).catch((error: unknown) => void report(error, 'telemetry'))
-  telemetry.watchBacklog(async () => (storage.store.down ? undefined : readBacklog()), tasks.signal)
+  const readBacklog = async (): Promise<Backlog | void> => {
+    if (storage.store.down) return
+    return tasks.track(countBacklog(storage.db, storage.now())).catch((error: unknown) => report(error, 'telemetry'))
+  }
+  telemetry.watchBacklog(readBacklog, tasks.signal)
   return gate
 }

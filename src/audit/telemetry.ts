@@ -58,7 +58,7 @@ export class Telemetry {
   }
 
   /** The database is asked only when an SDK collects, and no longer once `signal` has aborted. */
-  watchBacklog(read: () => Promise<Backlog | undefined>, signal: AbortSignal): void {
+  watchBacklog(read: () => Promise<Backlog | void>, signal: AbortSignal): void {
     const gauges = Object.entries(GAUGES).map(([part, [name, description]]) => ({
       part: part as keyof Backlog,
       gauge: this.#meter.createObservableGauge(name, { description })

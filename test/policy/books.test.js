@@ -137,7 +137,7 @@ t.test('ten rules cost a call no more round trips than one `authorize`', async (
     const ended = body.status === 'needs_confirmation' ? (await customer.confirm(body.actionId)).body : body
     return [ended.status, ...counted.map((calls) => calls().length)]
   }
-  for (const [kind, input] of [['order'], ['setNote', { note: 'a' }], ['cancel']]) {
+  for (const [kind, input] of Object.entries({ order: {}, setNote: { note: 'a' }, cancel: {} })) {
     const one = await trips(`${kind}One`, input)
     t.ok(one[0] === 'succeeded' && one[2] > 0)
     t.same(await trips(`${kind}Ten`, input), one, kind)
