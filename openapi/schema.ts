@@ -2115,6 +2115,8 @@ export interface components {
         ShadowReport: {
             items: {
                 tool: string;
+                /** @description Shadow mode never calls the tool’s `reserve`, so live mode may refuse some of those that would ask. */
+                reserves: boolean;
                 allowed: number;
                 needsConfirmation: number;
                 needsApproval: number;
@@ -2428,9 +2430,9 @@ export interface components {
                  */
                 source: "options" | "runtime";
             }[];
-            /** @description No chat of this tenant is stored. The mode is set anyway. */
+            /** @description This tenant has had no chat. The change is made anyway. */
             unknownTenant?: boolean;
-            /** @description Tenants that differ from it only in case or spaces. */
+            /** @description Known tenants with nearly that name. */
             similarTenants?: string[];
         };
         /**
@@ -3233,6 +3235,8 @@ export interface operations {
             401: components["responses"]["Unauthorized"];
             /** @description `forbidden` */
             403: components["responses"]["Forbidden"];
+            /** @description `not_found` */
+            404: components["responses"]["NotFound"];
             /** @description `rate_limited` */
             429: components["responses"]["TooManyRequests"];
             /** @description `unavailable` */
@@ -4401,6 +4405,8 @@ export interface operations {
             401: components["responses"]["Unauthorized"];
             /** @description `forbidden` */
             403: components["responses"]["Forbidden"];
+            /** @description `not_found` */
+            404: components["responses"]["NotFound"];
             /** @description `rate_limited` */
             429: components["responses"]["TooManyRequests"];
             /** @description `unavailable` */
@@ -4438,6 +4444,8 @@ export interface operations {
             401: components["responses"]["Unauthorized"];
             /** @description `forbidden` */
             403: components["responses"]["Forbidden"];
+            /** @description `not_found` */
+            404: components["responses"]["NotFound"];
             /** @description `rate_limited` */
             429: components["responses"]["TooManyRequests"];
             /** @description `unavailable` */
@@ -4457,7 +4465,7 @@ export interface operations {
                 figure?: "calls" | "accepted" | "refused" | "proposed" | "confirmed" | "declined" | "expired" | "would_run" | "would_ask" | "would_need_confirmation" | "would_need_approval" | "would_refuse";
                 /** @description A tool’s name, or `-` for the calls that have none. */
                 tool?: string;
-                /** @description A refusal’s code. */
+                /** @description A refusal’s code, alone or with its reason, as in `denied · too_late`. */
                 code?: string;
                 /** @description The reason of a refused or shadowed call, or `-` for those that have none. */
                 reason?: string;
@@ -4491,6 +4499,8 @@ export interface operations {
             401: components["responses"]["Unauthorized"];
             /** @description `forbidden` */
             403: components["responses"]["Forbidden"];
+            /** @description `not_found` */
+            404: components["responses"]["NotFound"];
             /** @description `rate_limited` */
             429: components["responses"]["TooManyRequests"];
             /** @description `unavailable` */
