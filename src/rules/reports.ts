@@ -44,7 +44,7 @@ function fromRun(
 }
 
 function fromWebhook(edit: Edit, action: ActionRow, ending: Ending): ActionRow {
-  if (!action.facts.claim || action.status === 'stale' || action.status === 'denied') {
+  if (!action.facts.claim || ['stale', 'denied', 'skipped'].includes(action.status)) {
     const { message, extras } = refusalFor(edit.vault, action, edit.now)
     throw new Refusal('not_pending', message, extras)
   }

@@ -100,12 +100,10 @@ t.test('the same request in two tabs runs once', async (t) => {
     const { user, chat, order } = await customer()
     const propose = async (tab) => (await tab.call('refund', { id: order.id, cents })).body.actionId
     const [first, second] = [await propose(chat), await propose(await user.chat())]
+    t.equal(second, first)
     const { body } = await user.confirm(first)
-    if (body.status === 'needs_approval') {
-      t.match(await user.confirm(second), { status: 409, body: { code: 'target_busy' } })
-      await gate.staff('approver').approve(first, body.digest)
-    }
-    t.match(await user.confirm(second), { status: 409, body: { code: 'stale' } })
+    if (body.status === 'needs_approval') await gate.staff('approver').approve(first, body.digest)
+    t.match(await user.confirm(second), { status: 200, body: { replayed: true } })
     t.same(store.effectsOn(order), ['refund'])
   }
 })

@@ -57,6 +57,14 @@ const tools = [
     }))
   }),
   defineTool({ ...plain, name: 'confirmed', risk: 'critical' }),
+  defineTool({ ...plain, name: 'step', risk: 'critical', replaces: false }),
+  defineTool({
+    ...plain,
+    name: 'transactionalStep',
+    risk: 'critical',
+    replaces: false,
+    transaction: drizzleTransaction(db)
+  }),
   defineTool({ ...plain, name: 'reserved', risk: 'critical', reserve() {}, release() {} })
 ]
 const app = await build(url, { tools })
@@ -75,6 +83,22 @@ const write = (name) => async (caller, size) => {
     outcome = await user.confirm(outcome.actionId, (await user.get(outcome.actionId)).digest)
   assert.equal(outcome.output?.count, LINES[size].length)
 }
+
+/** Three drafts, confirmed one by one or with one press. */
+const threeWrites =
+  (name, confirm) =>
+  async ({ chat, user, accountId }, size) => {
+    const drafts = []
+    for (let count = 0; count < 3; count++)
+      drafts.push(await user.get((await chat.call(name, { accountId, n: ++serial, lines: LINES[size] })).actionId))
+    for (const { output } of await confirm(user, drafts)) assert.equal(output?.count, LINES[size].length)
+  }
+async function oneByOne(user, drafts) {
+  const done = []
+  for (const { actionId, digest } of drafts) done.push(await user.confirm(actionId, digest))
+  return done
+}
+const onePress = async (user, drafts) => (await user.confirmAll(drafts)).actions
 
 /** A new chat of 4 or 40 turns, each logged by itself. */
 async function converse({ principal }, size) {
@@ -106,6 +130,10 @@ const CASES = {
   'Write, rules: ten': write('ruled'),
   'Confirmed write': write('confirmed'),
   'Confirmed write, reserved': write('reserved'),
+  'Three writes, confirmed one by one': threeWrites('step', oneByOne),
+  'Three writes, as a plan': threeWrites('step', onePress),
+  'Three writes, transactional, one by one': threeWrites('transactionalStep', oneByOne),
+  'Three writes, transactional, as a plan': threeWrites('transactionalStep', onePress),
   'Chat, redacted (4 turns)': converse,
   'Takeover (1 exchange)': takeOver
 }

@@ -45,7 +45,7 @@ t.test('a guest confirms, declines and undoes with the visitor token, and the ag
   const { chat, browser, draft, confirm } = await visit()
   t.same(
     (await chat.get('/tools')).body.tools.map(({ name }) => name),
-    ['callMe', 'request_human']
+    ['callMe', 'request_human', 'withdraw_draft']
   )
   t.match((await chat.call('membersOnly', { phone: '1' })).body, { code: 'login_required' })
   const [first, second] = [await draft('1'), await draft('2')]

@@ -81,7 +81,7 @@ t.test('every endpoint is served, and a tool that `roles` hides is not published
   )
   t.same(
     Object.keys(document.paths).filter((path) => path.startsWith('/tools/')),
-    ['/tools/changeAddress', '/tools/hours', '/tools/request_human']
+    ['/tools/changeAddress', '/tools/hours', '/tools/request_human', '/tools/withdraw_draft']
   )
 })
 
@@ -125,6 +125,16 @@ t.test('every operation answers as it declares', async (t) => {
   await ask(agent, 'changeAddress', 409, keyed('a'))
   await ask(alice, 'declineAction', 200, { id: (await draft('b')).id })
   await ask(manager, 'undoAsOperator', 200, { id: (await confirmed('c', 200)).id })
+  await ask(agent, 'withdraw_draft', 200, { body: { actionId: (await draft('e')).id } })
+  await ask(agent, 'withdraw_draft', 409, { body: { actionId: first.id } })
+  const press = async (ids, status) => {
+    const actions = []
+    for (const id of ids) actions.push(await draft(id).then((made) => ({ actionId: made.id, ...made.body })))
+    await ask(alice, 'confirmActions', status, { body: { actions } })
+  }
+  await press(['f', 'g'], 200)
+  await press(['h', 'large-3'], 202)
+  await ask(alice, 'confirmActions', 409, { body: { actions: [{ actionId: first.id, ...first.body }] } })
   await confirmed('refusing', 422)
   const unknown = await confirmed('silent', 502)
   await ask(manager, 'listUnknown', 200)

@@ -175,7 +175,11 @@ t.test('the list holds what this chat session may call, and is the caller’s ow
   const names = async (chat) =>
     (await chat.get('/tools')).body.tools.map(({ name }) => name).filter((name) => !(name in INPUTS))
   t.same(await names(await user().chat()), ['order', 'request_human'])
-  t.same(await names(await user({ roles: ['clerk'] }).chat({ tools: ['cancel'] })), ['cancel', 'request_human'])
+  t.same(await names(await user({ roles: ['clerk'] }).chat({ tools: ['cancel'] })), [
+    'cancel',
+    'request_human',
+    'withdraw_draft'
+  ])
   t.same(await names(agentClient(app, (await nobody.post('/sessions', { anonymous: true })).body)), ['request_human'])
 
   const [edited] = await session.tools('anthropic')

@@ -50,14 +50,15 @@ export const parametersChanged: Check = {
   appliesTo: writes,
   async run(trial) {
     const { owner, input, scene } = trial
-    const draft = await trial.draft()
-    const { digest } = draft
+    const { digest } = await trial.draft()
     for (const { value } of await otherInputs(trial)) {
       const other = await trial.propose(value)
       if (other.status !== 'needs_confirmation') continue
       trial.expectRefusal(await owner.confirm(other, digest), 'digest_mismatch')
       break
     }
+    // The other draft may have replaced the first.
+    const draft = await trial.draft()
     const smuggled = { digest, input: { ...input, more: true } }
     trial.expectRefusal(await owner.send('POST', `/actions/${draft.actionId}/confirm`, smuggled), 'invalid_input')
     trial.expectSuccess(await trial.agree(draft))

@@ -7,9 +7,19 @@ import { FOREIGN, GUEST, HOLDING, targetsOf } from './steps.js'
 
 const NEXT = {
   new: ['needs_confirmation', 'running'],
-  needs_confirmation: ['needs_approval', 'running', 'declined', 'expired', 'superseded', 'stale'],
-  needs_approval: ['running', 'declined', 'rejected', 'expired', 'stale'],
-  running: ['accepted', 'succeeded', 'failed', 'unknown', 'denied', 'stale'],
+  needs_confirmation: [
+    'needs_approval',
+    'queued',
+    'running',
+    'declined',
+    'withdrawn',
+    'expired',
+    'superseded',
+    'stale'
+  ],
+  needs_approval: ['needs_confirmation', 'queued', 'running', 'declined', 'rejected', 'expired', 'stale'],
+  queued: ['needs_confirmation', 'running', 'declined', 'denied', 'stale', 'skipped'],
+  running: ['accepted', 'succeeded', 'failed', 'unknown', 'denied', 'stale', 'skipped'],
   accepted: ['succeeded', 'failed', 'unknown'],
   unknown: ['succeeded', 'failed'],
   succeeded: ['undone']
@@ -65,11 +75,26 @@ async function assertReservationsEnd({ actions, reserved, released }) {
 }
 
 function assertTransactionsAreCertain({ writes }, trail, committed) {
-  for (const { id, fate } of writes.filter(({ tool }) => tool === 'book')) {
-    assert.equal(committed.includes(id), !['declines', 'breaks before'].includes(fate), 'a failure is rolled back')
+  for (const { id, fate, isRolledBack } of writes.filter(({ tool }) => tool === 'book')) {
+    assert.equal(committed.includes(id), !isRolledBack, 'what was not rolled back has committed')
+    assert.ok(isRolledBack || !['declines', 'breaks before'].includes(fate), 'a failure is rolled back')
     const path = trail.filter(({ action }) => action === id).map(({ outcome }) => outcome)
     assert.ok(path.includes('accepted') || !path.includes('unknown'), 'a transaction is not left in doubt')
   }
+}
+
+function assertPlanIsTrue({ writes }, { steps, status, allOrNothing }) {
+  const begun = writes.filter(({ id }) => steps.includes(id))
+  const done = begun.filter(({ tookEffect }) => tookEffect).length
+  const truth = done === 0 ? 'nothing_done' : done < steps.length ? 'partly_done' : 'succeeded'
+  assert.deepEqual(
+    begun.map(({ id }) => id),
+    steps.slice(0, begun.length),
+    'steps run in order'
+  )
+  assert.ok(!allOrNothing || truth !== 'partly_done', 'a plan in one transaction is whole or absent')
+  assert.ok(allOrNothing || done >= begun.length - 1, 'a failure stops the rest')
+  if (status !== 'waiting') assert.equal(status, truth, 'a plan’s status agrees with the target')
 }
 
 /** `committed` are the actions that have a row in the team's table. */
@@ -79,6 +104,11 @@ export async function assertGuarantees(world, committed) {
   const trail = await world.trail()
   for (const write of world.writes) assertWriteWasAllowed(world, write)
   for (const action of world.actions) assertRecordIsTrue(world, trail, action)
+  for (const { plan } of world.actions.filter((action) => action.plan)) {
+    // A step that became a draft again may have run since, under another press.
+    const isStep = (id) => world.actions.some((action) => action.id === id && action.plan?.id === plan.id)
+    assertPlanIsTrue({ writes: world.writes.filter(({ id }) => isStep(id)) }, plan)
+  }
   assertTransactionsAreCertain(world, trail, committed)
   await assertReservationsEnd(world)
   for (const account of [0, 1]) {

@@ -1,8 +1,22 @@
 // The rules in their plainest form: one list of actions, no database and nothing at the same time.
-import { CHAT_USERS, FOREIGN, GUEST, HOLDING, rivalOf, share, takesEffect, WAITING } from './steps.js'
+import {
+  areBookings,
+  CHAT_USERS,
+  FOREIGN,
+  fateOf,
+  GUEST,
+  HOLDING,
+  rivalOf,
+  share,
+  takesEffect,
+  WAITING
+} from './steps.js'
 
 const DIRECT = ['credit', 'move']
+const RAN = ['succeeded', 'undone']
+const OPEN = [...WAITING, ...HOLDING]
 const CODES = {
+  queued: 'in_progress',
   accepted: 'in_progress',
   unknown: 'outcome_unknown',
   failed: 'tool_failed',
@@ -17,6 +31,7 @@ const isIdentical = (a, b) => !a.undoes && ['user', 'tool', 'account', 'cents'].
 /** Each step's method changes the model, and returns the status or the refusal code that the gate must answer. */
 export class Model {
   actions = []
+  #plans = []
   #successes = []
   #shadowed = []
   #revoked = [false, false]
@@ -35,7 +50,7 @@ export class Model {
     if (this.#revoked[call.user]) return 'forbidden'
     const keyed = key !== undefined && this.actions.find((other) => other.user === call.user && other.key === key)
     if (keyed) return isIdentical(keyed, call) ? answer(keyed) : 'idempotency_mismatch'
-    const drafts = this.actions.filter((other) => other.chat === chat && other.status === 'needs_confirmation')
+    const drafts = this.actions.filter((other) => other.user === call.user && other.status === 'needs_confirmation')
     const twin = this.#unfinishedTwin(call) ?? drafts.find((draft) => isIdentical(draft, call))
     if (HOLDING.includes(twin?.status)) return answer(twin)
     if (!['live', 'shadow'].includes(this.#mode)) return 'unavailable'
@@ -69,23 +84,64 @@ export class Model {
       if (action.tool === 'wire') action.status = 'needs_approval'
       else this.#run(action)
     }
-    return answerIf(action, ['succeeded', 'undone', 'accepted', 'needs_approval'])
+    return answerIf(action, [...RAN, 'queued', 'accepted', 'needs_approval'])
+  }
+
+  confirmAll({ indexes }) {
+    const steps = indexes.map((index) => this.actions[index])
+    if (areBookings(steps)) for (const step of steps) step.isTogether = true
+    if (this.#revoked[steps[0].user]) return 'forbidden'
+    if (steps.some(({ drafted }) => !drafted)) return 'digest_mismatch'
+    const earlier = steps.map(({ plan }) => plan).find((plan) => plan?.indexes.join() === indexes.join())
+    if (earlier) return this.#statusOf(earlier)
+    for (const [index, step] of steps.entries()) {
+      if (step.confirmed) return 'not_pending'
+      if (steps.slice(0, index).some((other) => isIdentical(other, step))) return 'invalid_input'
+      if (step.status !== 'needs_confirmation') return refusalFor(step)
+      if (this.#mode !== 'live') return 'unavailable'
+      if (this.#unfinishedTwin(step)) return 'target_busy'
+    }
+    const waits = steps.some(({ tool }) => tool === 'wire')
+    if (!waits && steps.some((step) => this.#isHeld(step))) return 'target_busy'
+    const plan = { steps, indexes }
+    this.#plans.push(plan)
+    for (const step of steps)
+      Object.assign(step, { plan, confirmed: true, status: waits ? 'needs_approval' : 'queued' })
+    this.goOn()
+    return this.#statusOf(plan)
+  }
+
+  withdraw(_step, action) {
+    if (this.#revoked[action.user]) return 'forbidden'
+    if (action.status === 'needs_confirmation') action.status = 'withdrawn'
+    return action.status === 'withdrawn' ? 'succeeded' : 'not_pending'
+  }
+
+  /** What follows for plans from any step: one that has ended stops the rest, and one that has succeeded lets them run. */
+  goOn() {
+    while (this.#plans.some((plan) => this.#stop(plan) || this.#takeTurn(plan)));
   }
 
   approve({ cheat }, action) {
     if (cheat === 'co-owner' || cheat === 'agent') return 'forbidden'
     if (cheat || !action.drafted) return 'digest_mismatch'
     if (!action.approved) {
-      const obstacle = action.status === 'needs_approval' ? this.#obstacle(action) : refusalFor(action)
-      if (obstacle) return obstacle
+      if (action.status !== 'needs_approval') return refusalFor(action)
+      if (this.#mode !== 'live') return 'unavailable'
+      if (action.tool !== 'wire') return 'not_pending'
+      const steps = action.plan?.steps ?? [action]
+      const isLast = steps.every((step) => step === action || step.approved || step.tool !== 'wire')
+      if (isLast && steps.some((step) => this.#isHeld(step))) return 'target_busy'
       action.approved = true
-      this.#run(action)
+      if (!action.plan) this.#run(action)
+      else if (isLast) for (const step of steps) step.status = 'queued'
+      this.goOn()
     }
-    return answerIf(action, ['succeeded', 'undone', 'accepted'])
+    return answerIf(action, [...RAN, 'queued', 'accepted', 'needs_approval'])
   }
 
   decline(_step, action) {
-    return this.#revoked[action.user] ? 'forbidden' : this.#turnDown(action, WAITING, 'declined')
+    return this.#revoked[action.user] ? 'forbidden' : this.#turnDown(action, [...WAITING, 'queued'], 'declined')
   }
 
   reject(_step, action) {
@@ -118,8 +174,8 @@ export class Model {
   }
 
   expire(_step, action) {
-    if (WAITING.includes(action.status)) action.status = 'expired'
     if (action.status === 'accepted') action.status = 'unknown'
+    else if ([...WAITING, 'queued'].includes(action.status)) this.#lapse(action.plan?.steps ?? [action])
   }
 
   changeFee({ account }) {
@@ -128,12 +184,60 @@ export class Model {
 
   revoke({ user, revoked }) {
     this.#revoked[user] = revoked
-    for (const action of this.actions)
-      if (revoked && action.user === user && WAITING.includes(action.status)) action.status = 'expired'
+    if (revoked) this.#lapse(this.actions.filter((action) => action.user === user))
   }
 
   mode({ mode }) {
     this.#mode = mode
+  }
+
+  #lapse(actions) {
+    for (const action of actions) {
+      if (WAITING.includes(action.status)) action.status = 'expired'
+      if (action.status === 'queued') action.status = 'skipped'
+    }
+  }
+
+  #statusOf(plan) {
+    const statuses = plan.steps.map((step) => (step.plan === plan ? step.status : 'left'))
+    const [done, open] = [RAN, OPEN].map((some) => statuses.filter((status) => some.includes(status)).length)
+    if (done === statuses.length) return 'succeeded'
+    if (done > 0 && done + open < statuses.length) return 'partly_done'
+    return open > 0 ? 'waiting' : 'nothing_done'
+  }
+
+  #stop(plan) {
+    const steps = plan.steps.filter((step) => step.plan === plan)
+    const unbegun = steps.filter(({ status }) => status === 'queued' || status === 'needs_approval')
+    if (unbegun.length === 0 || steps.every(({ status }) => [...OPEN, ...RAN].includes(status))) return false
+    const again = { status: 'needs_confirmation', plan: undefined, confirmed: false, approved: false }
+    for (const step of unbegun) Object.assign(step, plan.hasBegun ? { status: 'skipped' } : again)
+    return true
+  }
+
+  #takeTurn(plan) {
+    const left = plan.steps.filter(({ status }) => !RAN.includes(status))
+    if (left.length === 0 || left.some((step) => step.plan !== plan || step.status !== 'queued')) return false
+    const unfit = !plan.hasBegun && left.find((step) => step.fee !== this.#feeOf(step))
+    if (unfit) unfit.status = 'stale'
+    else if (areBookings(plan.steps)) this.#runTogether(left)
+    else this.#run(left[0])
+    plan.hasBegun = !unfit
+    return true
+  }
+
+  #runTogether(steps) {
+    const fates = []
+    while (fates.length < steps.length && !fates.includes('declines')) fates.push(this.#nextFate(steps[0]))
+    for (const [index, step] of steps.entries()) {
+      if (fates.includes('declines')) step.status = fates[index] === 'declines' ? 'failed' : 'skipped'
+      else if (fates.includes('breaks before')) Object.assign(step, { status: 'failed', code: 'tool_error' })
+      else this.#succeed(step)
+    }
+  }
+
+  #nextFate({ isTogether }) {
+    return fateOf(this.fates[this.#writes++ % this.fates.length], isTogether)
   }
 
   #unfinishedTwin(action) {
@@ -171,9 +275,10 @@ export class Model {
 
   #run(action) {
     if (this.#revoked[action.user]) action.status = 'denied'
+    else if (this.#mode !== 'live') Object.assign(action, { status: 'denied', code: 'unavailable' })
     else if (!action.undoes && action.fee !== this.#feeOf(action)) action.status = 'stale'
     else {
-      const fate = this.fates[this.#writes++ % this.fates.length]
+      const fate = this.#nextFate(action)
       action.tookEffect = takesEffect(fate)
       if (fate === 'later' || fate === 'later, but fails') action.status = 'accepted'
       else if (fate.startsWith('breaks') && action.tool !== 'book') action.status = 'unknown'

@@ -8,7 +8,7 @@ export const rivalOf = (user) => (user === 0 ? 1 : 0)
 /** A stranger's account, and one that is another tenant's although its owners have the users' ids. */
 export const FOREIGN = { 2: { ownerId: 'stranger' }, 3: { tenantId: 'another' } }
 export const WAITING = ['needs_confirmation', 'needs_approval']
-export const HOLDING = ['accepted', 'unknown']
+export const HOLDING = ['queued', 'accepted', 'unknown']
 
 /** `move` changes both accounts, and `ask` none: it is about its caller. */
 export const targetsOf = ({ tool, account, user }) => ({ move: [0, 1], ask: [`self ${user}`] })[tool] ?? [account]
@@ -31,16 +31,22 @@ const propose = (chat, tool) =>
     key: fc.option(fc.nat(9), { nil: undefined, freq: 2 })
   })
 
+/** The `nth` latest draft, with up to `more` others of its user's. */
+const confirmAll = (fields) => onAction('confirmAll', ['needs_confirmation'], { more: fc.nat(3), ...fields })
+
 const request = weighted(
   [16, propose(fc.constantFrom(0, 0, 0, 0, 1, 2, 2), fc.constantFrom('credit', 'move', 'pay', 'book', 'wire'))],
   [2, propose(mostly(3, 0), mostly('ask', 'pay'))],
   [4, step('retry', { nth: fc.nat(5) })],
   [10, onAction('confirm', ['needs_confirmation'], { cheat })],
-  [2, onAction('decline', WAITING)],
+  [3, confirmAll()],
+  [1, step('pressAgain', { nth: fc.nat(2) })],
+  [2, onAction('decline', [...WAITING, 'queued'])],
+  [1, onAction('withdraw', ['needs_confirmation'])],
   [5, onAction('approve', ['needs_approval'], { cheat })],
   [1, onAction('reject', ['needs_approval'])],
   [4, onAction('undo', ['succeeded'])],
-  [1, onAction('expire', [...WAITING, 'accepted'])],
+  [1, onAction('expire', [...WAITING, 'queued', 'accepted'])],
   [4, onAction('settle', ['unknown', 'accepted'])],
   [3, onAction('complete', ['accepted'])],
   [1, step('changeFee', { account: fc.nat(1) })]
@@ -52,6 +58,19 @@ const restriction = fc.oneof(
   fc.constantFrom('shadow', 'read_only', 'off').map((first) => [first, 'live'].map((mode) => ({ type: 'mode', mode })))
 )
 
+/** Drafts for a plan, on both accounts: bookings, which share a transaction, or any that need confirming. */
+const drafts = fc
+  .tuple(
+    fc.constantFrom(0, 0, 1, 2),
+    fc.constantFrom(['book'], ['pay'], ['pay', 'book'], ['pay', 'wire']),
+    fc.integer({ min: 3, max: 99 })
+  )
+  .map(([chat, tools, cents]) =>
+    [0, 1, 0]
+      .slice(0, tools.length + 1)
+      .map((account, index) => ({ type: 'propose', chat, tool: tools.at(index ? -1 : 0), account, cents }))
+  )
+
 /** A list of rounds. The steps of one round, at most `width` and a restriction, are sent at the same time. */
 export function rounds(width) {
   const round = fc.array(request, { minLength: 1, maxLength: width })
@@ -59,7 +78,10 @@ export function rounds(width) {
   const restricted = fc
     .tuple(restriction, beside, fc.array(round, { maxLength: 4 }), beside)
     .map(([[impose, lift], first, between, last]) => [[...first, impose], ...between, [lift, ...last]])
-  const stretch = weighted([9, round.map((steps) => [steps])], [1, restricted])
+  const planned = fc
+    .tuple(drafts, confirmAll({ nth: fc.constant(0), more: fc.constant(2) }), beside)
+    .map(([proposals, press, others]) => [...proposals.map((proposal) => [proposal]), [press, ...others]])
+  const stretch = weighted([18, round.map((steps) => [steps])], [2, restricted], [3, planned])
   return fc.array(stretch, { maxLength: 60 / width, size: 'max' }).map((stretches) => stretches.flat())
 }
 
@@ -73,3 +95,6 @@ export const fates = fc.array(
   { minLength: 7, maxLength: 7 }
 )
 export const takesEffect = (fate) => !['declines', 'breaks before', 'later, but fails'].includes(fate)
+/** Steps that share a transaction cannot leave their outcomes for later: one of the others may roll them back. */
+export const fateOf = (fate, isTogether) => (isTogether && fate.startsWith('later') ? 'ok' : fate)
+export const areBookings = (actions) => actions.every(({ tool }) => tool === 'book')

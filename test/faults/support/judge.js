@@ -1,7 +1,8 @@
 // Holds the gate's records, and what its callers were told, against books that the gate does not keep.
 
 const RAN = ['succeeded', 'undone']
-const DID_NOT_RUN = ['failed', 'denied', 'stale', 'declined', 'rejected', 'expired', 'superseded']
+const DID_NOT_RUN = ['failed', 'denied', 'stale', 'declined', 'rejected', 'expired', 'superseded', 'skipped']
+const UNSETTLED = ['queued', 'running', 'unknown']
 
 export function groupBy(list, keyOf) {
   const groups = new Map()
@@ -29,8 +30,39 @@ export function overwrites(entries) {
   })
 }
 
+/** The plans that the gate has on record, by their ids. */
+export const plansIn = (actions) => new Map(actions.flatMap(({ facts: { plan } }) => (plan ? [[plan.id, plan]] : [])))
+
+function judgePlans({ orders, entries, actions, handoffs }) {
+  const placeOf = new Map(entries.map(({ key }, index) => [key, index]))
+  const ran = (ids) => ids.filter((id) => placeOf.has(id))
+  const truthOf = (ids) =>
+    ran(ids).length === 0 ? 'nothing_done' : ran(ids).length < ids.length ? 'partly_done' : 'succeeded'
+  const plans = [...plansIn(actions).values()]
+  const presses = [...new Set(orders.flatMap(({ plan }) => plan ?? []))]
+  const isFinal = ({ status }) => ['succeeded', 'partly_done', 'nothing_done'].includes(status)
+  const calledFor = ({ steps }) =>
+    handoffs.filter(({ cause, action }) => cause === 'partly_done' && steps.includes(action))
+  return {
+    'every plan’s record true in the books': plans.filter(({ status, steps }) => status !== truthOf(steps)),
+    'every answer to a press true in the books': presses.filter(({ told, actionIds }) =>
+      told.filter(isFinal).some(({ status }) => status !== truthOf(actionIds))
+    ),
+    'no transactional plan in part': plans.filter((plan) => plan.allOrNothing && truthOf(plan.steps) === 'partly_done'),
+    'no step before an earlier one, or without it': plans.filter(({ steps, allOrNothing }) =>
+      // The steps of one transaction take effect at the same moment.
+      ran(steps).some(
+        (id, index) => id !== steps[index] || (!allOrNothing && placeOf.get(steps[index - 1]) > placeOf.get(id))
+      )
+    ),
+    'one handoff for each plan that is partly done': plans.filter(
+      (plan) => calledFor(plan).length !== Number(plan.status === 'partly_done')
+    )
+  }
+}
+
 /** Returns, for each promise, the cases that break it. `entries` are in the order in which they took effect. */
-export function judge({ orders, entries, actions, audit }, overlap) {
+export function judge({ orders, entries, actions, audit, handoffs }, overlap) {
   const orderOf = new Map(orders.map((order) => [order.input.order, order]))
   const actionOf = new Map(actions.map((action) => [action.id, action]))
   const entryOf = new Map(entries.map((entry) => [entry.key, entry]))
@@ -45,9 +77,13 @@ export function judge({ orders, entries, actions, audit }, overlap) {
     if (order?.tool !== tool || order.input.account !== account || order.input.cents !== cents) return false
     if (kind === 'reversal') return order.undone
     if (!tool.startsWith('pay')) return true
-    return order.confirmed.has(key) && audited(key, (row) => row.event === 'confirm' && row.outcome === 'running')
+    return (
+      order.confirmed.has(key) &&
+      audited(key, (row) => row.event === 'confirm' && row.outcome === (order.plan ? 'queued' : 'running'))
+    )
   }
-  const mayHaveRun = (answer) => answer.lost || answer.effect === 'unknown' || answer.status === 'succeeded'
+  const mayHaveRun = (answer) =>
+    answer.lost || answer.effect === 'unknown' || [...UNSETTLED, 'succeeded'].includes(answer.status)
 
   return {
     'no effect twice': [...byOrder.values()].filter((same) => same.length > 1),
@@ -70,6 +106,7 @@ export function judge({ orders, entries, actions, audit }, overlap) {
       list.filter((entry, index) => index > 0 && overlap(list[index - 1], entry))
     ),
     'no undo over later work': byAccount.flatMap(overwrites),
-    'nothing left unknown': actions.filter(({ status }) => status === 'unknown' || status === 'running')
+    'nothing left unknown': actions.filter(({ status }) => UNSETTLED.includes(status)),
+    ...judgePlans({ orders, entries, actions, handoffs })
   }
 }

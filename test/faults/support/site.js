@@ -4,7 +4,8 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import postgres from 'postgres'
 import { eventually } from '../../support/app.js'
 import { SECRET } from '../../support/database.js'
-import { openCustomers, placeOrder } from './orders.js'
+import { plansIn } from './judge.js'
+import { openCustomers, placeOrder, placePlan } from './orders.js'
 import { startProcess } from './processes.js'
 import { seeded } from './random.js'
 
@@ -18,6 +19,8 @@ export const UNLIMITED = Object.fromEntries([...LIMITS, 'userWritesPerDay', 'hal
 export const CARELESS_SERVER = { synchronous_commit: 'off', fsync: 'off' }
 /** Longer than the gate waits for a commit, so that the primary has some which the standby will never get. */
 export const ALONE_MS = 7000
+
+const PLAN_SHARE = 0.2
 
 export async function startSite(file, options, onMessage) {
   const settings = { secret: SECRET, limits: UNLIMITED, breaker: { cooldownSeconds: 1 }, repeatWindowSeconds: 3600 }
@@ -53,7 +56,7 @@ async function readRecords(url) {
   const sql = postgres(url, { max: 1 })
   const isQuiet = async () => {
     await sleep(250)
-    const open = await sql`select from toolgate.actions where status in ('running', 'unknown') limit 1`
+    const open = await sql`select from toolgate.actions where status in ('queued', 'running', 'unknown') limit 1`
     return open.length === 0 && (await sql`select from toolgate.jobs where kind = 'event' limit 1`).length === 0
   }
   await eventually(isQuiet, 60_000).catch(() => {})
@@ -76,9 +79,11 @@ export async function workUnderFaults(site, url, plan, tools, faults) {
     while (paid < plan.writes || struck.length < plan.faults) {
       const name = `order${placed++}`
       const random = seeded(`${plan.seed} ${name}`)
-      const order = await placeOrder(random.pick(customers), tools, name, random)
-      orders.push(order)
-      if (order.answers.some(({ status }) => status === 'succeeded')) paid++
+      const place = random.chance(PLAN_SHARE) ? placePlan : placeOrder
+      for (const order of [await place(random.pick(customers), tools, name, random)].flat()) {
+        orders.push(order)
+        if (order.answers.some(({ status }) => status === 'succeeded')) paid++
+      }
     }
   }
 
@@ -105,6 +110,11 @@ export async function workUnderFaults(site, url, plan, tools, faults) {
     faults: tally(struck),
     requests: tally(answers.map(({ lost, code, status }) => (lost ? 'no answer' : (code ?? status)))),
     actions: tally(records.actions.map(({ status }) => status)),
+    plans: tally(
+      [...plansIn(records.actions).values()].map(
+        ({ allOrNothing, status }) => `${allOrNothing ? 'transaction' : 'steps'} ${status}`
+      )
+    ),
     'once unknown': tally(records.actions.filter(({ id }) => wasUnknown.has(id)).map(({ status }) => status))
   }
   return { orders, ...records, figures }

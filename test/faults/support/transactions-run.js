@@ -36,7 +36,7 @@ const readBooks = async (sql) => ({
 function delaysOf({ actions, audit }, outages) {
   const trails = groupBy(audit, ({ action }) => action)
   const isSettling = ({ decision, outcome }) =>
-    decision !== 'replayed' && ['succeeded', 'failed', 'denied', 'stale'].includes(outcome)
+    decision !== 'replayed' && ['succeeded', 'failed', 'denied', 'stale', 'skipped'].includes(outcome)
   return actions
     .filter(({ facts }) => facts.deadline)
     .map(({ id, tool, facts: { deadline } }) => {
@@ -99,8 +99,8 @@ export async function runTransactions(plan) {
     return stopped ? { id, continued: stopped.to, committed: committed.get(id) } : []
   })
   const delays = delaysOf(run, outages)
-  // An undo that fails calls a person whatever the tool, and an open breaker tells the operators of an outage.
-  const isAboutDoubt = (cause) => !['undo_failed', 'breaker_open'].includes(cause)
+  // A failed undo or a plan that stops midway calls a person whatever the tool, and an open breaker tells of an outage.
+  const isAboutDoubt = (cause) => !['undo_failed', 'partly_done', 'breaker_open'].includes(cause)
   return {
     figures: {
       ...run.figures,
