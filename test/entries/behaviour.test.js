@@ -54,6 +54,16 @@ const BEHAVIOURS = {
       ['unknown_tool', 'forbidden', 'unavailable']
     )
   },
+  async 'drafts can be withdrawn, and the rest confirmed with one press'({ t, call, ann, id, order }) {
+    const wrong = await call('cancel', { id: store.addOrder(ann).id })
+    await call('refund', { id, cents: 100 })
+    await call('cancel', { id })
+    t.match(await call('withdraw_draft', { actionId: wrong.actionId }), { output: { withdrawn: true } })
+    const own = app.toolgate.user(ann.principal)
+    const { items } = await own.list({ status: 'needs_confirmation' })
+    t.match(await own.confirmAll(items), { status: 'succeeded', actions: { length: 2 } })
+    t.same(store.effectsOn(order), ['refund', 'cancel'])
+  },
   async 'an anonymous chat reaches public tools only'({ t, enter, id }) {
     const call = await enter(await app.toolgate.openAnonymousSession(), t)
     t.match(await call('hours', {}), { status: 'succeeded' })

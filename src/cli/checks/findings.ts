@@ -49,8 +49,9 @@ export function findFaults(tools: readonly Tool[]): Finding[] {
       (finding): Finding => ({ tool: tool.name, ...finding })
     )
   )
-  if (tools.length > OPENAI.tools) {
-    const message = `OpenAI takes ${OPENAI.tools} tools a request, and there are ${tools.length} with request_human. Narrow each chat session with \`tools\`.`
+  const count = tools.filter(({ builtIn }) => !builtIn).length + 1
+  if (count > OPENAI.tools) {
+    const message = `OpenAI takes ${OPENAI.tools} tools a request, and there are ${count} with request_human. Narrow each chat session with \`tools\`.`
     findings.push({ rule: 'provider', message })
   }
   // The branches of a union can each hold a field of the same name.

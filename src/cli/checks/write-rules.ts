@@ -19,7 +19,7 @@ export const WRITE_RULES: Record<string, WriteRule> = {
   },
   'piled-reservations': {
     path: 'reserve',
-    breaks: ({ reserve, replaces }) => reserve && !replaces,
+    breaks: ({ reserve, replaces }) => reserve && replaces === undefined,
     message:
       "keeps the first choice reserved when the user picks another. Add `replaces: 'tool'`, or `'target'` if they may want both."
   },

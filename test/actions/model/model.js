@@ -155,7 +155,7 @@ export class Model {
     const unfinished = this.actions.find((other) => other.undoes === action && HOLDING.includes(other.status))
     if (unfinished) return refusalFor(unfinished)
     const latest = this.#successes.findLast((other) => share(other, action) && other.status === 'succeeded')
-    if (status !== 'succeeded' || (latest !== action && tool !== 'ask')) return 'cannot_undo'
+    if (status !== 'succeeded' || action.undoes || (latest !== action && tool !== 'ask')) return 'cannot_undo'
     const obstacle = this.#obstacle(action)
     if (obstacle) return obstacle
     const undo = { user, tool, account, undoes: action }

@@ -78,9 +78,25 @@ export function rounds(width) {
   const restricted = fc
     .tuple(restriction, beside, fc.array(round, { maxLength: 4 }), beside)
     .map(([[impose, lift], first, between, last]) => [[...first, impose], ...between, [lift, ...last]])
+  const latest = { nth: fc.constant(0) }
+  const approval = onAction('approve', ['needs_approval'], latest)
   const planned = fc
-    .tuple(drafts, confirmAll({ nth: fc.constant(0), more: fc.constant(2) }), beside)
-    .map(([proposals, press, others]) => [...proposals.map((proposal) => [proposal]), [press, ...others]])
+    .tuple(
+      drafts,
+      mostly([], [[{ type: 'changeFee', account: 1 }]]),
+      confirmAll({ ...latest, more: fc.constant(2) }),
+      beside,
+      fc.array(
+        weighted([3, approval], [1, onAction('reject', ['needs_approval'])], [2, onAction('complete', ['accepted'])]),
+        { maxLength: 3 }
+      )
+    )
+    .map(([proposals, change, press, others, later]) => [
+      ...proposals.map((one) => [one]),
+      ...change,
+      [press, ...others],
+      ...later.map((one) => [one])
+    ])
   const stretch = weighted([18, round.map((steps) => [steps])], [2, restricted], [3, planned])
   return fc.array(stretch, { maxLength: 60 / width, size: 'max' }).map((stretches) => stretches.flat())
 }
