@@ -3,6 +3,7 @@
 import { randomUUID } from 'node:crypto'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { isWaiting } from '../../db/action-states.js'
+import type { ActionRow } from '../../db/rows.js'
 import { asRefusal } from '../audit/refusals.js'
 import { Refusal, unavailable } from '../base/refusal.js'
 import { Busy } from '../rules/holds.js'
@@ -13,6 +14,7 @@ import type { Committed } from '../state/state.js'
 import type { Admission } from '../tools/breaker.js'
 import type { Tool } from '../tools/tool.js'
 import { BRIEF_WAIT_MS, writeOf } from './load.js'
+import type { CommitEnding } from './record.js'
 import { dropClaimEventually } from './record-run.js'
 import { callReserve } from './reserve.js'
 import { findUnfit, run } from './run.js'
@@ -37,15 +39,21 @@ async function takeSteps(
   write: Write,
   decision: Decision
 ): Promise<Committed<Answer>> {
-  const { result: step, snapshot } = await decide(gate, rows, write, decision)
+  return takeStep(gate, await decide(gate, rows, write, decision), write)
+}
+
+async function takeStep(
+  gate: ActionServices,
+  { result: step, snapshot }: Committed<Step>,
+  write: Write
+): Promise<Committed<Answer>> {
   switch (step.next) {
     case 'answer':
       return { result: step, snapshot }
     case 'run': {
       const writes = step.actionIds.map((id) => writeFor(gate, snapshot, write, id))
-      const ran = await run(gate, snapshot, writes)
-      if (step.afterwards) return takeSteps(gate, ran, write, step.afterwards).catch(rejectAsUnderWay(gate))
-      return { result: answer(step.actionIds[0]), snapshot: ran }
+      if (step.afterwards) return runAndGoOn(gate, snapshot, writes, write, step.afterwards)
+      return { result: answer(step.actionIds[0]), snapshot: await run(gate, snapshot, writes) }
     }
     case 'check': {
       const writes = step.actionIds.map((id) => writeFor(gate, snapshot, write, id))
@@ -55,6 +63,28 @@ async function takeSteps(
     case 'reserve':
       return reserveAndGoOn(gate, snapshot, write, step)
   }
+}
+
+/** One commit records a step's ending and claims the next step. If the first claim was lost, the plan's job goes on. */
+async function runAndGoOn(
+  gate: ActionServices,
+  rows: Snapshot,
+  writes: readonly Write[],
+  write: Write,
+  afterwards: Decision
+): Promise<Committed<Answer>> {
+  let next: Step = answer()
+  const commit: CommitEnding = async (latest, record) => {
+    let ended: ActionRow | undefined
+    const { result, snapshot } = await decide(gate, latest, write, (edit, here) => {
+      ended = record(edit)
+      return ended ? afterwards(edit, here) : answer()
+    })
+    next = result
+    return { result: ended, snapshot }
+  }
+  const snapshot = await run(gate, rows, writes, commit)
+  return takeStep(gate, { result: next, snapshot }, write)
 }
 
 /** The write itself, or another step of its plan. */

@@ -9,7 +9,7 @@ import { type Report, takeReport } from '../rules/reports.js'
 import { aboutAction } from '../state/audit-row.js'
 import type { Edit } from '../state/edit.js'
 import type { Snapshot } from '../state/snapshot.js'
-import { recordEnding } from './record.js'
+import { type CommitEnding, recordEnding } from './record.js'
 import type { ActionServices } from './services.js'
 import type { Run } from './write.js'
 
@@ -20,12 +20,16 @@ const TRIES_WHILE_CLOSING = 12
 type When = (Report & { by: 'run' })['when']
 
 /** In order, because that is how an undo learns which write on a target came last. */
-export async function recordRuns(runs: readonly Run[], endings: readonly Ending[]): Promise<Snapshot> {
+export async function recordRuns(
+  runs: readonly Run[],
+  endings: readonly Ending[],
+  commit?: CommitEnding
+): Promise<Snapshot> {
   let latest: Snapshot | undefined
   for (const [index, run] of runs.entries()) {
     try {
       const current = latest ? { ...run, snapshot: latest.widen(run.snapshot.request) } : run
-      latest = await recordRun(current, endings[index] as Ending)
+      latest = await recordRun(current, endings[index] as Ending, commit)
     } catch (error) {
       for (let rest = index + 1; rest < runs.length; rest++)
         recordEventually(runs[rest] as Run, endings[rest] as Ending, 'delayed')
@@ -36,9 +40,9 @@ export async function recordRuns(runs: readonly Run[], endings: readonly Ending[
 }
 
 /** No answer before its commit: a result that cannot be recorded is reported as unknown. */
-async function recordRun(run: Run, ending: Ending): Promise<Snapshot> {
+async function recordRun(run: Run, ending: Ending, commit?: CommitEnding): Promise<Snapshot> {
   try {
-    return await commitEnding(run, run.snapshot, ending, 'in_time')
+    return await commitEnding(run, run.snapshot, ending, 'in_time', commit)
   } catch (error) {
     if ('refusal' in ending && error === ending.refusal) throw error
     const failure = asRefusal(run.gate, error)
@@ -50,11 +54,17 @@ async function recordRun(run: Run, ending: Ending): Promise<Snapshot> {
   }
 }
 
-async function commitEnding(run: Run, snapshot: Snapshot, ending: Ending, when: When): Promise<Snapshot> {
+async function commitEnding(
+  run: Run,
+  snapshot: Snapshot,
+  ending: Ending,
+  when: When,
+  commit?: CommitEnding
+): Promise<Snapshot> {
   const { gate, action, startedAt } = run
   const duration = Math.round(performance.now() - startedAt)
   const report: Report = { by: 'run', claim: action.facts.claim, duration, when }
-  const recorded = await recordEnding(gate, snapshot, action, ending, report)
+  const recorded = await recordEnding(gate, snapshot, action, ending, report, commit)
   if (recorded.result) return recorded.snapshot
   // The claim is lost. If nothing took effect, there is nothing to put back.
   if ('refusal' in ending) throw ending.refusal

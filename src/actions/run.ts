@@ -6,6 +6,7 @@ import type { Snapshot } from '../state/snapshot.js'
 import type { Tool } from '../tools/tool.js'
 import { executeWrite } from './execute.js'
 import { recheck, recheckAccess, recheckTarget } from './recheck.js'
+import type { CommitEnding } from './record.js'
 import { recordRuns } from './record-run.js'
 import type { ActionServices } from './services.js'
 import { runInTransaction } from './transaction.js'
@@ -28,9 +29,14 @@ function toRun(gate: ActionServices, claimed: Snapshot, write: Write): Run {
 }
 
 /** Takes claimed writes through their last check and `execute`. Resolves to the rows once their endings are recorded. */
-export async function run(gate: ActionServices, claimed: Snapshot, writes: readonly Write[]): Promise<Snapshot> {
+export async function run(
+  gate: ActionServices,
+  claimed: Snapshot,
+  writes: readonly Write[],
+  commit?: CommitEnding
+): Promise<Snapshot> {
   const runs = writes.map((write) => toRun(gate, claimed, write))
-  return recordRuns(runs, await checkAndExecute(runs))
+  return recordRuns(runs, await checkAndExecute(runs), commit)
 }
 
 /** A plan's opening check. The target of a step that builds on another is not yet as it will be, so that is left out. */

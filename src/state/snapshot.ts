@@ -7,7 +7,7 @@ import type { Keyring } from '../crypto/keyring.js'
 import type { Vault } from '../crypto/vault.js'
 import { type ActionBody, openBody } from './action-body.js'
 
-type ActorsRows = Omit<Loaded, 'actor' | 'modes'> & { actor: ActorRow }
+type ActorsRows = Omit<Loaded, 'actor' | 'modes'> & { actor: ActorRow; bodies?: Rows['bodies'] }
 
 /** Some of one actor's rows, as of one version and one time. There may be more actions than were asked for, and other people's. */
 export class Rows {
@@ -17,6 +17,8 @@ export class Rows {
   relatedSessions: readonly SessionRow[] | undefined
   handoffs: readonly HandoffRow[]
   actions: readonly ActionRow[]
+  /** A plan reads each step's body several times, so the rows that come from one load decrypt it once. */
+  readonly bodies: Map<string, ActionBody> | undefined
 
   constructor(
     rows: ActorsRows,
@@ -28,6 +30,7 @@ export class Rows {
     this.relatedSessions = rows.relatedSessions
     this.handoffs = rows.handoffs
     this.actions = rows.actions
+    this.bodies = rows.bodies ?? (rows.relatedSessions && new Map())
   }
 
   get vault(): Vault {
@@ -51,7 +54,9 @@ export class Rows {
   }
 
   bodyOf(action: ActionRow): ActionBody {
-    return openBody(this.vault, action)
+    const body = this.bodies?.get(action.body) ?? openBody(this.vault, action)
+    this.bodies?.set(action.body, body)
+    return body
   }
 }
 
@@ -83,7 +88,8 @@ export class Snapshot extends Rows {
       session: latest?.actor === actor.id ? latest : undefined,
       relatedSessions: this.relatedSessions?.map((session) => sessions.get(session.id) ?? session),
       handoffs: withChanged(this.handoffs, handoffs),
-      actions: withChanged(this.actions, actions)
+      actions: withChanged(this.actions, actions),
+      bodies: this.bodies
     }
     return new Snapshot(this.request, rows, now, this.keys)
   }
