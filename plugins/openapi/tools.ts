@@ -6,13 +6,14 @@ import { ENDPOINTS } from '../../src/contract/index.js'
 import { Pending, Shadowed, Succeeded, Underway } from '../../src/contract/outcome.js'
 import type { ProblemCode } from '../../src/contract/problem.js'
 import type { Tool } from '../../src/tools/tool.js'
+import { WITHDRAW_DRAFT } from '../../src/tools/withdraw-draft.js'
 import { POINTER } from './schemas.js'
 
 const Unfinished = Type.Union([Pending, Underway], { $id: 'Unfinished' })
 /** Generators make a method of each operationId, after dropping its case and punctuation. */
 const methodName = (id: string): string => id.toLowerCase().replace(/[_-]/g, '')
 
-function refusalsOf({ risk, writes }: Tool): ProblemCode[] {
+function refusalsOf({ name, builtIn, risk, writes }: Tool): ProblemCode[] {
   const codes: ProblemCode[] = [
     'unknown_tool',
     'denied',
@@ -24,6 +25,7 @@ function refusalsOf({ risk, writes }: Tool): ProblemCode[] {
   ]
   if (risk !== 'public') codes.push('login_required', 'not_found')
   if (writes) codes.push(...RUN_REFUSALS, 'expired', 'idempotency_mismatch')
+  if (builtIn && name === WITHDRAW_DRAFT) codes.push('not_found', 'not_pending')
   return codes
 }
 

@@ -79,13 +79,17 @@ function answerRepeat(edit: Edit, here: Here, write: Proposed): Answer | undefin
 const boundByDigest = ({ input, ref, locks, preview, quote }: ActionBody): string =>
   canonical({ input, ref, locks, preview, quote })
 
-/** Whether an identical action that waits could still run. One in another language cannot be compared, and stands. */
+/**
+ * Whether an identical action that waits could still run. One in another language cannot be compared: it stands if it is
+ * confirmed, and otherwise gives way to a draft that the user can read.
+ */
 function stillStands(edit: Edit, here: Here, { tool, needs, body }: Proposed, waiting: ActionRow): boolean {
   if (isFromNewerTool(tool, waiting, here.startedAt, edit.now)) return true
   if (!isSameVersion(tool, waiting)) return false
   if ((needs.stepUp && !waiting.facts.stepUp) || (needs.approval && !waiting.facts.approval)) return false
   const earlier = edit.bodyOf(waiting)
-  return earlier.locale !== body.locale || boundByDigest(earlier) === boundByDigest(body)
+  if (earlier.locale !== body.locale) return waiting.status === 'needs_approval'
+  return boundByDigest(earlier) === boundByDigest(body)
 }
 
 function confirmationFor(edit: Edit, { settings }: Here, write: Proposed): Confirmation | undefined {
@@ -140,7 +144,9 @@ function replacedBy(edit: Edit, write: Proposed): ActionRow[] {
 function newAction(edit: Edit, write: Proposed, body: ActionBody, facts: ActionFacts): ActionRow {
   const { id, session, tool, fingerprint, target, locks } = write
   for (const earlier of replacedBy(edit, write)) {
-    if (earlier.fingerprint === fingerprint) lapseAll(edit, [earlier], 'stale', 'preview_changed')
+    const isTranslated = (): boolean =>
+      earlier.status === 'needs_confirmation' && edit.bodyOf(earlier).locale !== body.locale
+    if (earlier.fingerprint === fingerprint && !isTranslated()) lapseAll(edit, [earlier], 'stale', 'preview_changed')
     else lapseAll(edit, [earlier], 'superseded', 'newer_draft')
   }
   chargeCall(edit, tool, 1)

@@ -128,6 +128,15 @@ t.test('the same call in a new chat gives the same draft, and that chat hears it
     t.match(body.messages[0].content, `"status":"succeeded"`)
 })
 
+t.test('in another language, the one draft is made anew, unless it is confirmed', async (t) => {
+  const { who, call, statuses } = await customer()
+  const english = await call('refund', { cents: 10_000 })
+  const finnish = await call('refund', { cents: 10_000 }, await who.chat({ locale: 'fi' }))
+  t.same(await statuses(english, finnish), ['superseded', 'needs_confirmation'])
+  await who.confirm(finnish.actionId)
+  t.match(await call('refund', { cents: 10_000 }), { status: 'needs_approval', actionId: finnish.actionId })
+})
+
 t.test('the taint and the personal fields come with that outcome', async (t) => {
   const { who, call } = await customer()
   const second = await app.toolgate.openSession(who.principal)

@@ -105,10 +105,10 @@ t.test('small refunds do not add up past the step-up threshold', async (t) => {
   const draft = async (amountCents) =>
     (await (await bob.chat()).call('refundOrder', { orderId: '2033', amountCents })).body.actionId
   const [first, second] = [await draft(9000), await draft(8000)]
-  t.equal((await bob.confirm(first)).body.status, 'succeeded')
-  t.equal((await bob.confirm(second)).body.code, 'stale')
+  t.equal((await bob.confirm(second)).body.status, 'succeeded')
+  t.equal((await bob.confirm(first)).body.actionStatus, 'superseded')
   t.equal((await bob.confirm(await draft(8000))).body.code, 'step_up_required')
-  t.equal(await payments.refundedCents('2033'), 9000)
+  t.equal(await payments.refundedCents('2033'), 8000)
 })
 
 t.test('a silent payment provider pays once, however often it is retried', async (t) => {
