@@ -15,6 +15,8 @@ export interface DailyUsage {
   /** The writes that shadow mode would have run, while a repeat of one would count as a duplicate. */
   shadowed?: readonly { fingerprint: string; key?: string | undefined; until: number }[]
   reserving?: readonly ReservingAttempt[]
+  /** This record was made only to revoke an id that nobody had been seen with. */
+  unseen?: true
 }
 
 /** A call for which `reserve` is being asked. Its draft can be made, with this id, only while this is there. */

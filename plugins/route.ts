@@ -3,9 +3,11 @@ import type { FastifyReply, FastifyRequest, RouteShorthandOptions } from 'fastif
 import type { Owner } from '../src/actions/load.js'
 import type { Reader } from '../src/actions/read.js'
 import type { Gate } from '../src/app/gate.js'
+import { toCode } from '../src/audit/filters.js'
 import { asRefusal } from '../src/audit/refusals.js'
 import { asUuid } from '../src/base/ids.js'
 import type { Principal } from '../src/base/principal.js'
+import type { Schema } from '../src/base/schema.js'
 import { checkerFor } from '../src/base/validation.js'
 import { type Answer, type Endpoint, type Operation, operationsOf, type Part } from '../src/contract/endpoint.js'
 import type { Staff } from '../src/identity/access.js'
@@ -61,14 +63,18 @@ export function answering(gate: Gate, answer: Handler<Promise<void>>): Handler<v
   }
 }
 
-/** A query is all text, so its integers are the one thing that is converted. */
+/** A query is all text, which people also type: an integer is converted, and a choice may be in words (`List holds`). */
+function fromText({ type, enum: choices }: Schema, text: string): unknown {
+  if (type === 'integer') return /^-?\d+$/.test(text) ? Number(text) : text
+  return Array.isArray(choices) && choices.includes(toCode(text)) ? toCode(text) : text
+}
+
 function queryReader(schema: TObject): (query: object) => unknown {
   const check = checkerFor(schema)
   return (query) => {
     const fields = Object.entries(query).map(([name, value]: [string, unknown]) => {
-      const isInteger =
-        schema.properties[name]?.type === 'integer' && typeof value === 'string' && /^-?\d+$/.test(value)
-      return [name, isInteger ? Number(value) : value]
+      const field = schema.properties[name]
+      return [name, field && typeof value === 'string' ? fromText(field, value) : value]
     })
     return check(Object.fromEntries(fields))
   }

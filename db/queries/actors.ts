@@ -2,8 +2,8 @@ import { and, asc, eq, isNotNull, sql } from 'drizzle-orm'
 import type { Database } from '../database.js'
 import type { Page, PageRequest } from '../paging.js'
 import type { ActorRow, SessionRow } from '../rows.js'
-import { isOneOf, matching } from './conditions.js'
-import { pageOf, rowsOf } from './select.js'
+import { hasId, isOneOf, matching } from './conditions.js'
+import { pageOf, rowsOf, valuesOf } from './select.js'
 
 export type NewActor = { id: string; tenant: string; salt: string }
 
@@ -50,6 +50,19 @@ export function listMarked(
   const { actors } = db.tables
   const where = and(isNotNull(actors[mark]), eq(actors.tenant, tenant), matching(actors.id, only))
   return pageOf(db, actors, where, ['id', asc], request)
+}
+
+/** No index serves an id's end, so this reads through the table. */
+export function listIdsEndingIn(
+  db: Database,
+  of: 'actions' | 'actors',
+  tenant: string | undefined,
+  end: string,
+  limit: number
+): Promise<string[]> {
+  const table = db.tables[of]
+  const where = and(matching(table.tenant, tenant), hasId(table.id, end))
+  return valuesOf(db, db.orm.select({ id: table.id }).from(table).where(where).limit(limit))
 }
 
 type Owned = Pick<SessionRow, 'actor' | 'tenant'>

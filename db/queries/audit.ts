@@ -1,4 +1,4 @@
-import { and, between, desc, eq, gte, inArray, or, type SQL, sql } from 'drizzle-orm'
+import { and, between, desc, eq, gte, inArray, ne, or, type SQL, sql } from 'drizzle-orm'
 import type { Database } from '../database.js'
 import type { Page, PageRequest } from '../paging.js'
 import type { AuditRow, NewAuditRow } from '../rows.js'
@@ -19,6 +19,10 @@ export interface AuditQuery extends OpenPeriod {
   event?: Optional
   decision?: Optional
   code?: Optional
+  /** In lower case. */
+  reason?: Optional
+  /** `first` is a code or an outcome or, without `reason`, a reason. */
+  result?: { first: string; reason: Optional; shadowed: boolean } | undefined
   /** These four are each an id, or its end. */
   actor?: Optional
   staff?: Optional
@@ -27,12 +31,32 @@ export interface AuditQuery extends OpenPeriod {
 }
 
 /** Staff are the `actor` of these. */
-export const STAFF_EVENTS = ['verify_audit', 'export_audit']
+export const STAFF_EVENTS = ['verify_audit', 'export_audit', 'by_role']
 
 /** Never by `actor` alone, which would lead from a customer's id to their rows. */
-function byStaff({ tables: { audit } }: Database, staff: string): SQL | undefined {
-  const asActor = and(inArray(audit.event, STAFF_EVENTS), eq(audit.decision, 'allowed'), hasId(audit.actor, staff))
-  return or(hasId(audit.operator, staff), hasId(audit.approver, staff), asActor)
+function byStaff({ orm, tables: { audit } }: Database, staff: string): SQL | undefined {
+  const isActor = hasId(audit.actor, staff)
+  const asActor = and(inArray(audit.event, STAFF_EVENTS), eq(audit.decision, 'allowed'), isActor)
+  // Only one row of a write says that it was made by a role. Its confirmation and its result are theirs too.
+  const byRole = orm
+    .select({ action: audit.action })
+    .from(audit)
+    .where(and(eq(audit.event, 'by_role'), isActor))
+  const isWriteByRole = and(isActor, inArray(audit.action, byRole))
+  return or(hasId(audit.operator, staff), hasId(audit.approver, staff), asActor, isWriteByRole)
+}
+
+/** A tool's own reason, or a limit's name, may have capitals. */
+const hasReason = ({ tables: { audit } }: Database, reason: Optional): SQL | undefined =>
+  reason === undefined ? undefined : sql`lower(${audit.reason}) = ${reason}`
+
+function hasResult(db: Database, { first, reason, shadowed }: NonNullable<AuditQuery['result']>): SQL | undefined {
+  const { code, outcome, decision } = db.tables.audit
+  const isOutcome = and(eq(outcome, first), (shadowed ? eq : ne)(decision, 'shadowed'))
+  const isFirst = shadowed ? isOutcome : or(eq(code, first), isOutcome)
+  return reason === undefined
+    ? or(isFirst, shadowed ? undefined : hasReason(db, first))
+    : and(isFirst, hasReason(db, reason))
 }
 
 export function auditFilter(db: Database, query: AuditQuery): SQL | undefined {
@@ -44,6 +68,8 @@ export function auditFilter(db: Database, query: AuditQuery): SQL | undefined {
     matching(audit.event, query.event),
     matching(audit.decision, query.decision),
     matching(audit.code, query.code),
+    hasReason(db, query.reason),
+    query.result && hasResult(db, query.result),
     hasId(audit.actor, query.actor),
     query.staff === undefined ? undefined : byStaff(db, query.staff),
     hasId(audit.session, query.sessionId),

@@ -1,4 +1,4 @@
-import { and, eq, sql } from 'drizzle-orm'
+import { and, eq, notExists, sql } from 'drizzle-orm'
 import { holdsTargets } from '../action-states.js'
 import { type Database, inTransaction } from '../database.js'
 import { type ActionRow, idOf, type NewAuditRow } from '../rows.js'
@@ -7,7 +7,7 @@ import { addAccess, type NewAccess } from './access-log.js'
 import type { NewActor } from './actors.js'
 import { appendAudit } from './audit.js'
 import { isOneOf, uuids } from './conditions.js'
-import { callFunction } from './select.js'
+import { callFunction, valuesOf } from './select.js'
 
 export type Subject = Pick<Tables['actors']['$inferSelect'], 'id' | 'tenant' | 'salt' | 'held'> & {
   sealedUserId: string
@@ -32,6 +32,14 @@ export async function findGuestChats(db: Database, ids: readonly string[]): Prom
   return new Map(chats.map((chat) => [chat.actor, chat.id]))
 }
 
+/** Of these actors, those that only a revocation has made, and that have not had a chat since. */
+export async function findUnseen(db: Database, ids: readonly string[]): Promise<Set<string>> {
+  const { actors, sessions } = db.tables
+  const chats = db.orm.select({ id: sessions.id }).from(sessions).where(eq(sessions.actor, actors.id))
+  const isUnseen = and(isOneOf(actors.id, ids), sql`${actors.usage}->>'unseen' is not null`, notExists(chats))
+  return new Set(await valuesOf<string>(db, db.orm.select({ id: actors.id }).from(actors).where(isUnseen)))
+}
+
 /** A person as staff found them. */
 interface Found {
   actor: string
@@ -53,6 +61,20 @@ async function lockActor(
   const isTheirs = and(eq(sessions.id, guestChat), eq(sessions.actor, actor))
   const [chat] = await tx.orm.select({ id: sessions.id }).from(sessions).where(isTheirs).for('no key update')
   return chat && row
+}
+
+/** Unlinks an actor from their id if a revocation, now lifted, was all that there was to them. */
+export function forgetIfUnseen(db: Database, actor: string): Promise<void> {
+  const { actors, subjects } = db.tables
+  return inTransaction(db, async (tx) => {
+    const row = await lockActor(tx, { actor, guestChat: undefined }, 'update')
+    if (!row || row.revoked !== null || row.held !== null || !(await findUnseen(tx, [actor])).has(actor)) return
+    await tx.orm
+      .update(actors)
+      .set({ salt: null, version: sql`${actors.version} + 1` })
+      .where(eq(actors.id, actor))
+    await tx.orm.delete(subjects).where(eq(subjects.actor, actor))
+  })
 }
 
 /** What a change by staff leaves in the two logs. It commits with the change. */

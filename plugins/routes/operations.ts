@@ -8,7 +8,7 @@ import { isAdmin, tenantFor } from '../../src/identity/access.js'
 import { readAlerts } from '../../src/staff/alerts.js'
 import { listModes, setModeAsStaff } from '../../src/staff/modes.js'
 import { listRevocations, setRevoked } from '../../src/staff/revocation.js'
-import { rollBack } from '../../src/staff/rollback.js'
+import { findAction, rollBack } from '../../src/staff/rollback.js'
 import { noSuchPerson } from '../../src/staff/similar-ids.js'
 import { describeTool } from '../../src/tools/catalogue.js'
 import type { Mount } from '../mount.js'
@@ -31,12 +31,13 @@ export function operationRoutes(mount: Mount): void {
     searchRevocations: ({ staff, body }) => listRevocations(gate, staff, body),
     setRevocation: async ({ staff, body: { userId, tenantId, revoked = true } }) => {
       const person = personIn(tenantFor(staff, tenantId), userId)
-      return (await setRevoked(gate, person, revoked, staff.actor)) ?? Promise.reject(await noSuchPerson(gate, person))
+      return (await setRevoked(gate, person, revoked, staff)) ?? Promise.reject(await noSuchPerson(gate, person))
     },
     listUnknown: ({ staff, query }) => readQueue(gate, isAdmin(staff) ? undefined : staff.tenant, 'unknown', query),
     listAccepted: ({ staff, query }) => readQueue(gate, isAdmin(staff) ? undefined : staff.tenant, 'accepted', query),
     listAlerts: ({ staff }) => readAlerts(gate, staff),
     settleAction: ({ staff, id, body }) => settleAction(gate, staff, id, body),
+    findAction: ({ staff, body }) => findAction(gate, staff, body.actionId),
     undoAsOperator: ({ staff, id }) => undoAsOperator(gate, staff, id),
     rollBack: ({ staff, body }) => rollBack(gate, staff, body)
   })

@@ -8,10 +8,7 @@ import { serve } from '../route.js'
 export function privacyRoutes(mount: Mount): void {
   const { gate } = mount
   serve(mount, contract, {
-    identifySubject: async ({ staff, body: { pseudonym, reason } }) => ({
-      pseudonym,
-      userId: await identify(gate, staff, pseudonym, reason)
-    }),
+    identifySubject: ({ staff, body }) => identify(gate, staff, body.pseudonym, body.reason),
     exportSubject: async ({ staff, body, reply }) => {
       const text = Readable.from(await exportSubject(gate, staff, body), { objectMode: false })
       return reply.type('application/json; charset=utf-8').header('cache-control', 'no-store').send(text)

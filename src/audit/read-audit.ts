@@ -10,7 +10,7 @@ import { MISTAKE, type Mistake, REF } from '../state/audit-row.js'
 import type { Storage } from '../state/storage.js'
 import { vaultsOf } from '../state/vaults.js'
 import { servedPeriod } from './cutoffs.js'
-import { toCode, toIdEnd } from './filters.js'
+import { toCode, toCodeAndReason, toIdEnd, toResult } from './filters.js'
 import type { AuditServices } from './services.js'
 
 /** Rows as the contract shows them. What no longer opens (erased, or tampered with) is left out. */
@@ -62,7 +62,8 @@ export function toAuditQuery(gate: AuditServices, tenant: string, filter: AuditF
     decision: filter.decision,
     ...servedPeriod(gate, filter),
     event: toCode(filter.event),
-    code: toCode(filter.code),
+    ...toCodeAndReason(filter.code),
+    result: toResult(filter.result),
     actor: toIdEnd(filter.actor),
     staff: toIdEnd(filter.staff),
     sessionId: toIdEnd(filter.sessionId),

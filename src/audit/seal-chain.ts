@@ -1,4 +1,6 @@
+import levenshtein from 'js-levenshtein'
 import { lastSeals, type Seal, streamSeals } from '../../db/queries/seals.js'
+import { invalidField } from '../base/validation.js'
 import type { Storage } from '../state/storage.js'
 import type { Findings } from './findings.js'
 import { headOf, isGenuineSeal } from './seals.js'
@@ -8,6 +10,15 @@ interface Expected {
   /** An earlier head, which the chain must still hold. */
   head?: string | undefined
 }
+
+/** Two signatures differ in nearly all of their 32 characters, and nobody without the key can make one that is near. */
+const MAX_SLIPS = 4
+
+const signatureIn = (head: string): string => head.slice(head.indexOf('-') + 1)
+
+/** Whether `given` is `head` with a few characters wrong, or with another number. */
+const isSlipOf = (given: string, head: string): boolean =>
+  given !== head && levenshtein(signatureIn(given), signatureIn(head)) <= MAX_SLIPS
 
 async function* followChain(
   { db, keys }: Storage,
@@ -29,6 +40,9 @@ async function* followChain(
     }
     if (previous?.number === number - 1 && seal.previous !== previous.mac) {
       fault(`Seal ${number} does not follow from seal ${previous.number}.`)
+    }
+    if (head !== undefined && isSlipOf(head, headOf(seal))) {
+      throw invalidField('/head', `is mistyped: it is nearly, but not exactly, the digest of seal ${number}`)
     }
     reachedHead ||= headOf(seal) === head
     previous = seal

@@ -126,7 +126,7 @@ async function verifyOnce(storage: Storage, horizon: Horizon, options: VerifyOpt
   const findings = new Findings(maxFaults)
   if (horizon.forged) findings.add('seal', undefined, 'The marker of what retention removed was altered or forged.')
   // The chain's end is fixed before the rows', so that rows which arrive meanwhile are at worst unsealed.
-  const chain = await openChain(storage, { firstSeal: horizon.firstSeal, head }, findings)
+  const chain = await openChain(storage, { firstSeal: horizon.firstSeal, head: head?.trim().toLowerCase() }, findings)
   const comparison = new Comparison(storage, tenant, chain, horizon, findings)
   for await (const page of streamAudit(db, matching(db.tables.audit.tenant, tenant))) {
     signal?.throwIfAborted()

@@ -3,7 +3,8 @@ import { EXPORT_TYPES, type ExportFormat, exportAudit } from '../audit/export-au
 import { verifyAudit } from '../audit/verify-audit.js'
 import { ensure } from '../base/checks.js'
 import { isUuid } from '../base/ids.js'
-import { Decision, HEAD, type Verification } from '../contract/audit.js'
+import { Decision, type Verification } from '../contract/audit.js'
+import { HEAD } from '../contract/common.js'
 import { type Command, EXIT, type Invocation } from './command.js'
 import { STORAGE_FLAGS, withStorage } from './command-storage.js'
 import { PERIOD_FLAGS, readPeriod } from './period.js'
@@ -35,8 +36,7 @@ export const auditVerify: Command = {
     ...STORAGE_FLAGS
   },
   async run(invocation) {
-    const { tenant } = invocation.flags
-    const head = invocation.flags.head?.trim()
+    const { tenant, head } = invocation.flags
     ensure(
       head === undefined || new RegExp(HEAD).test(head),
       '--head must be a number, a dash and 32 hex digits, as printed.'

@@ -1,6 +1,7 @@
 import { type Static, Type } from '@sinclair/typebox'
 import {
   Count,
+  HEAD,
   Id,
   oneOf,
   PLAIN_TEXT,
@@ -20,6 +21,7 @@ import { AppliedRule, RuleBookFilter, StoredRuleBook } from './rules.js'
 
 const text = (description: string) => Type.Optional(Type.String({ description }))
 const Code = Type.Optional(Type.String({ maxLength: 64, pattern: PLAIN_TEXT }))
+const shown = (description: string) => Type.Optional(Type.String({ maxLength: 200, pattern: PLAIN_TEXT, description }))
 export const Decision = oneOf(['allowed', 'refused', 'pending', 'replayed', 'shadowed', 'recorded'], {
   $id: 'Decision',
   description: '`recorded` marks a change that follows from an earlier decision, such as a result or an expiry.'
@@ -65,7 +67,8 @@ const filters = {
   tool: Type.Optional(ToolName),
   event: Code,
   decision: Type.Optional(Decision),
-  code: Code,
+  code: shown('A refusal’s code, alone or with its reason: `denied · not_delivered`.'),
+  result: shown('A code or an outcome, a reason, or both: `succeeded`, `would be running`, `denied · not_delivered`.'),
   actor: Type.Optional(ShortId),
   staff: Type.Optional(ShortId),
   sessionId: Type.Optional(ShortId),
@@ -73,9 +76,6 @@ const filters = {
 }
 export const AuditFilter = Type.Object({ ...filters, ...serialPaging })
 export type AuditFilter = Static<typeof AuditFilter>
-
-/** A seal's number and its signature. */
-export const HEAD = '^[1-9][0-9]{0,14}-[0-9a-f]{32}$'
 
 export const Verification = Type.Object(
   {

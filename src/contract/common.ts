@@ -26,6 +26,8 @@ export const UUID = '^[0-9a-f]{8}-[0-9a-f]{4}-[0-9a-f]{4}-[0-9a-f]{4}-[0-9a-f]{1
 /** A whole id, or its end as a table shows it. */
 export const SHORT_ID = '^\\s*(?:…|\\.\\.\\.)?[0-9a-fA-F-]{8,36}\\s*$'
 const SERIAL = '^[0-9]{1,15}$'
+/** A seal's number and its signature. */
+export const HEAD = '^\\s*[1-9][0-9]{0,14}-[0-9a-fA-F]{32}\\s*$'
 export const TOOL_NAME = '^[A-Za-z_][A-Za-z0-9_-]{0,63}$'
 
 /** What a person is told in place of a pattern. */
@@ -34,6 +36,7 @@ export const PATTERN_FAULTS: Record<string, string> = {
   [UUID]: 'must be a whole id, such as 01943a6c-52d0-7c1e-9b5a-3f6e8d2c4a10',
   [SHORT_ID]: 'must be an id, or at least its last 8 characters',
   [TOOL_NAME]: 'must be a tool’s name: up to 64 letters, digits, _ or -',
+  [HEAD]: 'must be the whole digest: a number, a dash, and 32 characters from 0 to 9 and a to f',
   [SERIAL]: 'must be a whole number of up to 15 digits',
   '\\S': 'must not be blank'
 }

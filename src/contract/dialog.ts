@@ -1,4 +1,5 @@
 import { type Static, Type } from '@sinclair/typebox'
+import { ACCESSES } from './accesses.js'
 import { ActionStatus } from './action-status.js'
 import { Preview } from './actions.js'
 import { Decision } from './audit.js'
@@ -137,21 +138,6 @@ export const SessionSearch = Type.Object(
   { $id: 'SessionSearch', examples: [{ userId: 'alice', reason: 'Ticket 5821: refund dispute' }] }
 )
 export type SessionSearch = Static<typeof SessionSearch>
-
-export const ACCESSES = [
-  'search',
-  'timeline',
-  'handoff',
-  'approval',
-  'identify',
-  'export',
-  'erase',
-  'hold',
-  'release',
-  'list_holds',
-  'list_revocations',
-  'dialog_export'
-] as const
 
 export const AccessEntry = Type.Object(
   {

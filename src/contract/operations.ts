@@ -13,6 +13,7 @@ import {
   period,
   RISKS,
   ROLES,
+  ShortId,
   TenantDoubts,
   TenantId,
   Time,
@@ -67,6 +68,7 @@ const Revocation = Type.Object(
     userId: UserId,
     revoked: Type.Boolean(),
     revokedAt: Type.Optional(Time),
+    known: Type.Boolean({ description: 'False if nobody of this id has been seen. They are shut out anyway.' }),
     tenantId: Type.Optional(TenantId)
   },
   { $id: 'Revocation' }
@@ -77,8 +79,8 @@ const RevocationChange = Type.Object(
   {
     ...Revocation.properties,
     changed: Changed,
-    known: Type.Boolean({ description: 'False if nobody of this id had been seen. They are shut out anyway.' }),
-    similar: Type.Array(UserId, { description: 'Known ids that differ from it only in case or spaces.' })
+    similar: Type.Array(UserId, { description: 'Known ids that differ from it only in case or spaces.' }),
+    ...TenantDoubts.properties
   },
   { $id: 'RevocationChange' }
 )
@@ -105,6 +107,12 @@ export const RollbackRequest = Type.Object(
         description: 'Exactly these actions, in place of a period and its pages. `dryRun: false` needs them.'
       })
     ),
+    leaveOut: Type.Optional(
+      Type.Array(Id, {
+        maxItems: 1000,
+        description: 'Actions that are to stay, and so stand in the way of earlier ones.'
+      })
+    ),
     ...inTenant,
     ...idPaging
   },
@@ -115,19 +123,29 @@ export type RollbackRequest = Static<typeof RollbackRequest>
 export const RollbackItem = Type.Object(
   {
     actionId: Id,
+    requester: Pseudonym,
     target: Type.String({ description: 'The reference of what it changed, redacted.' }),
     title: Type.String({ description: 'Its preview’s title, redacted.' }),
+    details: Type.Optional(
+      Type.String({ description: 'For a tool on `self`: its preview’s details, redacted, one a line.' })
+    ),
     createdAt: Time,
     succeededAt: Type.Optional(
       Type.String({ ...Time, description: 'What a period selects by. Absent if it was undone earlier.' })
     ),
-    result: oneOf(['can_undo', 'cannot_undo', 'undone', 'already_undone', 'failed', 'unknown']),
+    result: oneOf(['can_undo', 'cannot_undo', 'undone', 'already_undone', 'failed', 'unknown', 'left_out']),
     reason: Type.Optional(Type.String()),
     detail: Type.Optional(Type.String())
   },
   { $id: 'RollbackItem' }
 )
 export type RollbackItem = Static<typeof RollbackItem>
+
+const FoundAction = Type.Object(
+  { ...RollbackItem.properties, tool: Type.String(), tenantId: Type.Optional(TenantId) },
+  { $id: 'FoundAction' }
+)
+export type FoundAction = Static<typeof FoundAction>
 
 export const RECOVERIES = ['retry', 'transaction', 'reservation', 'reconcile', 'undo', 'handoff'] as const
 const Need = oneOf(['always', 'sometimes', 'never'])
@@ -204,7 +222,8 @@ export const listRevocations = endpoint({
   path: '/staff/revocations',
   summary: 'List who is revoked',
   query: Type.Object({ ...inTenant, ...idPaging }),
-  responses: { 200: page('RevocationPage', Revocation) }
+  responses: { 200: page('RevocationPage', Revocation) },
+  refusals: ['not_found']
 })
 
 export const searchRevocations = endpoint({
@@ -213,7 +232,8 @@ export const searchRevocations = endpoint({
   path: '/staff/revocations/search',
   summary: 'Find one person among those who are revoked',
   body: Type.Object({ userId: UserId, ...inTenant }),
-  responses: listRevocations.responses
+  responses: listRevocations.responses,
+  refusals: ['not_found']
 })
 
 export const setRevocation = endpoint({
@@ -273,6 +293,16 @@ export const settleAction = endpoint({
   refusals: ['not_found', 'not_pending']
 })
 
+export const findAction = endpoint({
+  ...byOperator,
+  method: 'POST',
+  path: '/staff/actions/search',
+  summary: 'Find an action by its id or the end of it, and learn whether it can be undone',
+  body: Type.Object({ actionId: ShortId }),
+  responses: { 200: FoundAction },
+  refusals: ['not_found']
+})
+
 export const undoAsOperator = endpoint({
   ...byOperator,
   method: 'POST',
@@ -289,5 +319,5 @@ export const rollBack = endpoint({
   summary: 'List a tool’s actions of a period in a dry run, then undo the reviewed ones, newest first',
   body: RollbackRequest,
   responses: { 200: page('RollbackPage', RollbackItem) },
-  refusals: ['unknown_tool']
+  refusals: ['unknown_tool', 'not_found']
 })

@@ -1,7 +1,7 @@
 import { type Static, Type } from '@sinclair/typebox'
 import { Action } from './actions.js'
 import { AuditEntry } from './audit.js'
-import { Changed, Count, Id, idPaging, Pseudonym, page, Reason, Time, UserId } from './common.js'
+import { Changed, Count, Id, idPaging, Pseudonym, page, Reason, ShortId, Time, UserId } from './common.js'
 import { TimelineItem } from './dialog.js'
 import { endpoint } from './endpoint.js'
 import { Handoff } from './handoffs.js'
@@ -58,7 +58,7 @@ export const identifySubject = endpoint({
   ...byPrivacy,
   path: '/staff/subjects/identify',
   summary: 'Learn who is behind a pseudonym',
-  body: Type.Object({ pseudonym: Pseudonym, reason: Reason }),
+  body: Type.Object({ pseudonym: ShortId, reason: Reason }),
   responses: { 200: Type.Object({ pseudonym: Pseudonym, userId: UserId }, { $id: 'Identity' }) }
 })
 

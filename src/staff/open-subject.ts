@@ -9,7 +9,7 @@ import { type Access, toAccessRow } from '../dialog/access-log.js'
 import type { Staff } from '../identity/access.js'
 import { type Identity, identityOf } from '../identity/subject.js'
 import type { StaffServices } from './services.js'
-import { noSuchPerson } from './similar-ids.js'
+import { isKnown, noSuchPerson } from './similar-ids.js'
 
 /** A user goes by their id in the host. A guest has none, and goes by the id of their chat. */
 export type Name = { userId: string; sessionId?: undefined } | { sessionId: string; userId?: undefined }
@@ -59,7 +59,8 @@ export async function openSubject(
 ): Promise<{ subject: DataSubject; row: NewAccess }> {
   const name = nameIn(request)
   const { userId, sessionId } = name
-  const subject = await findSubject(gate, staff.tenant, name)
+  const exists = userId === undefined || (await isKnown(gate, personIn(staff.tenant, userId)))
+  const subject = exists ? await findSubject(gate, staff.tenant, name) : undefined
   const row = await toAccessRow(gate, staff, {
     access,
     reason: request.reason,

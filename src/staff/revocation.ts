@@ -1,15 +1,21 @@
 import { isWaiting } from '../../db/action-states.js'
 import type { Page } from '../../db/paging.js'
+import { findUnseen, forgetIfUnseen } from '../../db/queries/subjects.js'
 import type { Person } from '../base/principal.js'
 import { iso } from '../base/time.js'
 import type { Revocation, RevocationChange } from '../contract/operations.js'
 import { type Staff, tenantFor } from '../identity/access.js'
+import { doubtsAbout, knownTenantFor } from '../identity/tenants.js'
 import { lapse } from '../rules/status.js'
 import { listPeople, type PeopleFilter } from './marked-people.js'
 import type { StaffServices } from './services.js'
-import { similarIds } from './similar-ids.js'
+import { isKnown, similarIds } from './similar-ids.js'
 
-const toRevocation = (pseudonym: string, { userId, tenantId }: Person, since: number | null): Revocation => ({
+const toRevocation = (
+  pseudonym: string,
+  { userId, tenantId }: Person,
+  since: number | null
+): Omit<Revocation, 'known'> => ({
   pseudonym,
   userId,
   revoked: since !== null,
@@ -22,18 +28,25 @@ export async function setRevoked(
   gate: StaffServices,
   person: Person,
   revoked: boolean,
-  operator?: string
+  by?: Staff
 ): Promise<RevocationChange | undefined> {
-  const known = await gate.people.loadIfKnown(person, { unfinished: revoked })
+  const stored = await gate.people.loadIfKnown(person, { unfinished: revoked })
   // Restoring somebody of whom nothing is kept must not make a record of them.
-  if (!known && !revoked) return undefined
+  if (!stored && !revoked) return undefined
+  const known = await isKnown(gate, person)
+  const doubts = known ? {} : await doubtsAbout(gate, person.tenantId, by)
   const similar = await similarIds(gate, person)
   const { result } = await gate.state.commit(
-    known ?? (await gate.people.load(person, { unfinished: revoked })),
+    stored ?? (await gate.people.load(person, { unfinished: revoked })),
     (edit) => {
       const changed = revoked !== (edit.actor.revoked !== null)
       edit.updateActor({ revoked: revoked ? (edit.actor.revoked ?? edit.now) : null })
-      edit.audit({ event: revoked ? 'revoke' : 'restore', decision: changed ? 'allowed' : 'replayed', operator })
+      if (!stored) edit.updateActor({ usage: { ...edit.actor.usage, unseen: true } })
+      edit.audit({
+        event: revoked ? 'revoke' : 'restore',
+        decision: changed ? 'allowed' : 'replayed',
+        operator: by?.actor
+      })
       // They could never run, and would keep their reservations and their places in the approvers' queue.
       for (const { id } of revoked ? edit.actions : []) {
         const action = edit.action(id)
@@ -43,8 +56,22 @@ export async function setRevoked(
       return { ...toRevocation(edit.actor.id, person, edit.actor.revoked), changed }
     }
   )
-  return { ...result, known: known !== undefined, similar }
+  if (!revoked && !known) await forgetIfUnseen(gate.db, result.pseudonym)
+  return { ...result, known, similar, ...doubts }
 }
 
-export const listRevocations = (gate: StaffServices, staff: Staff, filter: PeopleFilter): Promise<Page<Revocation>> =>
-  listPeople(gate, { ...staff, tenant: tenantFor(staff, filter.tenantId) }, 'revoked', filter, toRevocation)
+export async function listRevocations(
+  gate: StaffServices,
+  staff: Staff,
+  filter: PeopleFilter
+): Promise<Page<Revocation>> {
+  const reader = { ...staff, tenant: tenantFor(staff, filter.tenantId) }
+  const page = await listPeople(gate, reader, 'revoked', filter, toRevocation)
+  // Somebody can be revoked before their tenant's first chat, so only an empty list casts doubt on the tenant.
+  if (page.items.length === 0) await knownTenantFor(gate, staff, filter.tenantId)
+  const unseen = await findUnseen(
+    gate.db,
+    page.items.map(({ pseudonym }) => pseudonym)
+  )
+  return { ...page, items: page.items.map((item) => ({ ...item, known: !unseen.has(item.pseudonym) })) }
+}

@@ -1,47 +1,26 @@
 import type { Page } from '../../db/paging.js'
-import { listNamed, listSucceeded } from '../../db/queries/actions.js'
+import { listActionsById, listNamed, listSucceeded } from '../../db/queries/actions.js'
 import { type ActionRow, idOf } from '../../db/rows.js'
-import { laterWrites } from '../actions/recheck.js'
 import { undoAsOperator } from '../actions/undo.js'
 import { appendAudit, recordRefusal } from '../audit/refusals.js'
-import { present, Refusal } from '../base/refusal.js'
+import { notFound, present, Refusal } from '../base/refusal.js'
 import { iso, parseTime } from '../base/time.js'
 import { invalidField } from '../base/validation.js'
-import type { RollbackItem, RollbackRequest } from '../contract/operations.js'
+import type { FoundAction, RollbackItem, RollbackRequest } from '../contract/operations.js'
 import { Vault } from '../crypto/vault.js'
 import { scrubberFor } from '../dialog/redaction.js'
-import { type Staff, tenantFor } from '../identity/access.js'
-import { cannotUndo, undoObstacle } from '../rules/undo.js'
+import { isAdmin, type Staff } from '../identity/access.js'
+import { knownTenantFor } from '../identity/tenants.js'
 import { openBody } from '../state/action-body.js'
 import { vaultsOf } from '../state/vaults.js'
-import type { Tool } from '../tools/tool.js'
+import { toVerdict, undoPredictor, type Verdict } from './predict-undo.js'
 import type { StaffServices } from './services.js'
-
-type Verdict = Pick<RollbackItem, 'result' | 'reason' | 'detail'>
+import { wholeId } from './short-ids.js'
 
 interface Selection {
   page: Page<ActionRow>
   /** Whether the rollback, over all its pages, takes in a write that came after one of this page. */
   includes: (later: ActionRow) => boolean
-}
-
-/** More later writes than this on one target count as an obstacle in a dry run. */
-const MAX_LATER_WRITES = 1000
-
-function toVerdict({ code, message: detail, extras }: Refusal): Verdict {
-  const result =
-    code === 'cannot_undo' ? code : code === 'outcome_unknown' || code === 'in_progress' ? 'unknown' : 'failed'
-  return { result, detail, ...present({ reason: extras.reason ?? code }) }
-}
-
-/** A later write is no obstacle if this same rollback would undo it first. */
-async function predict(gate: StaffServices, tool: Tool, { includes }: Selection, action: ActionRow): Promise<Verdict> {
-  if (action.status === 'undone') return { result: 'already_undone' }
-  const staysInPlace = (later: ActionRow): boolean => !includes(later) || undoObstacle(later, tool) !== undefined
-  const later = await laterWrites(gate, tool, action, MAX_LATER_WRITES)
-  const blocked = later.length === MAX_LATER_WRITES || later.some(staysInPlace)
-  const obstacle = undoObstacle(action, tool) ?? (blocked ? 'later_write' : undefined)
-  return obstacle ? toVerdict(cannotUndo(obstacle)) : { result: 'can_undo' }
 }
 
 async function attempt(gate: StaffServices, staff: Staff, action: ActionRow): Promise<Verdict> {
@@ -71,17 +50,42 @@ async function selectNamed(gate: StaffServices, tenant: string, tool: string, id
   return { page: { items }, includes: ({ id }) => found.has(id) }
 }
 
-/** What an action changed, and when. */
-function describe(gate: StaffServices, action: ActionRow, vault: Vault | undefined): Omit<RollbackItem, keyof Verdict> {
+/** What an action changed, for whom and when. */
+async function describe(
+  gate: StaffServices,
+  action: ActionRow,
+  vault: Vault | undefined
+): Promise<Omit<RollbackItem, keyof Verdict>> {
   const body = vault && openBody(vault, action)
+  const scrubber = scrubberFor(gate, [], body?.principal?.userId)
+  // Every write of a tool on 'self' has the same target, and usually the same title.
+  const lines = gate.tools.get(action.tool)?.target === 'self' ? body?.preview.details : undefined
+  const text = lines?.map(({ label, value }) => `${label}: ${value}`).join('\n')
+  // A repair must not depend on the host's classifier, so what cannot be redacted is left out.
+  const details = text ? await scrubber.text(text, 'user').catch(() => undefined) : undefined
   return {
     actionId: action.id,
-    ...scrubberFor(gate, [], body?.principal?.userId).labels({
-      target: body?.ref ?? '',
-      title: body?.preview.title ?? ''
-    }),
+    requester: action.actor,
+    ...scrubber.labels({ target: body?.ref ?? '', title: body?.preview.title ?? '' }),
+    ...present({ details }),
     createdAt: iso(action.created),
     ...(action.status === 'succeeded' && { succeededAt: iso(action.changed) })
+  }
+}
+
+/** One action by its id as a table shows it, with what an undo would make of it. */
+export async function findAction(gate: StaffServices, staff: Staff, shown: string): Promise<FoundAction> {
+  const tenant = isAdmin(staff) ? undefined : staff.tenant
+  const id = await wholeId(gate, { of: 'actions', tenant, shown, path: '/actionId' })
+  const [action] = id ? await listActionsById(gate.db, [id]) : []
+  if (!action || action.tenant !== (tenant ?? action.tenant)) throw notFound('action')
+  const vault = (await vaultsOf(gate, [action])).get(action.actor)
+  const verdict = await undoPredictor(gate, gate.tools.get(action.tool), () => false)(action)
+  return {
+    ...(await describe(gate, action, vault)),
+    ...verdict,
+    tool: action.tool,
+    ...(action.tenant && { tenantId: action.tenant })
   }
 }
 
@@ -94,7 +98,7 @@ export async function rollBack(
   const { dryRun = true, actionIds } = request
   const tool = gate.tools.get(request.tool)
   if (!tool) throw new Refusal('unknown_tool', `There is no tool named ${request.tool}.`)
-  const tenant = tenantFor(staff, request.tenantId)
+  const tenant = await knownTenantFor(gate, staff, request.tenantId)
   // What a period holds can change between the review and the rollback.
   if (!dryRun && !actionIds) throw invalidField('/actionIds', 'must name the actions to undo, as a dry run listed them')
   const selection = await (actionIds
@@ -110,10 +114,16 @@ export async function rollBack(
     reason
   })
   const vaults = await vaultsOf(gate, selection.page.items)
-  const items: RollbackItem[] = []
-  for (const action of selection.page.items) {
-    const verdict = await (dryRun ? predict(gate, tool, selection, action) : attempt(gate, staff, action))
-    items.push({ ...describe(gate, action, vaults.get(action.actor)), ...verdict })
+  const leftOut = new Set(request.leaveOut)
+  const predict = undoPredictor(gate, tool, (later) => selection.includes(later) && !leftOut.has(later.id))
+  const verdictOn = async (action: ActionRow): Promise<Verdict> => {
+    if (leftOut.has(action.id)) return { result: 'left_out' }
+    return dryRun ? predict(action) : attempt(gate, staff, action)
   }
+  const actions = selection.page.items
+  const described = await Promise.all(actions.map((action) => describe(gate, action, vaults.get(action.actor))))
+  const items: RollbackItem[] = []
+  for (const [index, about] of described.entries())
+    items.push({ ...about, ...(await verdictOn(actions[index] as ActionRow)) })
   return { ...selection.page, items }
 }

@@ -14,6 +14,7 @@ import { signAudit } from '../state/audit-row.js'
 import { listPeople, type PeopleFilter } from './marked-people.js'
 import { type Name, nameIn, openSubject } from './open-subject.js'
 import type { StaffServices } from './services.js'
+import { wholeId } from './short-ids.js'
 
 const OBSTACLES = {
   held: ['legal_hold', 'This person is under legal hold. Release the hold first.'],
@@ -47,11 +48,17 @@ function auditOf(gate: StaffServices, staff: Staff, event: string, actor: string
   })
 }
 
-export async function identify(gate: StaffServices, staff: Staff, pseudonym: string, reason: string): Promise<string> {
-  const userId = (await identityOf(gate, staff.tenant, pseudonym))?.principal.userId
+export async function identify(
+  gate: StaffServices,
+  staff: Staff,
+  shown: string,
+  reason: string
+): Promise<{ pseudonym: string; userId: string }> {
+  const pseudonym = await wholeId(gate, { of: 'actors', tenant: staff.tenant, shown, path: '/pseudonym' })
+  const userId = pseudonym && (await identityOf(gate, staff.tenant, pseudonym))?.principal.userId
   await recordAccess(gate, staff, { access: 'identify', reason, found: !!userId, subject: pseudonym, userId })
-  if (userId === undefined) throw notFound('person')
-  return userId
+  if (!pseudonym || !userId) throw notFound('person')
+  return { pseudonym, userId }
 }
 
 function heirOf(gate: StaffServices, tenant: string, userId: string): Heir {

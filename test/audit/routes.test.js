@@ -119,8 +119,16 @@ t.test('verification covers the auditor’s own tenant', async (t) => {
   const { body } = await auditor.post('/staff/audit/verify')
   t.match(body, { ok: true, rows, unsealedRows: 0 })
   t.match((await auditor.post(`/staff/audit/verify?head=${body.head}`)).body, { ok: true })
-  t.match((await auditor.post(`/staff/audit/verify?head=9${body.head}`)).body, { ok: false })
-  t.equal((await auditor.post('/staff/audit/verify?head=abc')).status, 400)
+  const against = async (head) => (await auditor.post(`/staff/audit/verify?head=${encodeURIComponent(head)}`)).body
+  t.match(await against(` ${body.head.toUpperCase()}\n`), { ok: true })
+  t.match(await against(`9999-${'0'.repeat(32)}`), { ok: false })
+  const verified = async () => (await audit({ event: 'verify_audit', decision: 'allowed' })).length
+  const before = await verified()
+  for (const slip of [`9${body.head}`, body.head.slice(0, -1) + (body.head.endsWith('0') ? '1' : '0')]) {
+    t.match(await against(slip), { code: 'invalid_input', detail: /head is mistyped/ })
+  }
+  t.match(await against(body.head.slice(0, -1)), { code: 'invalid_input', detail: /must be the whole digest/ })
+  t.equal(await verified(), before, 'a slip records no verdict')
 
   await t.rejects(query(`delete from toolgate.audit where tenant = 'south'`))
   await query(UNGUARD)

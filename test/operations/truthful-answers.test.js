@@ -1,4 +1,7 @@
 import t from 'tap'
+import { subschemas } from '#dist/src/base/schema'
+import { PATTERN_FAULTS } from '#dist/src/contract/common'
+import { ENDPOINTS } from '#dist/src/contract/index'
 import { startScenes } from './support.js'
 
 const site = await startScenes(t)
@@ -123,4 +126,77 @@ t.test('the audit is filtered by what its table shows', async (t) => {
   t.match(customer, { code: 'not_found', detail: nobody.detail }, 'a customer’s id leads nowhere')
   for (const query of ['actor=alice', 'staff=olga', 'tool=a%20b', 'cursor=x'])
     t.match((await staff('auditor').get(`/staff/audit?${query}`)).body.detail, /^\/\w+ must be [^^$]+$/)
+})
+
+t.test('revoking an id does not make it a known person', async (t) => {
+  const { staff, tenantId } = await scene({ userId: 'alice' })
+  const set = async (userId, revoked) => (await staff('operator').post('/staff/revocations', { userId, revoked })).body
+  const privacy = async (step) => (await staff('privacy').post(`/staff/${step}`, { userId: 'Alice', reason })).body
+  await set('Alice')
+  t.match(await set('Alice'), { known: false, changed: false })
+  t.same((await set('ALICE')).similar, ['alice'])
+  t.match((await staff('operator').get('/staff/revocations')).body.items, [{ known: false }, { known: false }])
+  for (const step of ['subjects/export', 'subjects/erase', 'holds']) {
+    t.match(await privacy(step), { code: 'not_found', detail: /Did you mean "alice"/ }, step)
+  }
+  t.match(await set('Alice', false), { known: false, changed: true })
+  t.equal(await site.gate.people.find({ userId: 'Alice', tenantId }), undefined, 'restoring it keeps no record')
+
+  await site.user({ tenantId, userId: 'Alice' }).chat()
+  t.match([await set('Alice'), await set('Alice', false)], [{ known: true }, { known: true }])
+  t.match(await privacy('subjects/export'), { sessions: { length: 1 } })
+  t.match((await staff('auditor').post('/staff/audit/verify')).body, { ok: true })
+})
+
+t.test('a mistyped tenant is refused, also after a change was made in it', async (t) => {
+  const [{ staff }, other] = [await scene(), await scene({ userId: 'alice' })]
+  const [admin, tenantId] = [staff('admin'), other.tenantId.replace('tenant', 'tenat')]
+  await admin.put('/staff/modes', { mode: 'off', tenantId })
+  const unknown = { code: 'not_found', reason: 'unknown_tenant', detail: `Did you mean "${other.tenantId}"?` }
+  const asked = [
+    admin.post('/staff/rollback', { tool: 'setNote', from: '2020-01-01T00:00:00Z', tenantId }),
+    admin.post('/staff/revocations/search', { userId: 'alice', tenantId }),
+    admin.get(`/staff/revocations?tenantId=${tenantId}`)
+  ]
+  for (const { body } of await Promise.all(asked)) t.match(body, unknown)
+  t.match((await admin.post('/staff/revocations', { userId: 'alice', tenantId })).body, {
+    unknownTenant: true,
+    similarTenants: [other.tenantId]
+  })
+  t.match((await admin.get(`/staff/revocations?tenantId=${tenantId}`)).body.items, [{ userId: 'alice' }])
+  t.equal((await staff('operator').get(`/staff/revocations?tenantId=${tenantId}`)).status, 403)
+  t.equal((await site.staff('operator', { tenantId: 'new' }).get('/staff/revocations')).status, 200, 'one’s own')
+})
+
+t.test('filters take what the tables show', async (t) => {
+  const { user, chat, order, staff } = await scene({ userId: 'alice' })
+  order.status = 'cancelled'
+  await chat.call('cancel', { id: order.id })
+  await chat.call('setNote', { id: order.id, note: 'a' })
+  await staff('operator').put('/staff/modes', { mode: 'shadow' })
+  await chat.call('setNote', { id: order.id, note: 'b' })
+  const auditor = staff('auditor')
+  const read = async (log, filter) => (await auditor.get(`/staff/${log}?${new URLSearchParams(filter)}`)).body.items
+  const decisions = async (filter) => (await read('audit', filter)).map(({ decision }) => decision)
+  for (const result of ['denied · not_paid', 'Denied, not paid', 'denied', 'not_paid']) {
+    t.same(await decisions({ result }), ['refused'], result)
+  }
+  t.same(await decisions({ code: 'denied · not_paid', decision: 'Refused' }), ['refused'])
+  t.same(await decisions({ code: 'denied · other' }), [])
+  t.same(await decisions({ result: 'running' }), ['allowed'])
+  t.same(await decisions({ result: 'would be running' }), ['shadowed'])
+
+  await staff('support').post(`/staff/sessions/${chat.id}/timeline`, { reason })
+  const [{ subject }] = await read('access', { access: 'Timeline' })
+  t.match((await staff('privacy').post('/staff/subjects/identify', { pseudonym: subject.slice(-8), reason })).body, {
+    pseudonym: subject,
+    userId: user.userId
+  })
+})
+
+t.test('no pattern of the contract is answered with its regular expression', async (t) => {
+  const requests = ENDPOINTS.flatMap(({ query, body }) => [query ?? {}, body ?? {}])
+  const patterns = requests.flatMap((schema) => subschemas(schema)).flatMap(({ pattern }) => pattern ?? [])
+  t.ok(patterns.length > 0)
+  t.same([...new Set(patterns.filter((pattern) => !PATTERN_FAULTS[pattern]))], [])
 })
