@@ -1,3 +1,5 @@
+import type { Schema } from '../../src/base/schema.js'
+
 const actionId = '01943a6c-52d0-7c1e-9b5a-3f6e8d2c4a10'
 const sessionId = '01943a6b-f1a4-7a03-8c77-5b1d0e9f2c64'
 const pseudonym = '6f1c0a52-8e3d-4b79-a4c1-92d7e5b3f068'
@@ -24,6 +26,11 @@ export const EXAMPLES: Record<string, unknown> = {
     updatedAt: at
   },
   Digest: { digest },
+  Press: { actions: [{ actionId, digest }] },
+  FindActionRequest: { actionId },
+  FindStaffRequest: { staff: 'maria' },
+  SearchRevocationsRequest: { userId: 'alice' },
+  SearchHoldsRequest: { userId: 'alice' },
   Handoff: { handoffId: actionId, status: 'open', cause: 'requested', sessionId, createdAt: at, updatedAt: at },
   AuditEntry: {
     seq: 1207,
@@ -41,9 +48,35 @@ export const EXAMPLES: Record<string, unknown> = {
   },
   McpRequest: { jsonrpc: '2.0', id: 1, method: 'tools/list' },
   LogTurnsRequest: { turns: [{ role: 'user', text: 'Where is my order?', id: 'm1' }] },
-  RollbackRequest: { tool: 'changeAddress', from: at, dryRun: true },
   SetRevocationRequest: { userId: 'alice', revoked: true },
   IdentifySubjectRequest: { pseudonym, reason: 'Case 311: suspected fraud' },
   SubjectRequest: subject,
   SetHoldRequest: { ...subject, held: true }
+}
+
+/** These say more about which fields an object needs than its `required` does. */
+const FURTHER_RULES = /^(allOf|anyOf|oneOf|not|if|\$ref|minProperties|dependent\w+)$/
+
+/** Its own example or, for an object, its required fields with theirs. Nothing if one of those has none. */
+function exampleOf(schema: Schema): unknown {
+  const given = schema.examples ?? schema.enum ?? [schema.const]
+  if (Array.isArray(given) && given[0] !== undefined) return given[0]
+  if (schema.type !== 'object' || Object.keys(schema).some((keyword) => FURTHER_RULES.test(keyword))) return undefined
+  const fields = (schema.required ?? []).map((name) => [name, exampleOf(schema.properties?.[name] ?? {})])
+  return fields.some(([, value]) => value === undefined) ? undefined : Object.fromEntries(fields)
+}
+
+/** Without an example of the whole body, Swagger UI makes up a value such as "string" for every optional field. */
+export function withExample(body: Schema): Schema {
+  const example = body.examples ? undefined : exampleOf(body)
+  return example === undefined ? body : { ...body, examples: [example] }
+}
+
+/** Swagger UI sends an optional parameter that has an example, so an example id would filter a list down to nothing. */
+export function withoutOptionalExamples(query: Schema): Schema {
+  const fields = Object.entries(query.properties ?? {}).map(([name, { examples, ...field }]) => [
+    name,
+    examples && query.required?.includes(name) ? { ...field, examples } : field
+  ])
+  return { ...query, properties: Object.fromEntries(fields) }
 }

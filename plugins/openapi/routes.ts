@@ -3,6 +3,7 @@ import type { FastifyInstance, FastifySchema } from 'fastify'
 import { MAX_KEY_LENGTH } from '../../src/calls/admit.js'
 import { Id } from '../../src/contract/common.js'
 import type { Audience, Operation } from '../../src/contract/endpoint.js'
+import { withoutOptionalExamples } from './examples.js'
 import { answerSchema, requestSchema } from './schemas.js'
 
 const STATUS_TEXT: Record<string, string> = {
@@ -53,7 +54,7 @@ export function routeSchema(app: FastifyInstance, endpoint: Operation): FastifyS
     description: [endpoint.description, roles].filter(Boolean).join(' '),
     security: security(who),
     ...(path.includes(':id') && { params: requestSchema(app, Type.Object({ id: Id })) }),
-    ...(query && { querystring: requestSchema(app, query) }),
+    ...(query && { querystring: requestSchema(app, withoutOptionalExamples(query)) }),
     ...(body && { body: requestSchema(app, body, `${name}Request`) }),
     ...(endpoint.takesIdempotencyKey && { headers: KEY_HEADER }),
     ...endpoint.extensions,

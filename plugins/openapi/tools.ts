@@ -6,6 +6,7 @@ import { ENDPOINTS } from '../../src/contract/index.js'
 import { Pending, Shadowed, Succeeded, Underway } from '../../src/contract/outcome.js'
 import type { ProblemCode } from '../../src/contract/problem.js'
 import type { Tool } from '../../src/tools/tool.js'
+import { withExample } from './examples.js'
 import { POINTER } from './schemas.js'
 
 const Unfinished = Type.Union([Pending, Underway], { $id: 'Unfinished' })
@@ -65,7 +66,7 @@ export function describeTools(tools: readonly Tool[]): { endpoints: Operation[];
       summary: `${name} (${risk} ${writes ? 'write' : 'read'})`,
       description: tool.ownDescription,
       extensions: { 'x-risk': risk, 'x-tool-version': tool.version },
-      body: add(`${name}Input`, tool.input),
+      body: add(`${name}Input`, withExample(tool.input)),
       takesIdempotencyKey: writes,
       responses: writes ? { 200: result, 202: Unfinished } : { 200: result },
       refusals: refusalsOf(tool)

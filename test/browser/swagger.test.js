@@ -49,6 +49,19 @@ t.test('Swagger UI', needsBrowser, async (t) => {
     t.match(await tryOut(page, 'listActions'), { code: 'unauthenticated' }, 'a login that was removed stays so')
   })
 
+  await t.test('its examples work where a filter, an optional field or the credential could spoil them', async (t) => {
+    const page = await browser.newPage()
+    await page.goto(`${url}/ai/docs`)
+    await authorize(page, 'login', tokenFor('alice'))
+    const { token, sessionId } = await tryOut(page, 'openSession')
+    await authorize(page, 'agentToken', token)
+    const { status, actionId } = await tryOut(page, 'refundOrder')
+    t.equal(status, 'needs_confirmation')
+    t.match(await tryOut(page, 'listActions'), { items: [{ actionId }] })
+    t.match(await tryOut(page, 'mcp'), { id: 1, result: { tools: [{ name: /./ }] } })
+    t.match(await tryOut(page, 'requestHandoff'), { sessionId, status: 'open' })
+  })
+
   await t.test('reads an action as the user, with a cookie login', async (t) => {
     const page = await browser.newPage()
     await page.request.post(`${url}/login`, { data: { userId: 'alice' } })

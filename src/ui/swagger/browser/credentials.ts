@@ -6,8 +6,8 @@ interface System {
   authActions: { restoreAuthorization: (payload: { authorized: object }) => void }
 }
 interface Request {
-  operation: { toJS: () => { security: object[] } }
-  securities: { authorized: { agentToken?: object } }
+  operation: { toJS: () => { operationId: string; security: object[] } }
+  securities: { authorized: { agentToken?: object; login?: object } }
 }
 
 /** A Swagger UI plugin. */
@@ -18,11 +18,13 @@ export const credentialsPlugin = (): object => {
     action(payload)
     sessionStorage.setItem(key, JSON.stringify(system.authSelectors.authorized()))
   }
-  // Where either credential will do, ask as the person: the agent token would outrank a cookie, and get no digest.
   const executeRequest = (action: (request: Request) => unknown) => (request: Request) => {
-    if (request.operation.toJS().security.some((scheme) => 'login' in scheme)) {
-      delete request.securities.authorized.agentToken
-    }
+    const { operationId, security } = request.operation.toJS()
+    const { authorized } = request.securities
+    // Where either credential will do, ask as the person: the agent token would outrank a cookie, and get no digest.
+    // A handoff is the exception, because only the agent token says which chat it is for.
+    if (operationId === 'requestHandoff' && authorized.agentToken) delete authorized.login
+    else if (security.some((scheme) => 'login' in scheme)) delete authorized.agentToken
     return action(request)
   }
   return {
