@@ -213,7 +213,7 @@ t.test('the console says what is so', needsBrowser, async (t) => {
     await page.getByRole('heading', { name: 'Rollback of setDeliveryNote' }).waitFor()
     await page.getByLabel('Action id').fill(actionId)
     await press(page, 'Undo')
-    t.match(await caveatOf(page, 'Undo the action'), 'was undone already. Nothing changed.')
+    t.match(await page.getByRole('dialog').getByRole('alert').textContent(), 'was undone already. Nothing changed.')
   })
 
   await t.test('an unknown undo is settled as an undo, and a bad output names its field', async (t) => {

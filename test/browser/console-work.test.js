@@ -224,7 +224,7 @@ t.test('staff at work', needsBrowser, async (t) => {
     await page.getByText('The log is intact').waitFor()
     await page.getByText('Check against an earlier digest').click()
     await page.getByLabel('Earlier digest').fill(`999999-${'0'.repeat(32)}`)
-    await press(page, 'Verify again')
+    await press(page, 'Verify against it')
     t.match(await page.getByRole('alert').textContent(), 'has been altered', 'a digest that it does not reach')
     await page.goto(`${shop.url}#/audit?from=yesterday`)
     await page.reload()

@@ -61,12 +61,14 @@ interface FieldProps {
   wide?: boolean
   type?: 'text' | 'password' | 'datetime-local' | 'lines'
   options?: (readonly [value: string, label: string])[]
+  /** Offered while typing. Other text is let through. */
+  suggestions?: readonly string[]
   placeholder?: string
   minLength?: number
   maxLength?: number
 }
 
-export function Field({ label, initial, hint, wide, type = 'text', options, ...rest }: FieldProps): VNode {
+export function Field({ label, initial, hint, wide, type = 'text', options, suggestions, ...rest }: FieldProps): VNode {
   const id = useId()
   const shared = { ...rest, id, 'aria-describedby': hint && `${id}-hint` }
   return (
@@ -88,7 +90,20 @@ export function Field({ label, initial, hint, wide, type = 'text', options, ...r
       ) : type === 'lines' ? (
         <textarea {...shared} rows={3} spellcheck={false} />
       ) : (
-        <input {...shared} type={type as 'text'} defaultValue={initial} spellcheck={false} />
+        <input
+          {...shared}
+          list={suggestions && `${id}-list`}
+          type={type as 'text'}
+          defaultValue={initial}
+          spellcheck={false}
+        />
+      )}
+      {suggestions && (
+        <datalist id={`${id}-list`}>
+          {[...new Set(suggestions)].toSorted().map((value) => (
+            <option value={value} />
+          ))}
+        </datalist>
       )}
       {hint && <small id={`${id}-hint`}>{hint}</small>}
     </div>

@@ -36,23 +36,24 @@ export function useLoad<T>(load: () => Promise<T>, inputs: unknown = null): Load
 const LABELS: Record<string, string> = {
   '/sessionId': 'Chat',
   '/actionId': 'Action',
+  '/head': 'Earlier digest',
   '/subject': 'Person',
   '/to': 'Until'
 }
 
 export function Failure({ error, retry }: { error: unknown; retry?: () => void }): VNode {
   const problem = error instanceof Refusal ? error.problem : undefined
+  const faults = problem?.errors?.map(({ path, message }) => `${LABELS[path] ?? path.slice(1)}: ${message}`)
+  // A refusal's own text only repeats its faults, under the API's names for the fields.
+  const lines = faults?.length ? faults : [error instanceof Error ? error.message : String(error)]
   return (
     <Note tone="bad" role="alert">
       <strong>
         <Text>{problem?.title ?? 'That did not work'}</Text>
       </strong>
-      <p>
-        <Text>{error instanceof Error ? error.message : String(error)}</Text>
-      </p>
-      {problem?.errors?.map(({ path, message }) => (
+      {lines.map((line) => (
         <p>
-          <Text>{`${LABELS[path] ?? path.slice(1)}: ${message}`}</Text>
+          <Text>{line}</Text>
         </p>
       ))}
       {retry && <button onClick={retry}>Try again</button>}

@@ -1,9 +1,10 @@
 import type { VNode } from 'preact'
+import { ACCESSES } from '../../../../contract/accesses.js'
 import type { AccessEntry } from '../../../../contract/dialog.js'
 import { link } from '../address.js'
 import { api } from '../api.js'
 import { toLocal, words } from '../format.js'
-import { Filters, MoreFilters } from '../parts/filters.js'
+import { anyOr, Filters, MoreFilters } from '../parts/filters.js'
 import { Field, PeriodFields } from '../parts/form.js'
 import { Badge, Empty, Page } from '../parts/layout.js'
 import { Refresh, useLoad } from '../parts/load.js'
@@ -13,7 +14,7 @@ import { Table } from '../parts/table.js'
 import { Codes, Text, Time } from '../parts/text.js'
 import type { ViewProps } from '../staff.js'
 
-const FIELDS = { staff: 'Staff', access: 'Access', subject: 'Person', sessionId: 'Chat' }
+const FIELDS = { staff: 'Staff', subject: 'Person', sessionId: 'Chat' }
 
 function resultOf({ refused, unchanged }: AccessEntry): VNode {
   if (!refused) return <Badge>{unchanged ? 'no_change' : 'allowed'}</Badge>
@@ -41,6 +42,7 @@ export function Access({ query }: ViewProps): VNode {
       tools={<Refresh of={entries} />}
     >
       <Filters view="access" filters={filters} reload={entries.reload}>
+        <Field label="Access" name="access" initial={filters.access} options={anyOr(ACCESSES)} />
         <Field
           label="Result"
           name="refused"

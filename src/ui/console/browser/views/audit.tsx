@@ -4,7 +4,7 @@ import type { AuditEntry, Decision, Verification } from '../../../../contract/au
 import { link, type Values } from '../address.js'
 import { api, save, send } from '../api.js'
 import { count, duration, toLocal, words } from '../format.js'
-import { Filters, MoreFilters } from '../parts/filters.js'
+import { anyOr, Filters, MoreFilters } from '../parts/filters.js'
 import { Field, Form, PeriodFields, useTask } from '../parts/form.js'
 import { Badge, Empty, Facts, Note, Page } from '../parts/layout.js'
 import { Failure, useLoad } from '../parts/load.js'
@@ -18,7 +18,6 @@ import type { ViewProps } from '../staff.js'
 
 const DECISIONS: Decision[] = ['allowed', 'refused', 'pending', 'replayed', 'shadowed', 'recorded']
 const MORE = {
-  event: 'Event',
   code: 'Refusal code',
   actor: 'Actor',
   staff: 'Staff',
@@ -26,15 +25,24 @@ const MORE = {
   actionId: 'Action'
 }
 
-const Fields = ({ filters }: { filters: Values }): VNode => (
+function resultOf({ decision, code, outcome, reason }: AuditEntry): string {
+  const result = code ?? (outcome && decision === 'shadowed' ? `would be ${outcome}` : outcome)
+  return [result, reason].filter(Boolean).join(' · ')
+}
+
+interface FieldsProps {
+  filters: Values
+  tools: { name: string }[] | undefined
+  rows: AuditEntry[] | undefined
+}
+
+/** The log may hold a tool that is gone, and has many events and results, so these three only suggest their values. */
+const Fields = ({ filters, tools = [], rows = [] }: FieldsProps): VNode => (
   <>
-    <Field label="Tool" name="tool" initial={filters.tool} />
-    <Field
-      label="Decision"
-      name="decision"
-      initial={filters.decision}
-      options={[['', 'Any'], ...DECISIONS.map((one) => [one, words(one)] as const)]}
-    />
+    <Field label="Event" name="event" initial={filters.event} suggestions={rows.map(({ event }) => words(event))} />
+    <Field label="Tool" name="tool" initial={filters.tool} suggestions={tools.map(({ name }) => name)} />
+    <Field label="Decision" name="decision" initial={filters.decision} options={anyOr(DECISIONS)} />
+    <Field label="Result" name="result" initial={filters.result} suggestions={rows.map(resultOf).filter(Boolean)} />
     <PeriodFields from={toLocal(filters.from)} to={toLocal(filters.to)} />
     <MoreFilters labels={MORE} filters={filters} />
   </>
@@ -98,13 +106,8 @@ function showRow(row: AuditEntry): void {
   show(`Audit row ${row.seq}`, [facts, row.ruleBook && <RulesInForce of={row} />])
 }
 
-function resultOf({ decision, code, outcome, reason }: AuditEntry): VNode | undefined {
-  const result = code ?? (outcome && decision === 'shadowed' ? `would be ${outcome}` : outcome)
-  return result || reason ? <Codes code={result} reason={reason} /> : undefined
-}
-
-function staffOf({ operator, approver, staffUserId }: AuditEntry): VNode | undefined {
-  const staff = operator ?? approver
+function staffOf({ operator, approver, actor, staffUserId }: AuditEntry): VNode | undefined {
+  const staff = operator ?? approver ?? (staffUserId && actor)
   return staff ? (
     <a href={link('audit', { staff })}>
       <Person userId={staffUserId} pseudonym={staff} />
@@ -122,50 +125,43 @@ const filterBy = (name: 'actor' | 'sessionId' | 'actionId') => (row: AuditEntry)
 export function Audit({ query }: ViewProps): VNode {
   const { cursor: _, ...filters } = query
   const rows = useLoad(() => api('GET /staff/audit', { query }), query)
+  const tools = useLoad(() => api('GET /staff/tools'))
   const [verification, setVerification] = useState<Verification | undefined>(undefined)
   const verifying = useTask()
   const exporting = useTask()
-  const failure = verifying.error ?? exporting.error
 
   const verify = async (head?: string): Promise<void> => {
     setVerification(undefined)
     setVerification(await api('POST /staff/audit/verify', { query: { head } }))
   }
-  const download = async (format: 'csv' | 'jsonl'): Promise<void> => {
-    const response = await send('GET /staff/audit/export', { query: { ...filters, format } })
-    save(`audit-${new Date().toISOString().slice(0, 10)}.${format}`, await response.blob())
-    announce('Exported every row that matches the filters.')
-  }
-  const tools = (
-    <>
-      <button aria-busy={verifying.busy} onClick={() => verifying.run(verify)}>
-        {verifying.busy ? 'Verifying…' : 'Verify the log'}
-      </button>
-      {(['csv', 'jsonl'] as const).map((format) => (
-        <button aria-busy={exporting.busy} onClick={() => exporting.run(() => download(format))}>
-          Export {format.toUpperCase()}
-        </button>
-      ))}
-    </>
+  const exportAs = (format: 'csv' | 'jsonl') => (applied: Values) =>
+    exporting.run(async () => {
+      const response = await send('GET /staff/audit/export', { query: { ...applied, format } })
+      save(`audit-${new Date().toISOString().slice(0, 10)}.${format}`, await response.blob())
+      announce('Exported every row that matches the filters.')
+    })
+  const steps = { 'Export CSV': exportAs('csv'), 'Export JSONL': exportAs('jsonl') }
+  const button = (
+    <button aria-busy={verifying.busy} onClick={() => verifying.run(verify)}>
+      {verifying.busy ? 'Verifying…' : 'Verify the log'}
+    </button>
   )
 
   return (
-    <Page title="Audit log" about="Who asked for what, what was decided and how it ended, newest first." tools={tools}>
-      {failure !== undefined && <Failure error={failure} />}
-      {verification && (
-        <>
-          <Verdict of={verification} />
-          <details class="panel">
-            <summary>Check against an earlier digest</summary>
-            <Form submit={({ head }) => verifying.run(() => verify(head))} buttons={<button>Verify again</button>}>
-              <Field label="Earlier digest" name="head" hint="The log must still reach it." required wide />
-            </Form>
-          </details>
-        </>
-      )}
-      <Filters view="audit" filters={filters} reload={rows.reload}>
-        <Fields filters={filters} />
+    <Page title="Audit log" about="Who asked for what, what was decided and how it ended, newest first." tools={button}>
+      {verifying.error !== undefined && <Failure error={verifying.error} />}
+      {verification && <Verdict of={verification} />}
+      <details class="panel">
+        <summary>Check against an earlier digest</summary>
+        <Form submit={({ head }) => verifying.run(() => verify(head))} buttons={<button>Verify against it</button>}>
+          <Field label="Earlier digest" name="head" hint="The log must still reach it." required wide />
+        </Form>
+      </details>
+      <Filters view="audit" filters={filters} reload={rows.reload} steps={steps}>
+        <Fields filters={filters} tools={tools.data?.items} rows={rows.data?.items} />
       </Filters>
+      {exporting.busy && <p role="status">Exporting…</p>}
+      {exporting.error !== undefined && <Failure error={exporting.error} />}
       <Paged from={rows} empty={<Empty title="No rows match">Widen the period, or clear a filter.</Empty>}>
         {(items) => (
           <Table
@@ -184,7 +180,7 @@ export function Audit({ query }: ViewProps): VNode {
               ['Event', (row) => words(row.event)],
               ['Tool', (row) => row.tool && <Codes code={row.tool} />],
               ['Decision', (row) => <Badge>{row.decision}</Badge>],
-              ['Result', resultOf],
+              ['Result', (row) => resultOf(row) && <Codes code={resultOf(row)} />],
               ['Actor', filterBy('actor')],
               ['Staff', staffOf],
               ['Action', filterBy('actionId')]

@@ -2,6 +2,7 @@ import type { VNode } from 'preact'
 import type { Mode } from '../../../../contract/common.js'
 import type { ModeSetting } from '../../../../contract/operations.js'
 import type { REQUEST_HUMAN } from '../../../../tools/request-human.js'
+import type { WITHDRAW_DRAFT } from '../../../../tools/withdraw-draft.js'
 import type { Values } from '../address.js'
 import { api, type Reply } from '../api.js'
 import { words } from '../format.js'
@@ -10,6 +11,7 @@ import { Badge, Empty, Facts, Page, Panel } from '../parts/layout.js'
 import { Loaded, useLoad } from '../parts/load.js'
 import { ask, type Result } from '../parts/prompts.js'
 import { Table } from '../parts/table.js'
+import { tenantDoubts } from '../parts/tenant-doubts.js'
 import { Text } from '../parts/text.js'
 import { may, type ViewProps } from '../staff.js'
 
@@ -20,7 +22,7 @@ const MEANINGS: Record<Mode, string> = {
   off: 'Reads and writes are both refused.'
 }
 
-const ALWAYS_ON: typeof REQUEST_HUMAN = 'request_human'
+const ALWAYS_ON: string[] = ['request_human', 'withdraw_draft'] satisfies [typeof REQUEST_HUMAN, typeof WITHDRAW_DRAFT]
 
 const toolsOf = ({ tool }: ModeSetting): VNode => (tool ? <code>{tool}</code> : <>All tools</>)
 const tenantOf = ({ allTenants, tenantId }: ModeSetting): VNode => (
@@ -30,13 +32,12 @@ const tenantOf = ({ allTenants, tenantId }: ModeSetting): VNode => (
 const nameOf = ({ mode }: ModeSetting): string => words(mode).toLowerCase()
 
 function resultOf(setting: ModeSetting, answer: Reply<'PUT /staff/modes'>): Result {
-  const { changed, stricter, unknownTenant, similarTenants = [] } = answer
+  const { changed, stricter } = answer
   const done = changed
     ? `${setting.tool ?? 'All tools'}: set to ${nameOf(setting)}.`
     : 'That was its setting already. Nothing changed.'
   const doubts = [
-    ...(unknownTenant ? [`No tenant “${setting.tenantId}” has been seen, so this affects nobody now.`] : []),
-    ...similarTenants.map((tenant) => `The tenant “${tenant}” is another one, and is not affected.`),
+    ...tenantDoubts(setting.tenantId, answer),
     ...stricter.map((one) => {
       const where = one.allTenants ? ' in all tenants' : one.tenantId ? ` in ${one.tenantId}` : ''
       return `Still ${nameOf(one)} by another setting: ${one.tool ?? 'all tools'}${where}.`
@@ -97,7 +98,7 @@ export function Modes({ me }: ViewProps): VNode {
                   name="tool"
                   options={[
                     ['', 'All tools'],
-                    ...tools.items.flatMap(({ name }) => (name === ALWAYS_ON ? [] : [[name, name] as const]))
+                    ...tools.items.flatMap(({ name }) => (ALWAYS_ON.includes(name) ? [] : [[name, name] as const]))
                   ]}
                 />
                 {admin && (

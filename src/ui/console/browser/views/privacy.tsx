@@ -123,7 +123,12 @@ export function Privacy({ query: { cursor } }: ViewProps): VNode {
         <Panel title="One person’s records">
           <Form submit={submit} buttons={steps}>
             <Field label="User id" name="userId" hint="Their id in your application." wide />
-            <Field label="Or a guest’s chat id" name="sessionId" hint="For somebody who has not logged in." wide />
+            <Field
+              label="Or a guest’s chat id"
+              name="sessionId"
+              hint="For somebody who has not logged in. Select it in any view to copy it whole."
+              wide
+            />
             <ReasonField />
           </Form>
         </Panel>
@@ -132,7 +137,7 @@ export function Privacy({ query: { cursor } }: ViewProps): VNode {
             <Field
               label="Pseudonym"
               name="pseudonym"
-              hint="Select one anywhere in the console to copy it whole."
+              hint="As the console shows it: its last 8 characters will do."
               required
               wide
             />

@@ -1,22 +1,26 @@
 import type { VNode } from 'preact'
 import { useState } from 'preact/hooks'
-import { link, type Values } from '../address.js'
+import { currentAddress, type Values } from '../address.js'
 import { api, type Reply } from '../api.js'
-import { PersonFilter } from '../parts/filters.js'
-import { Field, Form, TenantField } from '../parts/form.js'
-import { Empty, Facts, Page, Panel } from '../parts/layout.js'
+import { PersonFilter, TenantFilter } from '../parts/filters.js'
+import { Field, Form } from '../parts/form.js'
+import { Badge, Empty, Facts, Page, Panel } from '../parts/layout.js'
 import { useLoad } from '../parts/load.js'
 import { Paged } from '../parts/paged.js'
 import { ask, type Result } from '../parts/prompts.js'
 import { Table } from '../parts/table.js'
+import { tenantDoubts } from '../parts/tenant-doubts.js'
 import { Id, Text, Time } from '../parts/text.js'
 import type { ViewProps } from '../staff.js'
 
-function resultOf({ userId, revoked, changed, known, similar }: Reply<'POST /staff/revocations'>): Result {
+function resultOf(answer: Reply<'POST /staff/revocations'>): Result {
+  const { userId, tenantId, revoked, changed, known, similar } = answer
   const state = revoked ? 'revoked' : 'restored'
   const others = similar.map((other) => `“${other}” is another user, and was not ${state}.`)
-  const caveat = (first: string): Result => ({ caveat: [first, ...others].join('\n') })
-  if (!known)
+  const caveat = (first: string): Result => ({
+    caveat: [first, ...others, ...tenantDoubts(tenantId, answer)].join('\n')
+  })
+  if (!known && revoked)
     return caveat(`Nobody has been seen with the id “${userId}”. It is shut out from now on: check its spelling.`)
   if (!changed) return caveat(`“${userId}” was ${revoked ? 'revoked already' : 'not revoked'}. Nothing changed.`)
   return revoked && others.length ? caveat(`“${userId}” is revoked.`) : `Access is ${state}.`
@@ -24,6 +28,7 @@ function resultOf({ userId, revoked, changed, known, similar }: Reply<'POST /sta
 
 export function Revocations({ me, query }: ViewProps): VNode {
   const [sought, setSought] = useState<string | undefined>(undefined)
+  const tenant = query.tenantId ?? me.tenantId
   const listed = { tenantId: query.tenantId, cursor: query.cursor }
   const revocations = useLoad(
     () =>
@@ -33,7 +38,8 @@ export function Revocations({ me, query }: ViewProps): VNode {
     { ...listed, sought }
   )
 
-  const submit = ({ userId = '', tenantId, step }: Values): void => {
+  const submit = ({ userId = '', step }: Values): void => {
+    const { tenantId } = currentAddress().query
     const revoked = step === 'revoke'
     ask({
       title: revoked ? 'Revoke this person’s access?' : 'Restore this person’s access?',
@@ -53,11 +59,7 @@ export function Revocations({ me, query }: ViewProps): VNode {
       button: revoked ? 'Revoke access' : 'Restore access',
       danger: revoked,
       after: revocations.reload,
-      run: async () => {
-        const answer = await api('POST /staff/revocations', { body: { userId, tenantId, revoked } })
-        location.hash = link('revocations', { tenantId })
-        return resultOf(answer)
-      }
+      run: async () => resultOf(await api('POST /staff/revocations', { body: { userId, tenantId, revoked } }))
     })
   }
   const buttons = (
@@ -73,34 +75,42 @@ export function Revocations({ me, query }: ViewProps): VNode {
 
   return (
     <Page title="Revocations" about="Shut out a user or a staff member at once, whatever tokens they still hold.">
+      <TenantFilter me={me} tenantId={query.tenantId} />
       <Panel title="Revoke or restore">
         <Form submit={submit} buttons={buttons}>
           <Field label="User id" name="userId" hint="Their id in your application." required wide />
-          <TenantField me={me} initial={query.tenantId} />
         </Form>
       </Panel>
-      <h2>
-        Revoked now{query.tenantId && ' in '}
-        <Text>{query.tenantId}</Text>
-      </h2>
+      <h2>Revoked now</h2>
       <PersonFilter change={setSought} />
       <Paged
         from={revocations}
-        empty={<Empty title={sought ? 'Nobody with that id is revoked' : 'Nobody is revoked'} />}
+        empty={
+          <Empty title={sought ? 'Nobody with that id is revoked' : 'Nobody is revoked'}>
+            {tenant && <Text>{`In the tenant “${tenant}”.`}</Text>}
+          </Empty>
+        }
       >
         {(items) => (
           <Table
             label="Revoked people"
             rows={items}
             columns={[
-              ['User id', (row) => <Text>{row.userId}</Text>, 'wide'],
+              [
+                'User id',
+                (row) => (
+                  <>
+                    <Text>{row.userId}</Text> {!row.known && <Badge>never_seen</Badge>}
+                  </>
+                ),
+                'wide'
+              ],
               ['Pseudonym', (row) => <Id>{row.pseudonym}</Id>],
               ['Tenant', (row) => row.tenantId && <Text>{row.tenantId}</Text>],
               ['Since', (row) => row.revokedAt && <Time at={row.revokedAt} />, 'wide'],
               [
                 'Controls',
-                ({ userId }) =>
-                  userId && <button onClick={() => submit({ userId, tenantId: query.tenantId })}>Restore</button>,
+                ({ userId }) => userId && <button onClick={() => submit({ userId })}>Restore</button>,
                 'controls'
               ]
             ]}

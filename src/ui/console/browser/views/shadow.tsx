@@ -5,7 +5,7 @@ import { count } from '../format.js'
 import { Ranking } from '../parts/chart.js'
 import { callsIn, Figure } from '../parts/figures.js'
 import { TenantFilter } from '../parts/filters.js'
-import { Empty, Facts, Page, Panel } from '../parts/layout.js'
+import { Empty, Facts, Note, Page, Panel } from '../parts/layout.js'
 import { useLoad } from '../parts/load.js'
 import { Paged } from '../parts/paged.js'
 import { periodOf } from '../parts/period.js'
@@ -59,6 +59,12 @@ export function Shadow({ me, query }: ViewProps): VNode {
                     </b>
                   ])}
                 />
+                {item.reserves && (
+                  <Note tone="warn">
+                    This tool reserves something for each draft, and shadow mode reserves nothing. Live, some of the
+                    calls that would ask may be refused instead, as when a slot is taken.
+                  </Note>
+                )}
                 <div class="columns">
                   {item.confirmationReasons.length > 0 && (
                     <div>
