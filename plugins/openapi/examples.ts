@@ -27,6 +27,8 @@ export const EXAMPLES: Record<string, unknown> = {
   },
   Digest: { digest },
   Press: { actions: [{ actionId, digest }] },
+  // Not on the tool's own schema, where a model could copy it.
+  withdraw_draftInput: { actionId },
   FindActionRequest: { actionId },
   FindStaffRequest: { staff: 'maria' },
   SearchRevocationsRequest: { userId: 'alice' },
@@ -67,8 +69,8 @@ function exampleOf(schema: Schema): unknown {
 }
 
 /** Without an example of the whole body, Swagger UI makes up a value such as "string" for every optional field. */
-export function withExample(body: Schema): Schema {
-  const example = body.examples ? undefined : exampleOf(body)
+export function withExample(name: string, body: Schema): Schema {
+  const example = body.examples ? undefined : (EXAMPLES[name] ?? exampleOf(body))
   return example === undefined ? body : { ...body, examples: [example] }
 }
 

@@ -66,7 +66,7 @@ export function describeTools(tools: readonly Tool[]): { endpoints: Operation[];
       summary: `${name} (${risk} ${writes ? 'write' : 'read'})`,
       description: tool.ownDescription,
       extensions: { 'x-risk': risk, 'x-tool-version': tool.version },
-      body: add(`${name}Input`, withExample(tool.input)),
+      body: add(`${name}Input`, withExample(`${name}Input`, tool.input)),
       takesIdempotencyKey: writes,
       responses: writes ? { 200: result, 202: Unfinished } : { 200: result },
       refusals: refusalsOf(tool)

@@ -3,7 +3,7 @@ import { Type } from '@sinclair/typebox'
 import { anyone, defineTool } from 'fastify-toolgate'
 import t from 'tap'
 import { launchBrowser, needsBrowser } from '../support/browser.js'
-import { agree, caveatOf, download, loaded, openConsole, press, visit } from './console/page.js'
+import { agree, caveatOf, consoleOpener, download, loaded, press, visit } from './console/page.js'
 import { startShop } from './console/shop.js'
 import { leaveNote } from './console/stories.js'
 import { checkPhone } from './looks.js'
@@ -30,11 +30,7 @@ const moreTools = [
 
 t.test('the console answers what was asked', { ...needsBrowser, timeout: 300_000 }, async (t) => {
   const [shop, browser] = await Promise.all([startShop(t, { moreTools }), launchBrowser(t)])
-  const open = async (t, who, path) => {
-    const page = await openConsole(browser, shop, who, path)
-    t.teardown(() => page.context().close())
-    return page
-  }
+  const open = consoleOpener(browser, shop)
   const rowsOf = (page) => page.locator('tbody tr').allTextContents()
   const field = (page, label) => page.getByLabel(label, { exact: true })
   /** Presses a button, and waits for what it loads. */

@@ -5,7 +5,7 @@ import t from 'tap'
 import { Toolgate } from '#dist/src/adapters/in-process'
 import { appendAudit } from '#dist/src/audit/refusals'
 import { launchBrowser, needsBrowser } from '../support/browser.js'
-import { agree, caveatOf, findChats, loaded, openConsole, press, visit } from './console/page.js'
+import { agree, caveatOf, consoleOpener, findChats, loaded, press, visit } from './console/page.js'
 import { startShop } from './console/shop.js'
 import { complaint, leaveNote } from './console/stories.js'
 import { checkPhone } from './looks.js'
@@ -34,11 +34,7 @@ const moreTools = [
 
 t.test('the console says what is so', needsBrowser, async (t) => {
   const [shop, browser] = await Promise.all([startShop(t, { moreTools }), launchBrowser(t)])
-  const open = async (t, who, path) => {
-    const page = await openConsole(browser, shop, who, path)
-    t.teardown(() => page.context().close())
-    return page
-  }
+  const open = consoleOpener(browser, shop)
   const rowsOf = (page) => page.locator('tbody tr').allTextContents()
   /** Does a step, and waits for the list that it loads. */
   const listed = async (page, list, step) => {

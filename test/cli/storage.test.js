@@ -49,6 +49,9 @@ t.test('verify passes, retires no secret, and names a deleted row', async (t) =>
   const intact = await toolgateOn({ ...options, secret: NEWER }, 'audit', 'verify')
   t.match(intact, { code: 0, stdout: /^The audit log is intact: 4 rows checked.\nHead: / }, 'closing sealed it')
 
+  const mistyped = await toolgateOn(options, 'audit', 'verify', '--head', `9${intact.stdout.split('Head: ')[1]}`)
+  t.match(mistyped, { code: 2, stderr: /head is mistyped/ })
+
   const storage = await openBare(options)
   await storage.db.orm.execute(UNGUARD)
   await storage.db.orm.execute('delete from toolgate.audit where seq = 2')

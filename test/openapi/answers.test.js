@@ -129,6 +129,7 @@ t.test('every operation answers as it declares', async (t) => {
   const unknown = await confirmed('silent', 502)
   await ask(manager, 'listUnknown', 200)
   await ask(manager, 'listAlerts', 200)
+  await ask(manager, 'findAction', 200, { body: { actionId: unknown.id.slice(-8) } })
   await ask(manager, 'eraseSubject', 403)
   await ask(manager, 'settleAction', 200, { id: unknown.id })
   const large = await confirmed('large-1', 202)

@@ -40,7 +40,7 @@ const SCENES = [
   [/approv|reject/, (chat) => confirmed(chat, 'refundOrder', { amountCents: 25_001 })],
   [/undo|staff\/actions\/search/, (chat) => confirmed(chat, 'changeAddress')],
   [/settle/, (chat) => confirmed(chat, 'orderReturnLabel')],
-  [/^\/actions/, (chat) => action(chat, 'cancelOrder')],
+  [/^\/actions|withdraw_draft/, (chat) => action(chat, 'cancelOrder')],
   [/^\/staff\/handoffs\//, handoff],
   [/sessions\/\{id\}/, (chat) => ({ id: chat.id })],
   [/identify/, async () => ({ pseudonym: (await maria.get('/staff/me')).body.pseudonym })]

@@ -27,6 +27,13 @@ export async function openConsole(browser, shop, who, path = '', options = {}) {
   return page
 }
 
+/** Gives a function that opens the console for the length of one test. */
+export const consoleOpener = (browser, shop) => async (t, who, path) => {
+  const page = await openConsole(browser, shop, who, path)
+  t.teardown(() => page.context().close())
+  return page
+}
+
 export async function visit(page, title) {
   const menu = page.getByRole('button', { name: 'Menu' })
   if (await menu.isVisible()) await menu.click()
