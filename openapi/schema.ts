@@ -777,6 +777,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/staff/actions/search": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Find an action by its id or the end of it, and learn whether it can be undone
+         * @description Needs the role `toolgate:operator` or `toolgate:admin`.
+         */
+        post: operations["findAction"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/staff/accepted": {
         parameters: {
             query?: never;
@@ -1583,6 +1603,16 @@ export interface components {
             actionId: string;
             digest: string;
         };
+        /**
+         * @example {
+         *       "actions": [
+         *         {
+         *           "actionId": "01943a6c-52d0-7c1e-9b5a-3f6e8d2c4a10",
+         *           "digest": "9c4e1b7a2f6d48e0b35a7c19d2f08e64"
+         *         }
+         *       ]
+         *     }
+         */
         Press: {
             /** @description In any order. At most as many as the limit `unsettledWrites`. */
             actions: components["schemas"]["ShownDraft"][];
@@ -1983,6 +2013,11 @@ export interface components {
             /** @description An id, or at least its last 8 characters. */
             staff: string;
         };
+        /**
+         * @example {
+         *       "staff": "maria"
+         *     }
+         */
         FindStaffRequest: {
             /** @description Their user id, or their pseudonym or its end. */
             staff: string;
@@ -2265,6 +2300,40 @@ export interface components {
             /** @description Send as `cursor` for the next page. Absent on the last. */
             next?: string;
         };
+        FoundAction: {
+            /** @example 01943a6c-52d0-7c1e-9b5a-3f6e8d2c4a10 */
+            actionId: string;
+            /** @description The random pseudonym of a person. */
+            requester: string;
+            /** @description The reference of what it changed, redacted. */
+            target: string;
+            /** @description Its preview’s title, redacted. */
+            title: string;
+            /** @description For a tool on `self`: its preview’s details, redacted, one a line. */
+            details?: string;
+            /** Format: date-time */
+            createdAt: string;
+            /**
+             * Format: date-time
+             * @description What a period selects by. Absent if it was undone earlier.
+             */
+            succeededAt?: string;
+            /** @enum {string} */
+            result: "can_undo" | "cannot_undo" | "undone" | "already_undone" | "failed" | "unknown" | "left_out";
+            reason?: string;
+            detail?: string;
+            tool: string;
+            tenantId?: string;
+        };
+        /**
+         * @example {
+         *       "actionId": "01943a6c-52d0-7c1e-9b5a-3f6e8d2c4a10"
+         *     }
+         */
+        FindActionRequest: {
+            /** @description An id, or at least its last 8 characters. */
+            actionId: string;
+        };
         Alerts: {
             /** @description The `claim_lost` alerts of the last 7 days, newest first, up to 50. */
             lostClaims: {
@@ -2313,6 +2382,7 @@ export interface components {
             items: {
                 /** @enum {string} */
                 mode: "live" | "shadow" | "read_only" | "off";
+                /** @example changeAddress */
                 tool?: string;
                 /** @description Your own by default. Another needs `toolgate:admin`. */
                 tenantId?: string;
@@ -2333,6 +2403,8 @@ export interface components {
             revoked: boolean;
             /** Format: date-time */
             revokedAt?: string;
+            /** @description False if nobody of this id has been seen. They are shut out anyway. */
+            known: boolean;
             tenantId?: string;
         };
         RevocationPage: {
@@ -2343,10 +2415,14 @@ export interface components {
         RollbackItem: {
             /** @example 01943a6c-52d0-7c1e-9b5a-3f6e8d2c4a10 */
             actionId: string;
+            /** @description The random pseudonym of a person. */
+            requester: string;
             /** @description The reference of what it changed, redacted. */
             target: string;
             /** @description Its preview’s title, redacted. */
             title: string;
+            /** @description For a tool on `self`: its preview’s details, redacted, one a line. */
+            details?: string;
             /** Format: date-time */
             createdAt: string;
             /**
@@ -2355,7 +2431,7 @@ export interface components {
              */
             succeededAt?: string;
             /** @enum {string} */
-            result: "can_undo" | "cannot_undo" | "undone" | "already_undone" | "failed" | "unknown";
+            result: "can_undo" | "cannot_undo" | "undone" | "already_undone" | "failed" | "unknown" | "left_out";
             reason?: string;
             detail?: string;
         };
@@ -2371,6 +2447,7 @@ export interface components {
          *     }
          */
         RollbackRequest: {
+            /** @example changeAddress */
             tool: string;
             /**
              * Format: date-time
@@ -2386,12 +2463,19 @@ export interface components {
             dryRun?: boolean;
             /** @description Exactly these actions, in place of a period and its pages. `dryRun: false` needs them. */
             actionIds?: string[];
+            /** @description Actions that are to stay, and so stand in the way of earlier ones. */
+            leaveOut?: string[];
             /** @description Your own by default. Another needs `toolgate:admin`. */
             tenantId?: string;
             /** @description Items a page; 50 by default. */
             limit?: number;
             cursor?: string;
         };
+        /**
+         * @example {
+         *       "userId": "alice"
+         *     }
+         */
         SearchRevocationsRequest: {
             /** @description The user’s id in the host. */
             userId: string;
@@ -2402,6 +2486,7 @@ export interface components {
             items: {
                 /** @enum {string} */
                 mode: "live" | "shadow" | "read_only" | "off";
+                /** @example changeAddress */
                 tool?: string;
                 /** @description Your own by default. Another needs `toolgate:admin`. */
                 tenantId?: string;
@@ -2419,6 +2504,7 @@ export interface components {
             stricter: {
                 /** @enum {string} */
                 mode: "live" | "shadow" | "read_only" | "off";
+                /** @example changeAddress */
                 tool?: string;
                 /** @description Your own by default. Another needs `toolgate:admin`. */
                 tenantId?: string;
@@ -2443,6 +2529,7 @@ export interface components {
         ModeSetting: {
             /** @enum {string} */
             mode: "live" | "shadow" | "read_only" | "off";
+            /** @example changeAddress */
             tool?: string;
             /** @description Your own by default. Another needs `toolgate:admin`. */
             tenantId?: string;
@@ -2457,13 +2544,17 @@ export interface components {
             revoked: boolean;
             /** Format: date-time */
             revokedAt?: string;
+            /** @description False if nobody of this id has been seen. They are shut out anyway. */
+            known: boolean;
             tenantId?: string;
             /** @description False if it was so already, and this request changed nothing. */
             changed: boolean;
-            /** @description False if nobody of this id had been seen. They are shut out anyway. */
-            known: boolean;
             /** @description Known ids that differ from it only in case or spaces. */
             similar: string[];
+            /** @description This tenant has had no chat. The change is made anyway. */
+            unknownTenant?: boolean;
+            /** @description Known tenants with nearly that name. */
+            similarTenants?: string[];
         };
         /**
          * @example {
@@ -2556,7 +2647,7 @@ export interface components {
          *     }
          */
         IdentifySubjectRequest: {
-            /** @description The random pseudonym of a person. */
+            /** @description An id, or at least its last 8 characters. */
             pseudonym: string;
             /** @description Why. It is recorded. */
             reason: string;
@@ -2580,6 +2671,11 @@ export interface components {
             /** @description Send as `cursor` for the next page. Absent on the last. */
             next?: string;
         };
+        /**
+         * @example {
+         *       "userId": "alice"
+         *     }
+         */
         SearchHoldsRequest: {
             /** @description The user’s id in the host. */
             userId?: string;
@@ -3493,7 +3589,6 @@ export interface operations {
     listActions: {
         parameters: {
             query?: {
-                /** @example 01943a6c-52d0-7c1e-9b5a-3f6e8d2c4a10 */
                 sessionId?: string;
                 status?: components["schemas"]["ActionStatus"];
                 /** @description Items a page; 50 by default. */
@@ -4176,7 +4271,10 @@ export interface operations {
                 tool?: string;
                 event?: string;
                 decision?: components["schemas"]["Decision"];
+                /** @description A refusal’s code, alone or with its reason: `denied · not_delivered`. */
                 code?: string;
+                /** @description A code or an outcome, a reason, or both: `succeeded`, `would be running`, `denied · not_delivered`. */
+                result?: string;
                 /** @description An id, or at least its last 8 characters. */
                 actor?: string;
                 /** @description An id, or at least its last 8 characters. */
@@ -4263,7 +4361,10 @@ export interface operations {
                 tool?: string;
                 event?: string;
                 decision?: components["schemas"]["Decision"];
+                /** @description A refusal’s code, alone or with its reason: `denied · not_delivered`. */
                 code?: string;
+                /** @description A code or an outcome, a reason, or both: `succeeded`, `would be running`, `denied · not_delivered`. */
+                result?: string;
                 /** @description An id, or at least its last 8 characters. */
                 actor?: string;
                 /** @description An id, or at least its last 8 characters. */
@@ -4306,6 +4407,7 @@ export interface operations {
     listRuleBooks: {
         parameters: {
             query: {
+                /** @example changeAddress */
                 tool: string;
                 policyVersion?: string;
                 ruleBook?: string;
@@ -4507,6 +4609,44 @@ export interface operations {
             503: components["responses"]["ServiceUnavailable"];
         };
     };
+    findAction: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["FindActionRequest"];
+            };
+        };
+        responses: {
+            /** @description Done. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FoundAction"];
+                };
+            };
+            /** @description `invalid_input` */
+            400: components["responses"]["BadRequest"];
+            /** @description `unauthenticated`, `token_expired` */
+            401: components["responses"]["Unauthorized"];
+            /** @description `forbidden` */
+            403: components["responses"]["Forbidden"];
+            /** @description `not_found` */
+            404: components["responses"]["NotFound"];
+            /** @description `too_large` */
+            413: components["responses"]["ContentTooLarge"];
+            /** @description `rate_limited` */
+            429: components["responses"]["TooManyRequests"];
+            /** @description `unavailable` */
+            503: components["responses"]["ServiceUnavailable"];
+        };
+    };
     listAccepted: {
         parameters: {
             query?: {
@@ -4699,6 +4839,8 @@ export interface operations {
             401: components["responses"]["Unauthorized"];
             /** @description `forbidden` */
             403: components["responses"]["Forbidden"];
+            /** @description `not_found` */
+            404: components["responses"]["NotFound"];
             /** @description `rate_limited` */
             429: components["responses"]["TooManyRequests"];
             /** @description `unavailable` */
@@ -4805,7 +4947,7 @@ export interface operations {
             401: components["responses"]["Unauthorized"];
             /** @description `forbidden` */
             403: components["responses"]["Forbidden"];
-            /** @description `unknown_tool` */
+            /** @description `unknown_tool`, `not_found` */
             404: components["responses"]["NotFound"];
             /** @description `too_large` */
             413: components["responses"]["ContentTooLarge"];
@@ -4843,6 +4985,8 @@ export interface operations {
             401: components["responses"]["Unauthorized"];
             /** @description `forbidden` */
             403: components["responses"]["Forbidden"];
+            /** @description `not_found` */
+            404: components["responses"]["NotFound"];
             /** @description `too_large` */
             413: components["responses"]["ContentTooLarge"];
             /** @description `rate_limited` */
