@@ -29,7 +29,7 @@ function Transcript({ messages, onSettled }: { messages: Message[]; onSettled: (
         <toolgate-confirm
           key={actionId}
           action-id={actionId}
-          ontoolgate:settled={({ detail }) => detail.status !== 'superseded' && onSettled()}
+          ontoolgate:settled={({ detail }) => !['superseded', 'withdrawn'].includes(detail.status) && onSettled()}
         />
       ))
   })

@@ -24,7 +24,10 @@ export interface ConfirmProps {
   ref?: { current: ConfirmElement | null } | ((element: ConfirmElement | null) => void)
 }
 
-export type ConfirmElement = HTMLElement & { refresh(): Promise<void> }
+export type ConfirmElement = HTMLElement & {
+  refresh(): Promise<void>
+  cardOf(actionId: string): HTMLElement | undefined
+}
 
 declare global {
   namespace React.JSX {

@@ -1,3 +1,4 @@
+import { join } from 'node:path'
 import { cards, orders } from '#dist/examples/shop/db/tables'
 import { startShop } from '../examples/start-shop.js'
 import { axeViolations, launchBrowser } from '../support/browser.js'
@@ -69,11 +70,12 @@ export async function startCardHost(t, options) {
 
 export const refresh = (page) => page.locator('toolgate-confirm').evaluate((card) => card.refresh())
 export const cardWith = (page, status) => page.locator(`article[data-status=${status}]`)
+export const planWith = (page, status) => page.locator(`[part~=plan][data-status=${status}]`)
 export const press = (within, name) => within.getByRole('button', { name, exact: true }).click()
 export const heard = (page) => page.evaluate(() => globalThis.heard)
 
-/** No serious accessibility violation and no sideways scroll, narrow and wide, light and dark. */
-export async function checkEverySize(t, page) {
+/** No serious accessibility violation and no sideways scroll, narrow and wide, light and dark. With SCREENSHOTS set, it saves pictures there. */
+export async function checkEverySize(t, page, name) {
   for (const [width, colorScheme] of [
     [375, 'light'],
     [375, 'dark'],
@@ -84,5 +86,8 @@ export async function checkEverySize(t, page) {
     await page.emulateMedia({ colorScheme })
     t.same(await axeViolations(page), [], `${width} ${colorScheme}`)
     t.equal(await page.evaluate(() => document.documentElement.scrollWidth), width)
+    if (!name || !process.env.SCREENSHOTS) continue
+    const path = join(process.env.SCREENSHOTS, `${name.replaceAll(' ', '-')}-${width}-${colorScheme}.png`)
+    await page.locator('main').screenshot({ path, animations: 'disabled' })
   }
 }

@@ -6,9 +6,9 @@ import { cardWith, checkEverySize, press, refresh, startCardHost } from './card-
 
 t.setTimeout(needsBrowser.timeout)
 
-t.test('the script is under 10 KB gzipped', async (t) => {
+t.test('the script is under 13.5 KB gzipped', async (t) => {
   const { length } = gzipSync(readFileSync(new URL('../../dist/src/ui/confirm/browser/main.js', import.meta.url)))
-  t.ok(length < 10_000, `${length} bytes`)
+  t.ok(length < 13_500, `${length} bytes`)
 })
 
 t.test('the card can be trusted, and used by anybody', needsBrowser, async (t) => {
@@ -60,6 +60,28 @@ t.test('the card can be trusted, and used by anybody', needsBrowser, async (t) =
     await cardWith(page, 'succeeded').waitFor()
     t.equal(sent.length, 1, 'a double click sends one request')
     t.equal(await payments.refundedCents(user.tent.id), 9000)
+  })
+
+  t.test('a tap does nothing if the page has just scrolled another button under it', async (t) => {
+    const user = await customer()
+    await user.confirm(await user.cancel())
+    await user.cancel(user.backpack)
+    const page = await tab(t, user, { viewport: { width: 375, height: 500 }, hasTouch: true })
+    await page.clock.install()
+    await page.goto('/host')
+    await page.addStyleTag({ content: 'main { padding-block: 100vh }' })
+    const [confirm, undo] = [page.locator('[name=confirm]'), page.locator('[name=undo]')]
+    await confirm.click({ trial: true })
+    await page.clock.pauseAt(await page.evaluate(() => Date.now() + 20_000))
+    await page.clock.runFor(1000)
+    const [aim, other] = [await confirm.boundingBox(), await undo.boundingBox()]
+    await page.evaluate((by) => scrollBy(0, by), other.y - aim.y)
+    const tap = () => page.touchscreen.tap(aim.x + 20, aim.y + 20)
+    await tap()
+    t.equal(await undo.getAttribute('aria-busy'), 'false')
+    await page.clock.runFor(1000)
+    await tap()
+    await cardWith(page, 'undone').waitFor()
   })
 
   t.test('a confirmation whose answer is lost is looked up', async (t) => {

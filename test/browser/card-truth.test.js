@@ -5,7 +5,7 @@ import { defineTool, deny, later } from 'fastify-toolgate'
 import t from 'tap'
 import { agentClient, client } from '../support/app.js'
 import { needsBrowser } from '../support/browser.js'
-import { cardWith, heard, press, refresh, startCardHost } from './card-host.js'
+import { cardWith, checkEverySize, heard, planWith, press, refresh, startCardHost } from './card-host.js'
 import { checkPhone } from './looks.js'
 
 const backend = new EventEmitter()
@@ -30,13 +30,17 @@ const tool = (name, fields) =>
     execute: () => ({}),
     ...fields
   })
+const trip = ({ principal: { userId, tenantId } }) => ({ ref: `trip:${userId}`, ownerId: userId, tenantId, data: {} })
 const tools = [
   tool('book', { authorize: () => verdict() }),
   tool('bookSlowly', { timeoutMs: 60_000, execute: slowly, undo: slowly }),
   tool('bookHall', { approval: true, authorize: ({ principal }) => !seated.has(principal.userId) }),
   tool('sitDown', { execute: ({ principal }) => ({ seated: seated.add(principal.userId).size }) }),
   tool('bookLater', { execute: () => later({ withinSeconds: 600 }), receipt: () => ({ title: 'Booking 77' }) }),
-  tool('callMe', { target: 'self', guests: true, undo: () => {} })
+  tool('upgrade', { changes: () => ({ cabin: 'business' }), target: trip }),
+  tool('addBags', { target: trip }),
+  tool('callMe', { target: 'self', guests: true, undo: () => {} }),
+  tool('writeToMe', { target: 'self', guests: true })
 ]
 
 t.setTimeout(needsBrowser.timeout)
@@ -144,6 +148,45 @@ t.test('the card says what is so', needsBrowser, async (t) => {
     await app.toolgate.complete(id, { status: 'succeeded', output: {} })
     t.match(await cardWith(page, 'succeeded').innerText(), 'Booking 77')
     t.match(await heard(page), [{ name: 'settled', status: 'succeeded' }])
+  })
+
+  t.test('a draft that builds on another says so, and ends with it', async (t) => {
+    const user = await customer()
+    await user.propose('upgrade')
+    const bags = await user.propose('addBags')
+    const alone = await open(t, user, { 'action-id': bags })
+    await press(alone, 'addBags')
+    t.match(await alone.getByRole('alert').innerText(), 'Confirm that one first.')
+    const page = await open(t, user)
+    t.match(await page.locator('article').last().innerText(), 'Depends on request 1.')
+    await press(page.locator('article').first(), 'Decline')
+    t.match(await cardWith(page, 'stale').innerText(), 'It depended on a request that did not go ahead')
+  })
+
+  t.test('a plan waits for a step whose outcome comes later, and the rest can be withdrawn', async (t) => {
+    const user = await customer()
+    const id = await user.propose('bookLater')
+    await user.propose('upgrade')
+    const page = await open(t, user)
+    await press(page, 'Confirm 2 requests')
+    t.match(await planWith(page, 'accepted').innerText(), /not done yet.*Waiting for its turn/s)
+    await checkEverySize(t, page, 'plan waits')
+    await press(page, 'Withdraw')
+    await cardWith(page, 'declined').waitFor()
+    t.notMatch(await page.locator('[part=list]').innerText(), /Nothing was done/)
+    await app.toolgate.complete(id, { status: 'succeeded', output: {} })
+    t.match(await planWith(page, 'partly_done').innerText(), /Booking 77.*This one was not done/s)
+  })
+
+  t.test('a guest confirms a list with one press', async (t) => {
+    const { body } = await client(app).post('/sessions', { anonymous: true })
+    for (const name of ['callMe', 'writeToMe']) await agentClient(app, body).call(name, {})
+    const page = await tab(t)
+    await page.addInitScript((bearer) => Object.assign(globalThis, { bearer }), body.visitorToken)
+    await page.goto('/host')
+    await press(page, 'Confirm 2 requests')
+    await press(planWith(page, 'succeeded'), 'Undo')
+    t.match(await planWith(page, 'partly_undone').innerText(), /Undone.*callMe.*Done.*writeToMe/s)
   })
 
   t.test('a guest confirms and undoes with the visitor token, in a chat or on the card’s own page', async (t) => {

@@ -33,20 +33,12 @@ t.test('the card, from draft to receipt', needsBrowser, async (t) => {
     )
   })
 
-  t.test('drafts stand in order, and each gets its own answer', async (t) => {
+  t.test('a declined draft still says what it was for', async (t) => {
     const user = await customer()
-    await user.cancel()
-    await user.cancel(user.backpack)
+    await user.propose('bookDelivery', { orderId: user.kettle.id, slotId: 'fri-morning' })
     const page = await open(t, user)
-    t.same(
-      await page.locator('h2').allInnerTexts(),
-      [user.kettle, user.backpack].map(({ id }) => `Cancel order ${id}`)
-    )
-    await press(page.locator('article').last(), 'Cancel the order')
-    await cardWith(page, 'succeeded').waitFor()
     await press(page, 'Decline')
-    t.match(await cardWith(page, 'declined').innerText(), 'Nothing was done.')
-    t.same([await statusOf(user.kettle), await statusOf(user.backpack)], ['placed', 'cancelled'])
+    t.match(await cardWith(page, 'declined').innerText(), /Friday 9–12.*Nothing was done\./s)
   })
 
   t.test('a fee that appears after the draft makes it stale', async (t) => {
@@ -161,10 +153,7 @@ t.test('the card, from draft to receipt', needsBrowser, async (t) => {
     await user.cancel()
     for (let euros = 1; euros <= 24; euros++) await user.refund(euros)
     const page = await open(t, user)
-    t.same(await cardWith(page, 'needs_confirmation').locator('[name=confirm]').allInnerTexts(), [
-      'Cancel the order',
-      'Refund €24.00'
-    ])
+    t.match(await cardWith(page, 'needs_confirmation').locator('h3').allInnerTexts(), [/^Cancel/, /^Refund €24/])
     t.equal(await cardWith(page, 'superseded').count(), 3)
     await press(page, 'Show earlier (16)')
     t.equal(await cardWith(page, 'superseded').count(), 19)

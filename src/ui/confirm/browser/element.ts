@@ -1,15 +1,17 @@
 import type { Action } from '../../../contract/actions.js'
 import { loginLink } from '../../browser/login.js'
-import { failureNote } from './card.js'
+import type { ActionState, Attempt } from './action-card.js'
+import { arrange, openUndoOf } from './arrange.js'
 import { CardList } from './card-list.js'
 import { h } from './dom.js'
-import { type ExtraHeaders, type Failure, Gateway, isOpen, type Token, type Verb } from './gateway.js'
+import { failureNote } from './failure-note.js'
+import { type ExtraHeaders, type Failure, Gateway, isDraft, isOpen, keyOf, type Token, type Verb } from './gateway.js'
 import { Poller } from './poller.js'
 import { LANGUAGES, type Texts } from './texts.js'
 
-/** Finished actions beyond this many fold away, unless the `receipts` attribute says otherwise. */
+/** Finished cards beyond this many fold away, unless the `receipts` attribute says otherwise. */
 const RECEIPTS = 3
-const RECENT_MS = 3_600_000
+const TICK_MS = 200
 
 // A module script has no `currentScript`.
 const script = (document.currentScript ?? document.querySelector('script[src*="/confirm.js"]')) as HTMLScriptElement
@@ -27,11 +29,13 @@ export class ToolgateConfirm extends HTMLElement {
   /** Oldest first. Undefined until the first answer. */
   #actions: Action[] | undefined
   #loadFailure: Failure | undefined
+  /** Both by the key of the actions that were pressed. */
   readonly #sending = new Map<string, Verb>()
   readonly #failures = new Map<string, Failure>()
   #showAll = false
   /** Grows whenever an answer that is still on its way has become out of date. */
   #epoch = 0
+  #tickedAt = 0
   #clock: ReturnType<typeof setInterval> | undefined
 
   readonly #gateway = new Gateway(() => ({
@@ -43,10 +47,7 @@ export class ToolgateConfirm extends HTMLElement {
     () => this.#load(),
     () => this.isConnected
   )
-  readonly #list = new CardList(
-    this.attachShadow({ mode: 'open' }),
-    (verb, { action }) => void this.#send(verb, action)
-  )
+  readonly #list = new CardList(this.attachShadow({ mode: 'open' }), (verb, actions) => void this.#send(verb, actions))
 
   /** For a bearer login: the user's own token, or a function that returns the current one. */
   get token(): Token {
@@ -81,8 +82,13 @@ export class ToolgateConfirm extends HTMLElement {
 
   /** Asks the server now. Call it after each of the model's turns, and after a login. */
   refresh(): Promise<void> {
-    for (const [id, failure] of this.#failures) if (failure.status === 401) this.#failures.delete(id)
+    for (const [key, failure] of this.#failures) if (failure.status === 401) this.#failures.delete(key)
     return this.#poller.now()
+  }
+
+  /** The card that shows an action, so that a page can scroll to it. A folded one is not there. */
+  cardOf(actionId: string): HTMLElement | undefined {
+    return this.#list.cardOf(actionId)
   }
 
   connectedCallback(): void {
@@ -93,7 +99,7 @@ export class ToolgateConfirm extends HTMLElement {
     }
     document.addEventListener('visibilitychange', this.#wake)
     addEventListener('online', this.#wake)
-    this.#clock = setInterval(() => this.#tick(), 500)
+    this.#clock = setInterval(() => this.#tick(), TICK_MS)
     void this.refresh()
   }
 
@@ -156,26 +162,27 @@ export class ToolgateConfirm extends HTMLElement {
     if (loggedOut) this.#emit('login', { stepUp: false })
   }
 
-  async #send(verb: Verb, action: Action): Promise<void> {
-    const id = action.actionId
-    this.#sending.set(id, verb)
-    this.#failures.delete(id)
+  async #send(verb: Verb, pressed: Action[]): Promise<void> {
+    const key = keyOf(pressed)
+    this.#sending.set(key, verb)
+    this.#failures.delete(key)
     this.#render()
-    let answer: Action | undefined
+    let answers: (Action | undefined)[]
     try {
-      answer = await this.#gateway.send(verb, action)
+      answers = await this.#gateway.send(verb, pressed)
     } catch (error) {
-      // A refusal, or a lost answer, may still have changed the action. Only the server knows.
+      // A refusal, or a lost answer, may still have changed the actions. Only the server knows.
       const failure = error as Failure
-      answer = await this.#gateway.get(id).catch(() => undefined)
+      answers = await Promise.all(pressed.map(({ actionId }) => this.#gateway.get(actionId).catch(() => undefined)))
       // A poll may have shown meanwhile that the press took effect.
-      if (this.#actions?.some((now) => now.actionId === id && now.status === action.status))
-        this.#failures.set(id, failure)
+      const isUnchanged = ({ actionId, status }: Action): boolean | undefined =>
+        this.#actions?.some((now) => now.actionId === actionId && now.status === status)
+      if (pressed.every(isUnchanged)) this.#failures.set(key, failure)
       if (failure.code === 'step_up_required') this.#emit('login', { stepUp: true })
     }
     this.#epoch++
-    this.#sending.delete(id)
-    this.#accept(this.#actions?.map((old) => (answer && old.actionId === id ? answer : old)))
+    this.#sending.delete(key)
+    this.#accept(this.#actions?.map((old) => answers.find((answer) => answer?.actionId === old.actionId) ?? old))
     // Other drafts may have turned stale, and other receipts may have lost their Undo.
     await this.#poller.now()
   }
@@ -186,7 +193,9 @@ export class ToolgateConfirm extends HTMLElement {
     this.#actions = actions?.sort((a, b) => (a.actionId < b.actionId ? -1 : 1))
     const changed = actions?.filter((action) => !action.undoes && before?.get(action.actionId) !== action.status) ?? []
     // The new status says more than the refusal that came with it.
-    for (const { actionId } of changed) this.#failures.delete(actionId)
+    for (const key of this.#failures.keys()) {
+      if (changed.some(({ actionId }) => key.includes(actionId))) this.#failures.delete(key)
+    }
     this.#render()
     if (changed.length === 0) return
 
@@ -204,60 +213,54 @@ export class ToolgateConfirm extends HTMLElement {
     const now = this.#gateway.now()
     this.#list.tick(now)
     // Only the server declares a draft expired. Ask it once, as soon as its time is surely up.
-    const isDue = (time: string | undefined): boolean => past(time, now - 1500) && !past(time, now - 2000)
+    const isDue = (time: string | undefined): boolean => past(time, now - 1500) && !past(time, this.#tickedAt - 1500)
     if (this.#actions?.some(({ expiresAt, undoUntil }) => isDue(expiresAt ?? undoUntil))) void this.#poller.now()
+    this.#tickedAt = now
+  }
+
+  /** After a step-up or with the wrong account the user is signed in already, so the login page must ask again. */
+  #loginUrl({ status, code }: Failure = {}): string | undefined {
+    if (status !== 401 && code !== 'not_found') return undefined
+    return loginLink(this.getAttribute('login-url'), code === 'step_up_required' || code === 'not_found')
+  }
+
+  #attemptOn(actions: Action[]): Attempt {
+    const failure = this.#failures.get(keyOf(actions))
+    return { sending: this.#sending.get(keyOf(actions)), failure, loginUrl: this.#loginUrl(failure) }
+  }
+
+  #header(folded: number, texts: Texts): HTMLElement[] {
+    const lost = this.#loadFailure
+    const notes = lost ? [failureNote(lost, texts, this.#loginUrl(lost), texts.offline)] : []
+    if (folded === 0) return notes
+    const button = h('button', { name: 'earlier', part: 'button earlier' }, `${texts.earlier} (${folded})`)
+    button.onclick = () => {
+      this.#showAll = true
+      this.#render()
+    }
+    return [...notes, button]
   }
 
   #render(): void {
-    const { texts } = this
-    const language = this.#language
+    const wording = { texts: this.texts, language: this.#language }
     const now = this.#gateway.now()
     const all = this.#actions ?? []
-    const expanded = this.hasAttribute('action-id')
-    const unscoped = !expanded && !this.hasAttribute('session-id')
-    const undoOf = (action: Action): Action | undefined =>
-      all.find((undo) => undo.undoes === action.actionId && isOpen(undo))
-    const isLive = (action: Action): boolean => isOpen(undoOf(action) ?? action)
-
-    // An undo shows on the card of the action that it reverses.
-    const relevant = all.filter(
-      (action) =>
-        (expanded || !action.undoes) &&
-        (!unscoped || isLive(action) || action.undoUntil || !past(action.updatedAt, now - RECENT_MS))
-    )
-    const finished = relevant.filter((action) => !isLive(action))
-    finished.sort((a, b) => Date.parse(b.updatedAt) - Date.parse(a.updatedAt))
-    const folded = this.#showAll ? [] : finished.slice(Number(this.getAttribute('receipts')) || RECEIPTS)
-
-    // After a step-up or with the wrong account the user is signed in already, so the login page must ask again.
-    const loginUrl = ({ status, code }: Failure = {}): string | undefined =>
-      status === 401 || code === 'not_found'
-        ? loginLink(this.getAttribute('login-url'), code === 'step_up_required' || code === 'not_found')
-        : undefined
-    const lost = this.#loadFailure
-    const header = lost ? [failureNote(lost, texts, loginUrl(lost), texts.offline)] : []
-    if (folded.length > 0) {
-      const button = h('button', { name: 'earlier', part: 'button earlier' }, `${texts.earlier} (${folded.length})`)
-      button.onclick = () => {
-        this.#showAll = true
-        this.#render()
-      }
-      header.push(button)
+    const { cards, folded } = arrange(all, {
+      shows: this.hasAttribute('action-id') ? 'action' : this.hasAttribute('session-id') ? 'session' : 'user',
+      receipts: this.#showAll ? all.length : Number(this.getAttribute('receipts')) || RECEIPTS,
+      now
+    })
+    const stateOf = (action: Action): ActionState => {
+      const undoing = openUndoOf(action, all)?.status
+      const reopened = isDraft(action) && all.some(({ plan }) => plan?.actionIds.includes(action.actionId))
+      return { action, undoing, reopened, ...this.#attemptOn([action]), ...(undoing && { failure: undefined }) }
     }
-
-    const cards = relevant
-      .filter((action) => !folded.includes(action))
-      .map((action) => ({
-        action,
-        texts,
-        language,
-        expanded,
-        undoing: undoOf(action)?.status,
-        sending: this.#sending.get(action.actionId),
-        failure: undoOf(action) ? undefined : this.#failures.get(action.actionId),
-        loginUrl: loginUrl(this.#failures.get(action.actionId))
-      }))
-    this.#list.show(cards, header, language)
+    const states = cards.map((actions) => ({
+      states: actions.map(stateOf),
+      attempt: this.#attemptOn(actions),
+      wording
+    }))
+    this.#list.show(states, this.#header(folded, wording.texts), wording.language)
     this.#list.tick(now)
   }
 

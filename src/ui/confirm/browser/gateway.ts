@@ -1,5 +1,5 @@
 import { ACTION_STATUSES, isFinal } from '../../../../db/action-states.js'
-import type { Action, ActionPage } from '../../../contract/actions.js'
+import type { Action, ActionPage, PlanOutcome } from '../../../contract/actions.js'
 import type { Problem } from '../../../contract/problem.js'
 
 /** A value, or a function that gives the current one. */
@@ -12,6 +12,9 @@ export type Failure = Partial<Problem>
 
 const OPEN = ACTION_STATUSES.filter((status) => !isFinal(status))
 export const isOpen = (action: Action): boolean => OPEN.includes(action.status)
+export const isDraft = (action: Action): boolean => action.status === 'needs_confirmation'
+/** Names what one press acts on. */
+export const keyOf = (actions: Action[]): string => actions.map(({ actionId }) => actionId).join()
 
 const TIMEOUT_MS = 30_000
 
@@ -30,8 +33,12 @@ export class Gateway {
     return this.request(`/${encodeURIComponent(id)}`)
   }
 
-  send(verb: Verb, { actionId, digest }: Action): Promise<Action> {
-    return this.request(`/${actionId}/${verb}`, verb === 'confirm' ? { digest } : undefined, 'POST')
+  /** Several actions can only be confirmed, which makes a plan of them. */
+  async send(verb: Verb, pressed: Action[]): Promise<Action[]> {
+    const actions = pressed.map(({ actionId, digest }) => ({ actionId, digest }))
+    if (actions.length > 1) return (await this.request<PlanOutcome>('/confirm', { actions }, 'POST')).actions
+    const [{ actionId, digest }] = pressed as [Action]
+    return [await this.request(`/${actionId}/${verb}`, verb === 'confirm' ? { digest } : undefined, 'POST')]
   }
 
   /** The latest actions and every open one. That is one request, unless open ones lie beyond the first page. */
@@ -49,6 +56,12 @@ export class Gateway {
     }
     for (const { actionId } of known.filter(isOpen)) {
       if (!found.has(actionId)) found.set(actionId, await this.get(actionId))
+    }
+    // The page may end in the middle of a plan, whose card has to show all that was done.
+    for (const id of [...found.values()].flatMap(({ plan }) => plan?.actionIds ?? [])) {
+      // An old step may have been deleted.
+      const step = found.get(id) ?? (await this.get(id).catch(() => undefined))
+      if (step) found.set(id, step)
     }
     return [...found.values()]
   }

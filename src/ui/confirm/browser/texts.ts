@@ -17,6 +17,10 @@ const en = {
   superseded: 'Replaced by a newer request',
   stale: 'Out of date',
   denied: 'Not allowed',
+  // The heading of a plan, where it has none of those.
+  nothing_done: 'Nothing was done',
+  partly_done: 'Only partly done',
+  partly_undone: 'Done, then partly undone',
   // What the status means.
   nothingDone: 'Nothing was done.',
   askAgain: 'Nothing was done. Ask again if you still want it.',
@@ -30,12 +34,27 @@ const en = {
   declinedBefore: 'You have just declined this. Confirm only if you have changed your mind.',
   duplicate: 'You have just done the same thing. Confirm only if you want it twice.',
   needsApproval: 'After you confirm, our staff must approve it.',
+  doneElsewhere: 'You confirmed the same request elsewhere, so it was not done a second time.',
+  // Several requests with one press.
+  requests: '{count} requests',
+  confirmAll: 'Confirm {count} requests',
+  allOrNothing: 'All or nothing: if one of these fails, none is done.',
+  oneByOne: 'These are done one by one. If one fails, the rest stop, and what was done stays done.',
+  approvalFirst: 'Nothing starts until our staff have approved.',
+  buildsOn: 'Depends on request {numbers}.',
+  baseFirst: 'This depends on an earlier request. Confirm that one first.',
+  baseEnded: 'It depended on a request that did not go ahead, so it was not done.',
+  reopened:
+    'An earlier confirmation changed nothing, because one of its requests did not go ahead. Confirm again only if you want to go on without that one.',
+  partlyDoneNote: 'Not all that you confirmed was done. Our staff have been told.',
+  stepNotDone: 'This one was not done.',
+  staleStep: 'The details changed, so this one was not done.',
+  tooMany: 'A limit has been reached. Decline some of these, or try again later.',
   // Controls.
   decline: 'Decline',
   withdraw: 'Withdraw',
   undo: 'Undo',
   signIn: 'Sign in',
-  details: 'Details',
   request: 'Exact request',
   earlier: 'Show earlier',
   timeLeft: '{time} left',
@@ -58,7 +77,7 @@ const en = {
 export type Texts = typeof en
 
 const fi: Texts = {
-  needs_confirmation: 'Vahvista pyyntö',
+  needs_confirmation: 'Odottaa vahvistusta',
   needs_approval: 'Odottaa hyväksyntää',
   running: 'Käsittelyssä',
   accepted: 'Työn alla',
@@ -75,6 +94,9 @@ const fi: Texts = {
   superseded: 'Korvattu uudemmalla pyynnöllä',
   stale: 'Ei ajan tasalla',
   denied: 'Ei sallittu',
+  nothing_done: 'Mitään ei tehty',
+  partly_done: 'Tehty vain osittain',
+  partly_undone: 'Tehty, osa kumottu',
   nothingDone: 'Mitään ei tehty.',
   askAgain: 'Mitään ei tehty. Pyydä uudelleen, jos haluat jatkaa.',
   staleNote: 'Tiedot muuttuivat, joten mitään ei tehty. Pyydä uudelleen, niin näet uudet tiedot.',
@@ -87,11 +109,25 @@ const fi: Texts = {
   declinedBefore: 'Hylkäsit tämän juuri. Vahvista vain, jos olet muuttanut mieltäsi.',
   duplicate: 'Teit juuri saman asian. Vahvista vain, jos haluat sen kahdesti.',
   needsApproval: 'Vahvistuksesi jälkeen tarvitaan henkilökuntamme hyväksyntä.',
+  doneElsewhere: 'Vahvistit saman pyynnön muualla, joten sitä ei tehty toista kertaa.',
+  requests: '{count} pyyntöä',
+  confirmAll: 'Vahvista {count} pyyntöä',
+  allOrNothing: 'Kaikki tai ei mitään: jos yksi epäonnistuu, mitään ei tehdä.',
+  oneByOne: 'Nämä tehdään yksi kerrallaan. Jos yksi epäonnistuu, loppuja ei tehdä, ja jo tehdyt jäävät voimaan.',
+  approvalFirst: 'Mitään ei aloiteta ennen henkilökuntamme hyväksyntää.',
+  buildsOn: 'Riippuu pyynnöstä {numbers}.',
+  baseFirst: 'Tämä riippuu aiemmasta pyynnöstä. Vahvista se ensin.',
+  baseEnded: 'Tämä riippui pyynnöstä, joka ei toteutunut, joten tätä ei tehty.',
+  reopened:
+    'Aiempi vahvistuksesi ei muuttanut mitään, koska yksi sen pyynnöistä ei toteutunut. Vahvista uudelleen vain, jos haluat jatkaa ilman sitä.',
+  partlyDoneNote: 'Kaikkea vahvistamaasi ei tehty. Henkilökunnallemme on ilmoitettu.',
+  stepNotDone: 'Tätä ei tehty.',
+  staleStep: 'Tiedot muuttuivat, joten tätä ei tehty.',
+  tooMany: 'Raja on tullut vastaan. Hylkää osa näistä tai yritä myöhemmin uudelleen.',
   decline: 'Hylkää',
   withdraw: 'Peru pyyntö',
   undo: 'Kumoa',
   signIn: 'Kirjaudu sisään',
-  details: 'Tiedot',
   request: 'Tarkka pyyntö',
   earlier: 'Näytä aiemmat',
   timeLeft: '{time} jäljellä',
@@ -111,7 +147,7 @@ const fi: Texts = {
 }
 
 const ru: Texts = {
-  needs_confirmation: 'Подтвердите запрос',
+  needs_confirmation: 'Нужно подтверждение',
   needs_approval: 'Ожидает одобрения',
   running: 'Выполняется',
   accepted: 'Принято в работу',
@@ -128,6 +164,9 @@ const ru: Texts = {
   superseded: 'Заменено новым запросом',
   stale: 'Данные устарели',
   denied: 'Не разрешено',
+  nothing_done: 'Ничего не сделано',
+  partly_done: 'Выполнено частично',
+  partly_undone: 'Выполнено, часть отменена',
   nothingDone: 'Ничего не сделано.',
   askAgain: 'Ничего не сделано. Если нужно, повторите запрос.',
   staleNote: 'Условия изменились, поэтому ничего не сделано. Повторите запрос, чтобы увидеть новые.',
@@ -140,11 +179,26 @@ const ru: Texts = {
   declinedBefore: 'Вы только что отклонили это. Подтверждайте, только если передумали.',
   duplicate: 'Вы только что сделали то же самое. Подтверждайте, только если это нужно дважды.',
   needsApproval: 'После подтверждения потребуется одобрение сотрудника.',
+  doneElsewhere: 'Вы уже подтвердили такой же запрос, поэтому второй раз он не выполнен.',
+  requests: 'Запросов: {count}',
+  confirmAll: 'Подтвердить все ({count})',
+  allOrNothing: 'Всё или ничего: если один запрос не пройдёт, не выполнится ни один.',
+  oneByOne:
+    'Запросы выполняются по очереди. Если один не пройдёт, следующие не выполнятся, а сделанное останется в силе.',
+  approvalFirst: 'Выполнение начнётся только после одобрения сотрудника.',
+  buildsOn: 'Зависит от запроса {numbers}.',
+  baseFirst: 'Этот запрос зависит от предыдущего. Сначала подтвердите тот.',
+  baseEnded: 'Запрос зависел от другого, который не прошёл, поэтому не выполнен.',
+  reopened:
+    'Одно из прежних подтверждений ничего не изменило: один из его запросов не прошёл. Подтверждайте снова, только если хотите продолжить без него.',
+  partlyDoneNote: 'Выполнено не всё, что вы подтвердили. Мы сообщили сотрудникам.',
+  stepNotDone: 'Этот запрос не выполнен.',
+  staleStep: 'Условия изменились, поэтому этот запрос не выполнен.',
+  tooMany: 'Достигнут лимит. Отклоните часть запросов или повторите позже.',
   decline: 'Отклонить',
   withdraw: 'Отозвать',
   undo: 'Отменить действие',
   signIn: 'Войти',
-  details: 'Подробности',
   request: 'Точный запрос',
   earlier: 'Показать прежние',
   timeLeft: 'осталось {time}',
@@ -164,3 +218,6 @@ const ru: Texts = {
 }
 
 export const LANGUAGES: Record<string, Texts> & { en: Texts } = { en, fi, ru }
+
+/** Puts a value in the place of a text's one placeholder, such as `{time}`. */
+export const fill = (text: string, value: string | number): string => text.replace(/\{\w+\}/, `${value}`)
