@@ -1,5 +1,6 @@
 import { audited } from '../audit/refusals.js'
 import { ensure } from '../base/checks.js'
+import { canonicalLocale } from '../base/principal.js'
 import { checkerFor } from '../base/validation.js'
 import { runCall } from '../calls/stages.js'
 import type { Format } from '../contract/common.js'
@@ -48,6 +49,13 @@ export class ChatSession {
   get token(): string {
     this.#token ??= this.#gate.tokens.mint(this.#agent).token
     return this.#token
+  }
+
+  /** A handle on the same chat, whose new previews and notices are in another language. This one stays as it is. */
+  withLocale(tag: string): ChatSession {
+    const locale = canonicalLocale(tag)
+    ensure(locale, 'fastify-toolgate: withLocale needs a language tag, such as en or fi-FI.')
+    return new ChatSession(this.#gate, { ...this.#agent, locale }, this.visitorToken)
   }
 
   /** The tools to offer the model, in a provider's format or in none. */

@@ -25,8 +25,7 @@ export interface ReplyOptions {
   onAnswer?: (answer: CheckedReply) => void
 }
 
-function answerTo(text: string, chat: Chat, standing: Standing, interim: boolean): CheckedReply {
-  const { locale } = chat.session
+function answerTo(text: string, chat: Chat, standing: Standing, interim: boolean, locale: string): CheckedReply {
   const reading = readReply(text)
   const claim = chat.claimIn(reading, standing)
   if (claim !== 'contradicted') {
@@ -65,7 +64,7 @@ export async function checkReply(
     const chat = await Chat.load(gate, agent, snapshot)
     const before = chat.told(said.key)
     const standing = chat.standing(before)
-    answer = answerTo(turn.text, chat, standing, interim)
+    answer = answerTo(turn.text, chat, standing, interim, agent.locale)
     onAnswer?.(answer)
     if (!turn.text && !answer.notice) return []
     const seq = Math.max(standing.seq, before.done)
