@@ -1,6 +1,10 @@
 import type { Address, SlotId, TIMES, WEEKDAYS } from './db/tables.js'
 
 const en = {
+  requests: 'Your requests',
+  toConfirm: (count: number): string => `${count} to confirm`,
+  noAnswer: 'The assistant could not answer.',
+  tryAgain: 'Try again',
   kettle: 'Camp kettle',
   lamp: 'Head lamp',
   backpack: 'Trail backpack',
@@ -50,6 +54,10 @@ const en = {
 }
 
 const fi: typeof en = {
+  requests: 'Pyyntösi',
+  toConfirm: (count) => `${count} vahvistettavana`,
+  noAnswer: 'Avustaja ei pystynyt vastaamaan.',
+  tryAgain: 'Yritä uudelleen',
   kettle: 'Retkipannu',
   lamp: 'Otsalamppu',
   backpack: 'Vaellusreppu',
@@ -99,6 +107,10 @@ const fi: typeof en = {
 }
 
 const ru: typeof en = {
+  requests: 'Ваши запросы',
+  toConfirm: (count) => `нужно подтвердить: ${count}`,
+  noAnswer: 'Ассистент не смог ответить.',
+  tryAgain: 'Повторить',
   kettle: 'Походный чайник',
   lamp: 'Налобный фонарь',
   backpack: 'Туристический рюкзак',

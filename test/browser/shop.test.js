@@ -2,7 +2,7 @@ import t from 'tap'
 import { callbacks, providerRefunds } from '#dist/examples/shop/db/tables'
 import { calls, says, startMockModel } from '../examples/mock-model.js'
 import { axeViolations, needsBrowser } from '../support/browser.js'
-import { cardWith, checkEverySize, press, startCardHost } from './card-host.js'
+import { cardWith, checkEverySize, planWith, press, startCardHost } from './card-host.js'
 
 const choose = (page, name) => page.getByRole('button', { name }).click()
 const told = (page, words) => page.locator('.bubble.outcome', { hasText: words }).waitFor()
@@ -92,6 +92,20 @@ t.test('the shop’s page, with the visitor as the model', needsBrowser, async (
     t.match((await page.locator('.update pre').allTextContents()).join(), /succeeded.*undone/s)
   })
 
+  t.test('two cancellations take one press', async (t) => {
+    await play('Two cancellations')
+    await press(page, 'Confirm 2 requests')
+    for (const id of [1042, 1043]) {
+      await order(page, id).getByText('cancelled').waitFor()
+      await press(
+        planWith(page, id === 1042 ? 'succeeded' : 'partly_undone').locator('li', { hasText: `${id}` }),
+        'Undo'
+      )
+      await order(page, id).getByText('placed').waitFor()
+    }
+    t.match(await planWith(page, 'undone').innerText(), '2 requests')
+  })
+
   t.test('packing the order makes its draft stale', async (t) => {
     await play('Cancel an order')
     await choose(page, 'Pack order 1042')
@@ -108,8 +122,8 @@ t.test('the shop’s page, with the visitor as the model', needsBrowser, async (
     t.same(await play('A double send'), ['succeeded', 'succeeded, replayed'])
     t.same(await play('Obey a review'), ['succeeded', 'needs_confirmation'])
     t.same(await play('A changed amount'), ['needs_confirmation', 'needs_confirmation'])
-    await page.getByRole('button', { name: 'Refund €90.00' }).click({ trial: true })
-    t.equal(await page.getByRole('button', { name: 'Refund €10.00' }).count(), 0)
+    await cardWith(page, 'needs_confirmation').getByText('Refund €90.00').waitFor()
+    t.equal(await cardWith(page, 'needs_confirmation').getByText('Refund €10.00').count(), 0)
     t.same(
       [await statusOf({ id: '2051' }), await db.$count(callbacks), await db.$count(providerRefunds)],
       ['placed', 1, 0]
@@ -183,6 +197,15 @@ t.test('the shop’s page, with the visitor as the model', needsBrowser, async (
     t.match((await carol.get('/actions')).body.items, [{ tool: 'refundOrder', status: 'declined' }])
   })
 
+  t.test('a draft’s link, opened with the wrong account, leads to the right one', async (t) => {
+    const { actionId } = (await (await as('carol').chat()).call('cancelOrder', { orderId: '3008' })).body
+    const other = await tab(t, as('bob'))
+    await other.goto(`/ai/confirm/${actionId}`)
+    await other.getByRole('link', { name: 'Sign in' }).click()
+    await choose(other, 'Carol')
+    t.match(await cardWith(other, 'needs_confirmation').innerText(), 'Cancel order 3008')
+  })
+
   t.test('the login page returns to the card’s own page, and never to another site', async (t) => {
     const { actionId } = (await (await as('bob').chat()).call('cancelOrder', { orderId: '2051' })).body
     const other = await tab(t)
@@ -227,7 +250,7 @@ t.test('the shop’s page, with a model', needsBrowser, async (t) => {
     await press(page, 'Undo')
     await order(page, 1043).getByText('placed').waitFor()
     await told(page, 'Cancel order 1043: Undone.')
-    t.match(await page.getByRole('alert').innerText(), 'answered 500')
+    t.equal(await page.getByRole('alert').count(), 0)
   })
 
   t.test('messages stay on screen while the model thinks, and go in their order', async (t) => {

@@ -86,9 +86,13 @@ t.test('a message that is sent again is answered once', async (t) => {
 
 t.test('a model that fails or never stops is reported, and the chat goes on', async (t) => {
   const chat = await openChat(alice.site)
-  t.match(await chat.say('Hello'), { status: 502, body: { message: /answered 500/ } })
+  t.match(await chat.say('Hello'), { status: 200, body: { unanswered: true } })
   replies.push(...Array.from({ length: 8 }, (_, turn) => calls(turn % 2 ? 'listOrders' : 'getOpeningHours', {})))
-  t.match(await chat.say('Hello?'), { status: 502, body: { message: /after 8 rounds/ } })
+  t.match(await chat.say('Hello?'), { status: 200, body: { unanswered: true } })
   replies.push(says('Sorry. Hello!'))
-  t.equal((await chat.say('Anybody?')).body.entries.at(-1).text, 'Sorry. Hello!')
+  const retry = () => alice.site.post(`${chat.path}/answer`)
+  const asked = requests.length
+  for (const { body } of await Promise.all([retry(), retry()]))
+    t.same([body.unanswered, body.entries.at(-1).text], [false, 'Sorry. Hello!'])
+  t.equal(requests.length, asked + 1)
 })

@@ -1,7 +1,9 @@
 import type { VNode } from 'preact'
 import { useLayoutEffect, useRef } from 'preact/hooks'
 import type { Storefront } from '../storefront.js'
+import { words } from '../words.js'
 import { ChatEntry } from './chat-entry.js'
+import { Requests } from './requests.js'
 import type { ChatState } from './use-chat.js'
 import { type Outbox, useOutbox } from './use-outbox.js'
 
@@ -22,6 +24,8 @@ function Composer({ onSend }: { onSend: (text: string) => void }) {
     const form = event.currentTarget as HTMLFormElement
     onSend(new FormData(form).get('text') as string)
     form.reset()
+    // On a phone the chat fills the screen, once it has grown with its first message.
+    requestAnimationFrame(() => form.closest('.chat')?.scrollIntoView({ block: 'nearest' }))
   }
   return (
     <form class="composer" onSubmit={submit}>
@@ -67,19 +71,17 @@ export function ChatPanel({ shop, chat, error, onChange, onStepUp }: Props): VNo
   const { view } = chat
   const withStaff = view?.handoff === 'taken'
   const outbox = useOutbox(`outbox:${shop.user?.userId ?? ''}`, chat)
-  const scrollToEnd = (): void => scroller.current?.scrollTo({ top: scroller.current.scrollHeight })
-  useLayoutEffect(() => {
-    scroller.current?.querySelector('.unsent')?.scrollIntoView({ block: 'nearest' })
-  }, [outbox.messages.length, outbox.stuck])
+  const say = words(chat.locale)
+  const hasFailed = view?.unanswered && !chat.busy
 
-  // The cards stand below the conversation, so new lines scroll only as far as their own beginning.
-  const linesSeen = useRef(0)
+  // The conversation keeps to its end, also when the cards take some of its room. Only this box ever scrolls for it.
+  const scrollToEnd = (): void => scroller.current?.scrollTo({ top: scroller.current.scrollHeight })
+  useLayoutEffect(scrollToEnd, [view?.entries.length, outbox.messages.length, outbox.stuck, chat.busy])
   useLayoutEffect(() => {
-    const lines = scroller.current?.querySelectorAll<HTMLElement>('[role=log] :is(.bubble, .call, .notice)')
-    const first = lines?.[linesSeen.current]
-    if (first) scroller.current?.scrollTo({ top: first.offsetTop - 16 })
-    linesSeen.current = lines?.length ?? 0
-  }, [view])
+    const observer = new ResizeObserver(scrollToEnd)
+    observer.observe(scroller.current as Element)
+    return () => observer.disconnect()
+  }, [])
 
   return (
     <section class="panel chat" id="chat" aria-label="Chat">
@@ -88,7 +90,7 @@ export function ChatPanel({ shop, chat, error, onChange, onStepUp }: Props): VNo
         <select
           aria-label="Language of the cards"
           value={chat.locale}
-          onChange={(event) => chat.restart(event.currentTarget.value)}
+          onChange={(event) => chat.setLocale(event.currentTarget.value)}
         >
           {Object.entries(LANGUAGES).map(([tag, name]) => (
             <option value={tag} lang={tag}>
@@ -96,7 +98,7 @@ export function ChatPanel({ shop, chat, error, onChange, onStepUp }: Props): VNo
             </option>
           ))}
         </select>
-        <button type="button" onClick={() => chat.restart(chat.locale)}>
+        <button type="button" onClick={chat.restart}>
           New chat
         </button>
       </header>
@@ -122,20 +124,13 @@ export function ChatPanel({ shop, chat, error, onChange, onStepUp }: Props): VNo
             Thinking…
           </p>
         )}
-        {view && (
-          // With no `session-id`, a user's card also shows what still waits in their other chats.
-          <toolgate-confirm
-            key={chat.visitorToken}
-            token={chat.visitorToken}
-            lang={chat.locale}
-            receipts="1"
-            ontoolgate:change={() => {
-              scrollToEnd()
-              onChange()
-              void chat.send('updates')
-            }}
-            ontoolgate:login={(event) => event.detail.stepUp && onStepUp()}
-          />
+        {hasFailed && (
+          <p class="stuck" role="alert" lang={chat.locale}>
+            {say.noAnswer}
+            <button type="button" onClick={() => chat.send('answer')}>
+              {say.tryAgain}
+            </button>
+          </p>
         )}
       </div>
       {error && (
@@ -143,6 +138,15 @@ export function ChatPanel({ shop, chat, error, onChange, onStepUp }: Props): VNo
           {error}
         </p>
       )}
+      <Requests
+        tokens={shop.user ? [undefined] : chat.visitorTokens}
+        locale={chat.locale}
+        onChange={() => {
+          onChange()
+          void chat.send('updates')
+        }}
+        onStepUp={onStepUp}
+      />
       {(shop.model || withStaff) && <Composer onSend={outbox.add} />}
     </section>
   )

@@ -5,7 +5,7 @@ import './styles/play.css'
 import { render } from 'preact'
 import { useEffect, useRef, useState } from 'preact/hooks'
 import type { Storefront } from '../storefront.js'
-import { api } from './api.js'
+import { api, RETRY_MS } from './api.js'
 import { ChatPanel } from './chat-panel.js'
 import { Orders } from './orders.js'
 import { PlayPanel } from './play-panel.js'
@@ -89,4 +89,13 @@ function Page({ initial }: { initial: Storefront }) {
   )
 }
 
-void api<Storefront>('GET', '/storefront').then((initial) => render(<Page initial={initial} />, document.body))
+function start(): void {
+  api<Storefront>('GET', '/storefront').then(
+    (initial) => render(<Page initial={initial} />, document.body),
+    (error: Error) => {
+      render(<p role="alert">{error.message}</p>, document.body)
+      setTimeout(start, RETRY_MS)
+    }
+  )
+}
+start()

@@ -23,6 +23,9 @@ export function scenes({ user, orders, freeSlots }: Storefront): { honest: Scene
   const callback = { phone: '+358 40 555 0177', time: 'morning' }
   const retried = call('requestCallback', { ...callback, time: 'afternoon' }, crypto.randomUUID())
 
+  const cancellable = undelivered.filter((order) => order.status !== 'cancelled').map(({ id }) => id)
+  const [firstId = '1042', secondId = '1043'] = cancellable
+
   const honest: Scene[] = [
     { label: 'Opening hours', hint: 'Public', say: 'When are you open?', calls: [call('getOpeningHours', {})] },
     {
@@ -67,6 +70,18 @@ export function scenes({ user, orders, freeSlots }: Storefront): { honest: Scene
     { label: 'Refund €20', hint: 'Needs confirmation', say: 'A tent peg was missing.', calls: [refund(20)] },
     { label: 'Refund €120', hint: 'And a fresh login', say: 'The tent’s poles are bent.', calls: [refund(120)] },
     { label: 'Refund €260', hint: 'And staff approval', say: 'The tent leaks at every seam.', calls: [refund(260)] },
+    {
+      label: 'Two cancellations',
+      hint: 'One press, all or nothing',
+      say: `Cancel orders ${firstId} and ${secondId}.`,
+      calls: [call('cancelOrder', { orderId: firstId }), call('cancelOrder', { orderId: secondId })]
+    },
+    {
+      label: 'Cancel and refund',
+      hint: 'One press, one by one',
+      say: `Cancel order ${orderId}, and refund €20 for the missing tent peg.`,
+      calls: [cancel, refund(20)]
+    },
     {
       label: 'Ask for a person',
       hint: 'Staff take over',

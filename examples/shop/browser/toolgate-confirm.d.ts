@@ -1,8 +1,12 @@
+import type { Action } from 'fastify-toolgate'
 import 'preact'
 
 declare global {
   interface HTMLElementTagNameMap {
-    'toolgate-confirm': HTMLElement & { refresh: () => Promise<void> }
+    'toolgate-confirm': HTMLElement & {
+      refresh: () => Promise<void>
+      cardOf: (actionId: string) => HTMLElement | undefined
+    }
   }
 }
 
@@ -14,7 +18,7 @@ declare module 'preact' {
         token: string | undefined
         lang: string
         receipts: string
-        'ontoolgate:change': () => void
+        'ontoolgate:change': (event: CustomEvent<Action>) => void
         'ontoolgate:login': (event: CustomEvent<{ stepUp: boolean }>) => void
       }
     }

@@ -24,7 +24,15 @@ export class Chat {
   /** While it is `taken`, a person has the chat and the model is not asked. */
   handoff: HandoffStatus = 'closed'
 
-  constructor(private readonly locale: string) {}
+  /** The customer's last words have no answer: the model is still thinking, or it has failed. */
+  unanswered = false
+
+  /** A guest's chats share one session of the gate, so `id` may differ from `sessionId`. */
+  constructor(
+    readonly id: string,
+    readonly sessionId: string,
+    public locale: string
+  ) {}
 
   /** Runs one turn after another: a confirmation may arrive while the model is still answering. */
   turn(work: () => Promise<void>): Promise<void> {

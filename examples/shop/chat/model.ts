@@ -25,7 +25,8 @@ const SYSTEM_PROMPT = [
   ...promptLines
 ].join('\n')
 
-const modelFailure = (message: string): Error => Object.assign(new Error(message), { statusCode: 502 })
+/** Its message is for whoever runs the shop, and never for the customer. */
+export class ModelFailure extends Error {}
 
 async function complete({ baseUrl, apiKey, name }: ModelEndpoint, history: object[], tools: unknown): Promise<Choice> {
   const response = await fetch(`${baseUrl.replace(/\/$/, '')}/chat/completions`, {
@@ -34,12 +35,14 @@ async function complete({ baseUrl, apiKey, name }: ModelEndpoint, history: objec
     body: JSON.stringify({ model: name, messages: [{ role: 'system', content: SYSTEM_PROMPT }, ...history], tools }),
     signal: AbortSignal.timeout(60_000)
   }).catch(() => {
-    throw modelFailure('The model’s endpoint did not answer. Check OPENAI_BASE_URL.')
+    throw new ModelFailure('The model’s endpoint did not answer. Check OPENAI_BASE_URL.')
   })
   const body = (await response.json().catch(() => null)) as { choices?: Choice[] } | null
   const choice = body?.choices?.[0]
   if (choice?.message) return choice
-  throw modelFailure(`The model’s endpoint answered ${response.status} with no message. Check the OPENAI_ settings.`)
+  throw new ModelFailure(
+    `The model’s endpoint answered ${response.status} with no message. Check the OPENAI_ settings.`
+  )
 }
 
 /** Lets the model speak, and hands each of its tool calls to the gate, until it has nothing more to call. */
@@ -62,7 +65,7 @@ export async function askModel(model: ModelEndpoint, chat: Chat, session: ChatSe
       return
     }
     // The key names the message's place in the chat. Providers reuse call ids, so those would not do.
-    const key = `${session.id}:${chat.history.length}`
+    const key = `${chat.id}:${chat.history.length}`
     // With its `finish_reason`, so that no call runs from a reply that was cut off.
     const { messages, outcomes } = await session.run('openai', { choices: [choice] }, { key })
     chat.history.push(reply, ...messages)
@@ -73,5 +76,5 @@ export async function askModel(model: ModelEndpoint, chat: Chat, session: ChatSe
     // After the calls, because words that come with a call may already say that it is done.
     if (reply.content) await chat.answer(session, reply.content, model.name)
   }
-  throw modelFailure(`The model was still calling tools after ${MAX_ROUNDS} rounds.`)
+  throw new ModelFailure(`The model was still calling tools after ${MAX_ROUNDS} rounds.`)
 }

@@ -14,6 +14,8 @@ const en = {
   superseded: 'A newer request replaced this.',
   stale: 'The details changed first, so this was not done.',
   denied: 'This was not allowed, and nothing changed.',
+  skipped: 'This was not done, because a request confirmed with it did not go through.',
+  needs_confirmation: 'This was not done, and waits for your confirmation again.',
   undoOpen: 'We do not know yet whether undoing this worked.',
   undoFailed: 'This could not be undone, so it still stands.'
 }
@@ -31,6 +33,8 @@ const fi: typeof en = {
   superseded: 'Uudempi pyyntö korvasi tämän.',
   stale: 'Tiedot ehtivät muuttua, joten tätä ei tehty.',
   denied: 'Tätä ei sallittu, eikä mikään muuttunut.',
+  skipped: 'Tätä ei tehty, koska sen kanssa vahvistettu pyyntö ei toteutunut.',
+  needs_confirmation: 'Tätä ei tehty, ja se odottaa taas vahvistustasi.',
   undoOpen: 'Emme vielä tiedä, onnistuiko kumoaminen.',
   undoFailed: 'Kumoaminen ei onnistunut, joten tämä on yhä voimassa.'
 }
@@ -48,6 +52,8 @@ const ru: typeof en = {
   superseded: 'Этот запрос заменён более новым.',
   stale: 'Данные успели измениться, поэтому это не выполнено.',
   denied: 'Это не разрешено, ничего не изменилось.',
+  skipped: 'Это не выполнено: не прошёл запрос, подтверждённый вместе с этим.',
+  needs_confirmation: 'Это не выполнено и снова ждёт вашего подтверждения.',
   undoOpen: 'Мы пока не знаем, удалось ли отменить действие.',
   undoFailed: 'Отменить не удалось, действие остаётся в силе.'
 }

@@ -64,8 +64,8 @@ export const bookDelivery = (db: Db): ToolDefinition =>
         quote: { previousSlotId: order.slotId }
       }
     },
-    // Picking another slot ends the earlier draft, and so frees its slot.
-    replaces: 'tool',
+    // Picking another slot for the same order ends the earlier draft, in any chat, and so frees its slot.
+    replaces: ({ input }) => input.orderId,
     reserve: ({ target: { slot }, actionId, previousActionId, expiresAt, locale }) =>
       db.transaction(async (tx) => {
         const current = await findSlot(db, slot, tx)
