@@ -74,8 +74,13 @@ export const planWith = (page, status) => page.locator(`[part~=plan][data-status
 export const press = (within, name) => within.getByRole('button', { name, exact: true }).click()
 export const heard = (page) => page.evaluate(() => globalThis.heard)
 
+/** The buttons are dimmed for a moment after each change, and then fade in. */
+export const atRest = (page) =>
+  page.locator('toolgate-confirm [aria-disabled=true]').first().waitFor({ state: 'detached' })
+
 /** No serious accessibility violation and no sideways scroll, narrow and wide, light and dark. With SCREENSHOTS set, it saves pictures there. */
 export async function checkEverySize(t, page, name) {
+  await atRest(page)
   for (const [width, colorScheme] of [
     [375, 'light'],
     [375, 'dark'],

@@ -1,10 +1,12 @@
 import { join } from 'node:path'
 import { axeViolations } from '../support/browser.js'
+import { atRest } from './card-host.js'
 
 const PHONE = { width: 375, height: 800 }
 
 /** No serious accessibility violation and no sideways scroll on a phone in the dark. With SCREENSHOTS set, it saves a picture there. */
 export async function checkPhone(t, page, name) {
+  await atRest(page)
   const before = page.viewportSize()
   await page.setViewportSize(PHONE)
   await page.emulateMedia({ colorScheme: 'dark' })
