@@ -15,7 +15,7 @@ import type { Run, Write } from './write.js'
 function toRun(gate: ActionServices, claimed: Snapshot, write: Write): Run {
   const { actionId, body, principal, address, operator, startedAt, span } = write
   const action = claimed.action(actionId)
-  // Spelled out, so that they load even if the database should lose the action's own row.
+  // Its rows are named one by one, so that they still load if the database loses the action's own row.
   const snapshot = claimed.widen({
     action: actionId,
     session: action.session,

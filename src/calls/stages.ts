@@ -19,8 +19,9 @@ export interface Stage {
 }
 
 /**
- * The one path of every tool call, after authentication. The last stage claims, re-checks, executes and records:
- * those are not separate hooks because nothing, not even a closed connection, may come between them.
+ * The one path of every tool call, after authentication. For a write, the last stage makes a draft, which goes on in
+ * `actions/agree.ts`, or it claims, re-checks, executes and records. Those four are not separate hooks, because nothing
+ * may come between them, not even a closed connection.
  */
 export const STAGES: readonly Stage[] = [
   { hook: 'rateLimit', run: rateLimit },
@@ -37,7 +38,7 @@ export const STAGES: readonly Stage[] = [
 /** Those of one hook, or all. */
 export async function runStages(call: Call, hook?: Stage['hook']): Promise<void> {
   for (const stage of STAGES) {
-    if (call.answer || stage.hook !== (hook ?? stage.hook)) continue
+    if (call.answer || (hook && stage.hook !== hook)) continue
     const pending = stage.run(call)
     if (pending) await pending
   }

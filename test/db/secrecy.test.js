@@ -61,11 +61,11 @@ t.test('after a restart', async (t) => {
     })
   }
   await t.test('the retired secret opens nothing', (t) => t.rejects(restart(t, SECRET), /`secret` does not open/))
-  await t.test('a draft does not run under a looser policy', async (t) => {
-    const looser = await restart(t, NEW, [
-      store.tool('cancel', { risk: 'reversible', authorize: undefined, undo() {} })
+  await t.test('a draft does not run under another version of its tool', async (t) => {
+    const newer = await restart(t, NEW, [
+      store.tool('cancel', { version: '2', risk: 'reversible', authorize: undefined, undo() {} })
     ])
-    t.match(await looser.user(user.principal).confirm(draft.actionId), {
+    t.match(await newer.user(user.principal).confirm(draft.actionId), {
       status: 409,
       body: { code: 'stale', reason: 'tool_changed' }
     })
