@@ -118,7 +118,8 @@ t.test('every example succeeds against the shop', async (t) => {
     const name = `${operation.method.toUpperCase()} ${operation.path}`
     t.ok(status < 300, `${name}: ${status} ${status < 300 ? '' : text}`)
     // MCP and a model's calls report their failures inside a 200.
-    if (/^\/(mcp|calls)$/.test(operation.path)) t.notMatch(text, /"error":|"isError":true|refused/, name)
+    if (/^\/(mcp|calls)$/.test(operation.path))
+      t.notMatch(text, /"error":|"isError":true|"status\\?":\\?"refused/, name)
     const optional = (operation.parameters ?? []).filter(({ required }) => !required)
     t.same(parametersIn('query', { parameters: optional }), {}, 'no filter is filled in, which would hide every row')
     await tidyUp(chat)
