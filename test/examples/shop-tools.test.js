@@ -54,6 +54,14 @@ t.test('a callback runs at once, but not after the model has read a review', asy
   t.equal(await db.$count(callbacks), 0)
 })
 
+t.test('an address with a blank part is refused', async (t) => {
+  const chat = await alice.chat()
+  for (const blank of [{ street: '   ' }, { postalCode: '\u00a0\t' }, { city: '\u200b' }]) {
+    const { body } = await chat.call('changeAddress', { orderId: '1043', address: { ...address, ...blank } })
+    t.match(body, { code: 'denied', reason: 'address_incomplete' })
+  }
+})
+
 t.test('an address changes, and changes back unless staff have changed it or the parcel has gone', async (t) => {
   const chat = await alice.chat()
   const current = async () => (await order('1043')).address

@@ -34,7 +34,10 @@ export const shopExamples = {
     as,
     input: { orderId: '1043', address: { street: 'Birch Lane 5', postalCode: '02100', city: 'Espoo' } },
     output: { deliverTo: 'Birch Lane 5, 02100 Espoo' },
-    triggers: { order_closed: DELIVERED },
+    triggers: {
+      order_closed: DELIVERED,
+      address_incomplete: { address: { street: ' ', postalCode: '02100', city: 'Espoo' } }
+    },
     runForReal: true
   },
   refundOrder: [

@@ -2,7 +2,7 @@ import { Type } from '@sinclair/typebox'
 import { defineTool, drizzleTransaction, type ToolDefinition, ToolError } from 'fastify-toolgate'
 import type { Db } from '../db/open.js'
 import { isOpen, updateOrder } from '../db/orders.js'
-import { oneLine, words } from '../words.js'
+import { inEachLanguage, oneLine, words } from '../words.js'
 import { OrderId, orderTarget, whileOpen } from './order-target.js'
 
 const line = (example: string) => Type.String({ minLength: 1, maxLength: 100, examples: [example] })
@@ -21,7 +21,14 @@ export const changeAddress = (db: Db): ToolDefinition =>
     output: Type.Object({ deliverTo: Type.String() }),
     transaction: drizzleTransaction<Db>(db),
     target: ({ input, tx }) => orderTarget(db, input.orderId, tx),
-    rules: [whileOpen],
+    rules: [
+      whileOpen,
+      {
+        id: 'address_incomplete',
+        text: inEachLanguage('wholeAddress'),
+        deny: ({ input }) => Object.values(input.address).some((part) => !/[\p{L}\p{N}]/u.test(part))
+      }
+    ],
     preview: ({ input, target, locale }) => {
       const say = words(locale)
       return {
