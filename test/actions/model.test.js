@@ -146,7 +146,7 @@ t.test('a revocation or a change of mode midway stops a plan, and an erasure doe
       const answer = await world[step.type](step)
       if (step === erase) t.equal(answer.body.reason, 'unfinished_write')
     }
-    t.same([...(await world.play([press(0, 1)])), ...statuses(world)], expected, `${tool}, ${step.type}`)
+    t.same([...(await world.play([press(0, 1)])), ...statuses(world)], expected, JSON.stringify([tool, step.type]))
     await assertGuarantees(world, await committed())
   }
 })

@@ -129,10 +129,12 @@ t.test('a failure stops the rest, and a person is called if something had run', 
 })
 
 t.test('every target is held from the start, and each step has its own last check', async (t) => {
-  const { chat, orders, cancelAll, press } = await customer()
+  const { who, orders, cancelAll, press } = await customer()
   const drafts = await cancelAll()
+  const partner = await customer(0)
+  orders[2].ownerId = [who.userId, partner.who.userId]
   orders[0].on.execute = async () => {
-    t.match((await chat.call('setNote', { id: orders[2].id, note: 'Mine' })).body, { code: 'target_busy' })
+    t.match((await partner.chat.call('setNote', { id: orders[2].id, note: 'Mine' })).body, { code: 'target_busy' })
     orders[2].fee = 50
   }
   t.same(outcome(await press(drafts)), [200, 'partly_done', 'succeeded', 'succeeded', 'stale'])
@@ -230,7 +232,7 @@ t.test('a revocation or a change of mode midway stops the plan, and an erasure w
   const midway = async (disturb) => {
     const { who, orders, cancelAll, effects } = await customer()
     const drafts = await cancelAll()
-    orders[0].on.execute = async () => void (await disturb(who))
+    orders[0].on.execute = () => disturb(who).then(() => {})
     const { status, actions } = await app.toolgate.user(who.principal).confirmAll(drafts)
     t.same(await leftOf(drafts), [])
     return [effects().length, status, ...actions.map((action) => action.status)]
