@@ -97,7 +97,7 @@ export const GUARDS = {
     test: TRANSACTIONS
   },
   reserving: { cuts: [replacing('write.tool.reserve ? reserveAndDraft', 'false ? reserveAndDraft')], test: MODEL },
-  releasing: { cuts: [replacing('if (reserved && isFinal(status))', 'if (false)')], test: MODEL },
+  releasing: { cuts: [emptying('callRelease')], test: [DRAFTS, '`replaces` says which'] },
   'keeping a reservation while its action is open': {
     cuts: [replacing('if (!isFinal(action.status)) return {};', '')],
     test: MODEL
