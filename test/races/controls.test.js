@@ -36,7 +36,8 @@ await t.test('what is done on one process holds on the other', needsServer, asyn
     t.same(tally(answers), { forbidden: 4 })
     t.same(pair.entriesOf(account), [])
     await revoke(user[0], false)
-    t.equal(outcomeOf(await user[1].confirm(actionId, digest)), 'succeeded', 'and so does its end')
+    t.equal(outcomeOf(await agent[1].call('balance')), 'succeeded', 'and so does its end')
+    t.equal(outcomeOf(await user[1].confirm(actionId, digest)), 'expired', 'which brings no draft back')
   })
 
   t.test('a revocation after the claim', (t) => interrupt(t, revoke, { code: 'forbidden', reason: 'revoked' }))

@@ -101,12 +101,12 @@ t.test('a key finds its action in any status, and without one only a write that 
   t.same(found.unfinished, ACTION_STATUSES.filter(holdsTargets))
 })
 
-t.test('another user’s key and another chat’s draft answer nothing, but a wait for approval does', async (t) => {
+t.test('another user’s key answers nothing, but what waits in another of the user’s chats does', async (t) => {
   const among = (fields) => snapshotOf({ actions: [{ fingerprint: 'same', session: 'other', ...fields }] })
   t.notOk(
     findKnown(among({ status: 'succeeded', actor: 'other', facts: { key: 'key' } }), { fingerprint: 'x', key: 'key' })
   )
-  t.notOk(findWaiting(among({ status: 'needs_confirmation' }), 'same'))
+  t.ok(findWaiting(among({ status: 'needs_confirmation' }), 'same'))
   t.ok(findWaiting(among({ status: 'needs_approval' }), 'same'))
 })
 

@@ -88,14 +88,17 @@ export function testAtMostOnce(t, pair) {
     })
   })
 
-  t.test('the same request confirmed in two chats', async (t) => {
+  t.test('the same request made and confirmed in two chats', async (t) => {
     await atOnce(6, [0], async () => {
       const first = await pair.customer()
       const second = await pair.customer(first.user[0].principal)
-      const drafts = [await first.draft('pay'), await second.draft('pay', first.input)]
-      await atOnce(2, first.user, (client, index) => client.confirm(drafts[index].actionId, drafts[index].digest))
+      const answers = await atOnce(2, [first.agent[0], second.agent[1]], (client) => client.call('pay', first.input))
+      await atOnce(2, first.user, async (client, index) => {
+        const { actionId, digest } = (await client.get(`/actions/${answers[index].body.actionId}`)).body
+        await client.confirm(actionId, digest)
+      })
       const { body } = await first.user[0].get('/actions')
-      t.same(body.items.map(({ status }) => status).sort(), ['stale', 'succeeded'])
+      t.match(body.items, { length: 1, 0: { status: 'succeeded' } })
       t.equal(pair.entriesOf(first.account).length, 1)
     })
   })
