@@ -93,7 +93,7 @@ export interface ActionFacts {
   instanceStart?: number
   /** The keyed hash of the idempotency key that it is bound to. */
   key?: string
-  /** The model message that proposed it. */
+  /** The model message that proposed it, or repeated it last. */
   message?: string
   duplicateOf?: string
   /** An identical draft that the user declined a short while before. */

@@ -1,4 +1,5 @@
 // What a model got wrong, for the people who tune its prompt. It is the model's text, so it may quote a customer.
+import { withoutCutEnd } from '../base/cut.js'
 import { MAX_STEP_LENGTH } from '../base/faults.js'
 import type { Refusal } from '../base/refusal.js'
 import { subschemas } from '../base/schema.js'
@@ -26,9 +27,8 @@ async function redactName(redact: Redact, name: string): Promise<string> {
   return revealHidden((redacted === words ? whole : redacted.trim()).slice(0, MAX_KEPT_LENGTH))
 }
 
-/** A fault's path has only the start of a long name, which may end in half a value. */
-const withoutCutEnd = (step: string): string =>
-  step.length < MAX_STEP_LENGTH ? step : step.replace(/[\d\s-]*\S*$/, '…')
+/** A fault's path has only the start of a long name. */
+const nameIn = (step: string): string => (step.length < MAX_STEP_LENGTH ? step : withoutCutEnd(step))
 
 /** The team's own field names and small indexes need no redacting, and most paths have nothing else. */
 function redactPaths(redact: Redact, { input }: Tool, paths: string[]): Promise<string[]> {
@@ -39,7 +39,7 @@ function redactPaths(redact: Redact, { input }: Tool, paths: string[]): Promise<
     const foreign = steps.findIndex((step) => !isTeams(step))
     // Below a name that the model chose, the rest is left out.
     if (foreign >= 0)
-      steps.splice(foreign, steps.length, await redactName(redact, withoutCutEnd(steps[foreign] as string)))
+      steps.splice(foreign, steps.length, await redactName(redact, nameIn(steps[foreign] as string)))
     return steps.join('/').slice(0, 2 * MAX_KEPT_LENGTH) || '/'
   }
   return Promise.all(paths.map(redactPath))

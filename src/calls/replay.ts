@@ -33,7 +33,7 @@ export async function answerAgain(call: Call, snapshot: Snapshot, known: ActionR
     }
     edit.audit({ ...aboutAction(action), ...about, decision: 'replayed', outcome: edit.statusOf(action) })
     if (!replayed) watchForRunaway(edit, limits.haltAfter, call.attempt())
-    noteRepeat(edit, action, tool)
+    noteRepeat(edit, action, tool, call.request.message?.id)
     return action
   })
   await shareOutputs(gate, call.agent, settled.vault, [result])

@@ -1,4 +1,5 @@
 import { hasSucceeded } from '../../db/action-states.js'
+import { withoutCutEnd } from '../base/cut.js'
 import type { Action } from '../contract/actions.js'
 import type { Outcome } from '../contract/outcome.js'
 import { isDraft, isOpen, type Write } from './standing.js'
@@ -20,7 +21,7 @@ function keyOf(write: Noticed, title: string | undefined): keyof Texts {
 function sentenceFor(write: Noticed, texts: Texts): string {
   const title = write.title()
   const letters = Array.from(title ?? '')
-  const shown = letters.length > MAX_TITLE ? `${letters.slice(0, MAX_TITLE).join('')}…` : letters.join('')
+  const shown = letters.length > MAX_TITLE ? withoutCutEnd(letters.slice(0, MAX_TITLE).join('')) : letters.join('')
   return texts[keyOf(write, title)].replace('{}', () => shown)
 }
 

@@ -113,14 +113,14 @@ function fromCall({ seq, tool, decision, code, target, actor }: RecordedRow, vie
 /** Whether a later call of the same tool was another try at the same thing. In doubt it was not, so that a notice stays. */
 function corrects(later: Attempt, earlier: Attempt, { tools }: Viewpoint): boolean {
   if (later.first <= earlier.last || later.isUndo !== earlier.isUndo) return false
-  // A draft that another chat's has replaced has no later call here, and keeps its notice.
-  if (earlier.status === 'superseded' || SLIPS.includes(earlier.code ?? '')) return true
+  if (SLIPS.includes(earlier.code ?? '')) return true
+  const { target, replaces = 'target' } = tools.get(earlier.tool) ?? {}
+  // Such a tool's drafts replace each other across targets.
+  if (earlier.status === 'superseded' && replaces && replaces !== 'target') return true
   if (earlier.ref() === undefined || earlier.ref() !== later.ref()) return false
-  const tool = tools.get(earlier.tool)
-  if (tool?.target !== 'self' && tool?.replaces !== false) return true
+  if (target !== 'self' && replaces !== false) return true
   // Such a tool makes a new thing with each call, and only their titles tell them apart.
-  const titles = [earlier.title(), later.title()]
-  return titles.includes(undefined) || titles[0] === titles[1]
+  return earlier.title() !== undefined && earlier.title() === later.title()
 }
 
 /** A repeat that was turned away because the write had been made already leaves nothing undone. */

@@ -136,7 +136,7 @@ function predict(edit: Edit, here: Here, write: Proposed, confirmation: Confirma
 /** The waiting actions that this write puts an end to: an identical one that is out of date, and those that it corrects. */
 function replacedBy(edit: Edit, write: Proposed): ActionRow[] {
   const outdated = findWaiting(edit, write.fingerprint)
-  const corrected = supersededBy(edit, write)
+  const corrected = supersededBy(edit, write).filter(({ id }) => !write.buildsOn?.includes(id))
   return outdated && !corrected.includes(outdated) ? [outdated, ...corrected] : corrected
 }
 

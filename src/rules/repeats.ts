@@ -1,5 +1,5 @@
 import { holdsTargets, isFinal, isWaiting, statusAt } from '../../db/action-states.js'
-import { type ActionRow, idOf } from '../../db/rows.js'
+import { type ActionRow, idOf, withFacts } from '../../db/rows.js'
 import { Refusal } from '../base/refusal.js'
 import type { CoreSettings } from '../base/settings.js'
 import type { Keyring } from '../crypto/keyring.js'
@@ -37,7 +37,9 @@ export const isKnownToChat = ({ session }: Rows, action: ActionRow): boolean =>
   action.session === session?.id || session?.state.repeated?.includes(action.id) === true
 
 /** The chat has been answered with this action. It will hear the outcome, so it takes on the taint that may come with that. */
-export function noteRepeat(edit: Edit, action: ActionRow, { taints }: Tool): void {
+export function noteRepeat(edit: Edit, action: ActionRow, { taints }: Tool, message: string | undefined): void {
+  // A draft now belongs to the message that repeats it, so that the other calls of that message do not supersede it.
+  if (message && action.status === 'needs_confirmation') edit.putAction(withFacts(action, { message }))
   const isJoining = !isKnownToChat(edit, action) && !isFinal(action.status)
   if (isJoining) edit.updateSession({ repeated: [...(edit.session?.state.repeated ?? []), action.id] })
   if (taints && (isJoining || action.status === 'succeeded')) edit.updateSession({ tainted: true })

@@ -264,3 +264,24 @@ t.test('a guest confirms a plan with their visitor token', async (t) => {
   t.equal((await pressAs(session.token)).status, 403, 'the agent cannot')
   t.same(outcome(await pressAs(session.visitorToken)), [200, 'succeeded', 'succeeded', 'succeeded'])
 })
+
+t.test('a step that is a draft again is not confirmed together with its correction', async (t) => {
+  const { who, orders, draft, press, effects } = await customer()
+  const refund = ({ id }, cents) => draft('refund', { id, cents })
+  const [small, large] = [await refund(orders[0], 10), await refund(orders[1], 10_000)]
+  await press([small, large])
+  const correction = await refund(orders[0], 20)
+  await who.post(`/actions/${large.actionId}/decline`, {})
+  t.same(outcome(await press([small, correction])), [200, 'nothing_done', 'superseded', 'needs_confirmation'])
+  t.same(effects(), [])
+})
+
+t.test('a void press that is sent again does not say nothing_done beside a step that has run since', async (t) => {
+  const { who, orders, cancelAll, press } = await customer(2)
+  const drafts = await cancelAll()
+  orders[0].fee = 7
+  for (let again = 0; again < 2; again++)
+    t.same(outcome(await press(drafts)), [200, 'nothing_done', 'stale', 'needs_confirmation'])
+  await who.confirm(drafts[1].actionId)
+  t.match((await press(drafts)).body, { code: 'not_pending', actionId: drafts[1].actionId, actionStatus: 'succeeded' })
+})

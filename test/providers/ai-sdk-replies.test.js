@@ -21,8 +21,10 @@ function model(...steps) {
     }
     if (step.some(isText)) yield { type: 'text-end', id: '0' }
     const calls = step.filter(Array.isArray)
-    for (const [toolName, input] of calls)
-      yield { type: 'tool-call', toolCallId: crypto.randomUUID(), toolName, input: JSON.stringify(input) }
+    for (const [toolName, sent] of calls) {
+      const input = isText(sent) ? sent : JSON.stringify(sent)
+      yield { type: 'tool-call', toolCallId: crypto.randomUUID(), toolName, input }
+    }
     yield { type: 'finish', finishReason: { unified: calls.length > 0 ? 'tool-calls' : 'stop' }, usage }
   }
   return new MockLanguageModelV3({
@@ -106,4 +108,9 @@ t.test('if the gate cannot be asked, the text is shown with a notice that says s
   const { session } = await open()
   t.capture(gate, 'loadRecord', () => Promise.reject(new DatabaseDown()))
   t.match(await respond(session, model(['Done.'])), /^Done\.\n\nWe could not check this answer/)
+})
+
+t.test('a write whose arguments the SDK cannot read has its notice', async (t) => {
+  const { session, order } = await open()
+  t.equal(await respond(session, model([['cancel', `{"id":"${order.id}"`]], ['I have cancelled your order.'])), REFUSED)
 })

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import type { StreamTextTransform, TextStreamPart, ToolSet } from 'ai'
+import { runCall } from '../../calls/stages.js'
 import type { Outcome } from '../../contract/outcome.js'
 import type { CheckedReply, ReplyRequest } from '../../contract/replies.js'
 import { hasUndoneWrite } from '../../replies/reply.js'
@@ -61,6 +62,7 @@ class CheckedStream {
         return this.#takeText(part, send)
       case 'tool-call':
         this.#hasCalls = true
+        if (part.invalid) await this.#refuseUnread(part.toolName)
         break
       case 'tool-result':
         this.isHolding ||= this.#leavesUndone(part.toolName, part.output as Outcome)
@@ -87,6 +89,14 @@ class CheckedStream {
     if (part.type === 'text-start') this.#begun.add(part.id)
     this.#shown = this.#text.length
     send(part)
+  }
+
+  /** The SDK keeps a call that it cannot read from the gate, but a write that did not run needs its notice. */
+  async #refuseUnread(name: string): Promise<void> {
+    const { gate, agent } = ChatSession.insidesOf(this.session)
+    if (!gate.tools.get(name)?.writes) return
+    this.isHolding = true
+    await runCall(gate, agent, { name, unreadable: 'The AI SDK could not read this call.' })
   }
 
   #leavesUndone(tool: string, outcome: Outcome): boolean {
