@@ -93,7 +93,8 @@ export class Model {
     if (this.#revoked[steps[0].user]) return 'forbidden'
     if (steps.some(({ drafted }) => !drafted)) return 'digest_mismatch'
     const earlier = steps.map(({ plan }) => plan).find((plan) => plan?.indexes.join() === indexes.join())
-    if (earlier) return this.#statusOf(earlier)
+    if (earlier)
+      return steps.some((step) => step.confirmed && step.plan !== earlier) ? 'not_pending' : this.#statusOf(earlier)
     for (const [index, step] of steps.entries()) {
       if (step.confirmed) return 'not_pending'
       if (steps.slice(0, index).some((other) => isIdentical(other, step))) return 'invalid_input'
