@@ -38,8 +38,7 @@ function redactPaths(redact: Redact, { input }: Tool, paths: string[]): Promise<
     const steps = path.split('/')
     const foreign = steps.findIndex((step) => !isTeams(step))
     // Below a name that the model chose, the rest is left out.
-    if (foreign >= 0)
-      steps.splice(foreign, steps.length, await redactName(redact, nameIn(steps[foreign] as string)))
+    if (foreign >= 0) steps.splice(foreign, steps.length, await redactName(redact, nameIn(steps[foreign] as string)))
     return steps.join('/').slice(0, 2 * MAX_KEPT_LENGTH) || '/'
   }
   return Promise.all(paths.map(redactPath))
