@@ -100,7 +100,7 @@ export const GUARDS = {
   releasing: { cuts: [emptying('callRelease')], test: [DRAFTS, '`replaces` says which'] },
   'keeping a reservation while its action is open': {
     cuts: [replacing('if (!isFinal(action.status)) return {};', '')],
-    test: MODEL
+    test: ['test/bookings/reservations.test.js', 'an unknown outcome keeps its reservation']
   },
   'keeping a reservation after a success': { cuts: [replacing('!hasSucceeded(action.status)', 'true')], test: MODEL },
   'a write’s further targets': { cuts: [replacing('[...new Set(target.locks)]', '[]')], test: MODEL },
@@ -138,7 +138,7 @@ export const GUARDS = {
     test: [PLANS, 'a press that is refused confirms nothing']
   },
   'a plan’s refusal of a step that was confirmed alone': {
-    cuts: [replacing('if (draft.facts.confirmed)\n      throw', 'if (false)\n      throw')],
+    cuts: [replacing('if (draft.facts.confirmed) throw', 'if (false) throw')],
     test: [PLANS, 'a press that is refused confirms nothing']
   },
   'a plan’s refusal of one request twice': {

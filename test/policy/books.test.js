@@ -32,11 +32,14 @@ for (const policyVersion of [undefined, 'kept']) {
     `a threshold is tried, enforced and read back, with the policy version ${policyVersion ?? 'hashed'}`,
     async (t) => {
       const first = await startApp(t, { tools: [refund([over('large', 5000)], { policyVersion })] })
-      const deploy = (rules) => startApp(t, { storage: first.storage, tools: [refund(rules, { policyVersion })] })
+      const deploy = async (old, rules) => {
+        await old.app.close()
+        return startApp(t, { storage: first.storage, tools: [refund(rules, { policyVersion })] })
+      }
       const [small, before] = [await propose(first, 2000), await propose(first, 6000)]
       await before.user.confirm(before.actionId)
 
-      const trying = await deploy([over('large', 5000), over('lower', 1000, { trial: true })])
+      const trying = await deploy(first, [over('large', 5000), over('lower', 1000, { trial: true })])
       const tried = await propose(trying, 2000)
       for (const cents of [500, 3000, 6000]) await propose(trying, cents)
       t.equal((await tried.user.confirm(tried.actionId)).body.status, 'succeeded', 'the live tool goes on as before')
@@ -45,7 +48,7 @@ for (const policyVersion of [undefined, 'kept']) {
         { tool: 'refund', id: 'lower', enforced: 0, wouldChange: 2, noChange: 1, failed: 0 }
       ])
 
-      const gate = await deploy([over('large', 1000)])
+      const gate = await deploy(trying, [over('large', 1000)])
       const after = await propose(gate, 2000)
       t.same([small.needsApproval, tried.needsApproval, after.needsApproval], [false, false, true])
       t.same(await textsOf(gate, before), ['enforced: A refund over 5000 needs a second person.'])
