@@ -18,6 +18,7 @@ const OPERATIONS = 'test/operations/operations.test.js'
 const PLANS = 'test/actions/plans.test.js'
 const PLAN_RULES = 'test/rules/plans.test.js'
 const REPEATS = 'test/actions/repeats.test.js'
+const RESERVATIONS = 'test/bookings/reservations.test.js'
 const TRANSACTIONS = ['test/bookings/transactions.test.js', 'with each client']
 const UNKNOWN = 'test/actions/unknown.test.js'
 
@@ -100,9 +101,12 @@ export const GUARDS = {
   releasing: { cuts: [emptying('callRelease')], test: [DRAFTS, '`replaces` says which'] },
   'keeping a reservation while its action is open': {
     cuts: [replacing('if (!isFinal(action.status)) return {};', '')],
-    test: ['test/bookings/reservations.test.js', 'an unknown outcome keeps its reservation']
+    test: [RESERVATIONS, 'an unknown outcome keeps its reservation']
   },
-  'keeping a reservation after a success': { cuts: [replacing('!hasSucceeded(action.status)', 'true')], test: MODEL },
+  'keeping a reservation after a success': {
+    cuts: [replacing('!hasSucceeded(action.status)', 'true')],
+    test: [RESERVATIONS, 'a draft keeps its slot from others']
+  },
   'a write’s further targets': { cuts: [replacing('[...new Set(target.locks)]', '[]')], test: MODEL },
   'later writes on further targets': {
     cuts: [replacing(', arrayOverlaps(actions.locks, targets)', '')],
