@@ -139,12 +139,18 @@ t.test('a server that takes only TLS', needsServer, async (t) => {
   })
 
   await t.test('sslcrl', async (t) => {
-    const cwd = t.testdir({ index: '', config: '[ca]\ndefault_ca=it\n[it]\ndatabase=index\ndefault_md=sha256' })
-    const signer = ['-config', 'config', '-cert', certificate, '-keyfile', join(dirname(certificate), 'server.key')]
-    const authority = (...args) => execFileSync('openssl', ['ca', ...signer, ...args], { cwd, stdio: 'pipe' })
+    const config = '[ca]\ndefault_ca=it\n[it]\ndatabase=index\ndefault_md=sha256'
+    const cwd = t.testdir({ index: '', config, 'root.crt': readFileSync(certificate) })
+    const key = join(dirname(certificate), 'server.key')
+    const openssl = (...args) => execFileSync('openssl', args, { cwd, stdio: 'pipe' })
+    // Newer OpenSSL looks for no revocation of a self-signed certificate, so the server gets one that was issued.
+    const names = ['-subj', '/CN=issued', '-addext', 'subjectAltName=IP:127.0.0.1']
+    openssl('req', '-new', '-key', key, '-CA', 'root.crt', '-CAkey', key, ...names, '-out', certificate)
+    await (await start(t, url)).query('select pg_reload_conf(), pg_sleep(0.1)')
+    const authority = (...args) => openssl('ca', '-config', 'config', '-cert', 'root.crt', '-keyfile', key, ...args)
     const withList = (name) => {
       authority('-gencrl', '-crldays', '1', '-out', name)
-      return `${url}?sslmode=verify-full&sslrootcert=${certificate}&sslcrl=${join(cwd, name)}`
+      return `${url}?sslmode=verify-full&sslrootcert=${join(cwd, 'root.crt')}&sslcrl=${join(cwd, name)}`
     }
     await works(t, withList('empty.pem'))
     authority('-revoke', certificate)
