@@ -22,6 +22,12 @@ BEGIN
     LEFT JOIN dialogs d ON d.session = chat.id
     -- From before the last reply, which may be sent again.
     CROSS JOIN LATERAL (SELECT coalesce(d.told #> '{last,done}', d.told -> 'done', '0')::bigint AS seq) heard
+    -- Where the chat begins, so that its user's earlier rows are not read. OFFSET 0 has that worked out once.
+    CROSS JOIN LATERAL (SELECT coalesce((d.told -> 'first')::bigint, (
+      SELECT a.seq FROM audit a
+      WHERE a.actor = coalesce(s.visitor, s.actor) AND at >= since AND (a.session = s.id AND event = 'session_open') IS TRUE
+      ORDER BY a.seq DESC LIMIT 1
+    ), 0) AS seq OFFSET 0) opened
     CROSS JOIN LATERAL (
       SELECT json_agg(r ORDER BY r.seq) AS rows, array_agg(action) FILTER (WHERE action IS NOT NULL) AS mentioned,
         array_agg(action) FILTER (WHERE r.seq > heard.seq) AS news
@@ -29,13 +35,12 @@ BEGIN
         SELECT a.seq, to_ms(at) AS at, a.actor, event, decision, tool, action, code, reason, outcome,
           CASE WHEN action IS NULL THEN target END AS target
         FROM audit a
-        WHERE a.actor = ANY (ARRAY[s.actor, s.visitor]) AND a.seq >= coalesce((d.told -> 'first')::bigint, 0)
-          AND at >= since
+        WHERE a.actor = ANY (ARRAY[s.actor, s.visitor]) AND a.seq >= opened.seq AND at >= since
           -- What becomes of a draft that it shares with another chat is audited under that chat.
           AND (a.session = s.id OR action = ANY (ARRAY(SELECT json_array_elements_text(s.state -> 'repeated')::uuid)))
           AND (tool = ANY (writes) OR event IN ('session_open', 'handoff') OR event = 'call' AND a.seq > heard.seq)
-        -- Only a flood of refused calls has more.
-        ORDER BY a.seq DESC LIMIT 1000
+        -- Only a flood of refused calls has more. `+ 0` keeps the planner off the index that has everybody's rows.
+        ORDER BY a.seq + 0 DESC LIMIT 1000
       ) r
     ) logged
   );
